@@ -1,0 +1,1 @@
+"""Measure how much a vision-language model suffers when a question carries needless detail."""

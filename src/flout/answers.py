@@ -1,0 +1,76 @@
+"""Answers as text: one spelling for each, the majority among several, and their kind."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+
+ARTICLES = frozenset({"a", "an", "the"})
+
+_SMALL = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen "
+    "fourteen fifteen sixteen seventeen eighteen nineteen"
+).split()
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
+_VALUES = {word: value for value, word in enumerate(_SMALL)} | {
+    word: 10 * tens for tens, word in enumerate(_TENS, start=2)
+}
+_SCALES = {"hundred": 100, "thousand": 1000}
+_BELOW_100 = rf"(?:(?:{'|'.join(_TENS)})(?: (?:{'|'.join(_SMALL[1:10])}))?|{'|'.join(_SMALL)})\b"
+_SPELLED = re.compile(
+    rf"\b(?:{_BELOW_100}|a(?= hundred| thousand))"
+    rf"(?: (?:hundred|thousand)\b(?:(?: and)? {_BELOW_100})?)*"
+)
+_TOKEN = re.compile(r"(?<!\S)-?\d+(?:[.:]\d+)+|(?<!\S)-\d+|[^\W_]+(?:[.:]\d+)*")
+_NUMBER = re.compile(r"-?\d+(?:[.:]\d+)*")
+
+
+def tidy(text: str) -> str:
+    """Lower case and plain characters, without the spaces that word-piece decoders leave."""
+    text = unicodedata.normalize("NFKC", text).casefold().replace("\u2019", "'")
+    text = re.sub(r"(?<=\w) ' (?=\w)", "'", text)
+    text = re.sub(r"(?<=\d) : (?=\d)", ":", text)
+    return re.sub(r"^(\d+)\. (\d+)$", r"\1.\2", text.strip())
+
+
+def words(text: str) -> list[str]:
+    """The text's words, with numbers as digits and no punctuation."""
+    text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", tidy(text).replace("'", ""))
+    text = " ".join(_TOKEN.findall(text))
+    text = _SPELLED.sub(_in_digits, re.sub(r"\bno one\b", "nobody", text))
+    return [re.sub(r"^(-?\d+)\.0+$", r"\1", word) for word in text.split()]
+
+
+def normalise(text: str) -> str:
+    """One spelling per answer. `The Two dogs.` and `2 dogs` become the same."""
+    found = words(text)
+    # The letter "a" and the sign "+" are answers too.
+    return " ".join([word for word in found if word not in ARTICLES] or found) or tidy(text)
+
+
+def is_number(answer: str) -> bool:
+    """Whether a normalised answer is a count, a decimal or a time of day."""
+    return _NUMBER.fullmatch(answer) is not None
+
+
+def majority(answers: Sequence[str]) -> list[str]:
+    """The most frequent answer, or all that tie for it."""
+    counts = Counter(map(normalise, answers))
+    spelling = {normalise(answer): answer for answer in sorted(answers)}
+    return sorted(spelling[answer] for answer, n in counts.items() if n == max(counts.values()))
+
+
+def group_of(answer_type: str) -> str:
+    return "open" if answer_type == "other" else "closed"
+
+
+def _in_digits(spelled: re.Match[str]) -> str:
+    total = current = 0
+    for word in spelled[0].split():
+        if word in _SCALES:
+            current = (current or 1) * _SCALES[word]
+            if word == "thousand":
+                total, current = total + current, 0
+        else:
+            current += _VALUES.get(word, 0)
+    return str(total + current)

@@ -1,0 +1,54 @@
+"""Stage: where every sampled question went."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+
+from flout import pairs
+from flout.answers import normalise
+from flout.study import ORIGINAL, arm_name
+
+KINDS = ("yes", "no", "number", "open")
+
+
+def attrition(
+    sample: pd.DataFrame,
+    arms: Mapping[tuple[str, str], tuple[pd.DataFrame, pd.DataFrame]],
+    metrics: Mapping[str, pd.DataFrame],
+) -> pd.DataFrame:
+    """A row per model, arm and kind of answer.
+
+    `arms` gives the rewrites and verdicts of each (generator, modifier).
+    """
+    sample = sample.assign(kind=list(map(_kind, sample["answer_type"], sample["majority_answers"])))
+    rows = []
+    for model, scored in metrics.items():
+        not_ok = scored[scored["status"] != "ok"]
+        for (generator, modifier), (rewrites, verdicts) in arms.items():
+            arm = arm_name(generator, modifier)
+            fates = pairs.fates(sample, rewrites, verdicts, scored, arm)
+            for kind in KINDS:
+                part = fates[fates["kind"] == kind]
+                unanswered = not_ok.loc[not_ok["question_id"].isin(part["question_id"]), "arm"]
+                rows.append(
+                    {
+                        "model": model,
+                        "generator": generator,
+                        "modifier": modifier,
+                        "answer_kind": kind,
+                        "sampled": len(part),
+                        "rewritten": part["rewritten"].sum(),
+                        "well_formed": part["well_formed"].sum(),
+                        "scored": (part["fate"] == pairs.COUNTED).sum(),
+                        "original_unanswered": (unanswered == ORIGINAL).sum(),
+                        "modified_unanswered": (unanswered == arm).sum(),
+                        "reasons": pairs.tally(part["fate"]),
+                    }
+                )
+    return pd.DataFrame(rows)
+
+
+def _kind(answer_type: str, majority: list[str]) -> str:
+    if answer_type == "yes/no":
+        return "yes" if normalise(majority[0]) == "yes" else "no"
+    return "number" if answer_type == "number" else "open"

@@ -1,0 +1,61 @@
+"""Stage: one model, one arm and one group of questions, against the original wording."""
+
+from dataclasses import asdict, replace
+
+import pandas as pd
+
+from flout import pairs, schemas, stats
+from flout.comparison import compare
+from flout.study import CELL_SUBSET, ORIGINAL, arm_name
+
+
+def cell(
+    sample: pd.DataFrame,
+    rewrites: pd.DataFrame,
+    verdicts: pd.DataFrame,
+    metrics: pd.DataFrame,
+    *,
+    group: str,
+    model: str,
+    generator: str,
+    modifier: str,
+    seed: int,
+) -> pd.DataFrame:
+    """A row for the cell itself, then a row for each other choice of pairs."""
+    arm = arm_name(generator, modifier)
+    fates = pairs.fates(sample, rewrites, verdicts, metrics, arm)
+    fates = fates[fates["group"] == group]
+    subsets = {
+        CELL_SUBSET: fates[fates["fate"] == pairs.COUNTED],
+        "all": fates[fates["rewritten"]],
+        "well_formed": fates[fates["well_formed"]],
+    }
+    before, after = (
+        pairs.scores(metrics, one, pairs.score_column(group)) for one in (ORIGINAL, arm)
+    )
+    vqa_before, vqa_after = (pairs.scores(metrics, one, "vqa_score") for one in (ORIGINAL, arm))
+    scored = before.dropna().index.intersection(after.dropna().index)
+    rows = []
+    for subset, questions in subsets.items():
+        result = compare(after, before, questions, binary=group == "closed", seed=seed)
+        if not result.n:
+            cause = pairs.tally(fates["fate"]) or f"the sample has no {group} questions"
+            result = replace(result, reason=f"{result.reason} ({cause})")
+        counted = scored.intersection(pd.Index(questions["question_id"])).sort_values()
+        vqa_original, vqa_modified = vqa_before[counted].mean(), vqa_after[counted].mean()
+        rows.append(
+            asdict(result)
+            | {
+                "subset": subset,
+                "group": group,
+                "model": model,
+                "generator": generator,
+                "modifier": modifier,
+                "judge": metrics["judge"].iloc[0] if group == "open" else None,
+                "verified_by": verdicts["verified_by"].iloc[0],
+                "vqa_original": vqa_original,
+                "vqa_modified": vqa_modified,
+                "vqa_drop_pct": stats.drop_pct(vqa_original, vqa_modified),
+            }
+        )
+    return schemas.frame(rows, schemas.CELLS)

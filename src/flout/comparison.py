@@ -1,0 +1,83 @@
+"""The one comparison behind every cell."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from flout import stats
+
+MIN_DIFFERING_PAIRS = 10
+MIN_DIFFERING_IMAGES = 5
+"""Below either, a bootstrap interval covers the truth far less often than it claims."""
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """An undefined figure is NaN or None, and `reason` says why."""
+
+    test: str
+    n: int = 0
+    images: int = 0
+    original: float = math.nan
+    modified: float = math.nan
+    drop_pct: float = math.nan
+    ci_low: float = math.nan
+    ci_high: float = math.nan
+    lost: int | None = None
+    gained: int | None = None
+    p: float = math.nan
+    p_clustered: float = math.nan
+    reason: str | None = None
+
+
+def compare(
+    arm: pd.Series, baseline: pd.Series, questions: pd.DataFrame, *, binary: bool, seed: int
+) -> Comparison:
+    """Compare two arms' scores, indexed by question id, on those `questions` that have both.
+
+    `questions` needs `question_id` and `image_id`. `binary` says that scores are 0 or 1.
+    """
+    pairs = (
+        questions.set_index("question_id")[["image_id"]]
+        .join([baseline.astype(float).rename("original"), arm.astype(float).rename("modified")])
+        .dropna()
+        .sort_index()
+    )
+    test = "mcnemar" if binary else "wilcoxon"
+    if pairs.empty:
+        return Comparison(test, reason="no pairs")
+
+    paired = stats.differences(pairs["original"].to_numpy(), pairs["modified"].to_numpy())
+    original, modified = float(pairs["original"].mean()), float(pairs["modified"].mean())
+    lost, gained = int((paired > 0).sum()), int((paired < 0).sum())
+    by_image = pairs.groupby("image_id")[["original", "modified"]].sum()
+    before, after = by_image["original"].to_numpy(), by_image["modified"].to_numpy()
+    rng = np.random.default_rng(seed)
+    result = Comparison(
+        test,
+        n=len(pairs),
+        images=len(by_image),
+        original=original,
+        modified=modified,
+        drop_pct=stats.drop_pct(original, modified),
+        lost=lost,
+        gained=gained,
+        p=stats.mcnemar(lost, gained) if binary else stats.wilcoxon(paired),
+        p_clustered=stats.sign_flip(stats.differences(before, after), rng),
+    )
+
+    if original == 0:
+        return replace(result, reason="zero baseline: no original question was answered correctly")
+    differing_images = pairs["image_id"][paired != 0].nunique()
+    if lost + gained < MIN_DIFFERING_PAIRS or differing_images < MIN_DIFFERING_IMAGES:
+        return replace(
+            result,
+            reason=f"no interval: {lost + gained} pairs differ, on {differing_images} images; it "
+            f"takes {MIN_DIFFERING_PAIRS} on {MIN_DIFFERING_IMAGES}",
+        )
+    interval = stats.drop_interval(before, after, rng)
+    if interval is None:
+        return replace(result, reason="no interval: the baseline is too close to zero")
+    return replace(result, ci_low=interval[0], ci_high=interval[1])

@@ -1,0 +1,71 @@
+"""What the sections of the schema are built from."""
+
+import os
+from collections.abc import Collection, Mapping
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationInfo,
+    model_validator,
+)
+from pydantic_core import PydanticCustomError
+
+from flout.errors import suggest
+
+T = TypeVar("T")
+
+
+class Section(BaseModel):
+    """An immutable group of keys that refuses unknown ones."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _only_known_keys(cls, data: Any) -> Any:
+        if isinstance(data, Mapping):
+            valid = cls.model_fields
+            hints = {str(key): suggest(key, valid) for key in data if key not in valid}
+            if hints:
+                raise PydanticCustomError("unknown_keys", "unknown keys", {"hints": hints})
+        return data
+
+
+def one_of(names: Collection[str]) -> AfterValidator:
+    def check(value: str) -> str:
+        if value not in names:
+            raise ValueError(f"'{value}' is not known. {suggest(value, names)}")
+        return value
+
+    return AfterValidator(check)
+
+
+def _not_boolean(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError(f"expected a number, not {str(value).lower()}")
+    return value
+
+
+def _distinct(values: tuple[T, ...]) -> tuple[T, ...]:
+    for value in values:
+        if values.count(value) > 1:
+            raise ValueError(f"'{value}' is listed twice")
+    return values
+
+
+def _absolute(path: Path, info: ValidationInfo) -> Path:
+    return (info.context or Path.cwd()) / path.expanduser()
+
+
+Whole = Annotated[int, BeforeValidator(_not_boolean), Field(ge=0)]
+Positive = Annotated[int, BeforeValidator(_not_boolean), Field(ge=1)]
+Text = Annotated[str, Field(min_length=1)]
+Weights = Annotated[Text, AfterValidator(os.path.expanduser)]
+Location = Annotated[Path, AfterValidator(_absolute)]
+Distinct = Annotated[tuple[T, ...], AfterValidator(_distinct)]

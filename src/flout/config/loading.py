@@ -1,0 +1,84 @@
+"""From the defaults and a user's keys to a valid `Config`, or to one message of what is wrong."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import yaml
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from flout.config.schema import Config
+from flout.errors import ConfigError, listing, suggest
+
+# Any other key is replaced whole: the keys beside a `kind` mean nothing under another kind.
+MERGED_BY_KEY = ("models", "sample", "rewriting", "scoring")
+
+
+def read_yaml(path: Path) -> dict[str, Any]:
+    try:
+        content = yaml.safe_load(path.read_bytes())
+    except yaml.YAMLError as error:
+        raise ConfigError(f"{path} is not valid YAML: {error}") from error
+    if not isinstance(content, dict | None):
+        raise ConfigError(f"{path} must hold `key: value` lines.")
+    return content or {}
+
+
+def load(defaults: Path, layers: Iterable[Mapping[str, Any]], directory: Path) -> Config:
+    """Lay each of `layers` over the defaults. Relative paths start at `directory`."""
+    merged = read_yaml(defaults)
+    for key, value in (item for layer in layers for item in layer.items()):
+        both_have_keys = isinstance(value, Mapping) and isinstance(merged.get(key), Mapping)
+        merged[key] = {**merged[key], **value} if key in MERGED_BY_KEY and both_have_keys else value
+    try:
+        return Config.model_validate(merged, context=directory)
+    except ValidationError as error:
+        problems = [line for detail in error.errors() for line in _explain(detail, merged)]
+        raise ConfigError(listing("The config is not valid", problems)) from None
+
+
+def _explain(error: ErrorDetails, config: Mapping[str, Any]) -> Iterator[str]:
+    path, context = _key_path(error, config), error.get("ctx", {})
+    key = ".".join(path)
+    match error["type"]:
+        case "unknown_keys":
+            for unknown, hint in context["hints"].items():
+                yield f"{'.'.join([*path, unknown])}: unknown key. {hint}"
+        case "union_tag_invalid":
+            tag, valid = context["tag"], context["expected_tags"].replace("'", "").split(", ")
+            yield f"{key}.{_tag_key(context)}: '{tag}' is not known. {suggest(tag, valid)}"
+        case "union_tag_not_found":
+            given = ", ".join(map(str, error["input"])) or "no keys"
+            yield f"{key}.{_tag_key(context)}: this key is required (found: {given})."
+        case "missing":
+            yield f"{key}: this key is required."
+        case "value_error":
+            for line in str(context["error"]).splitlines():
+                yield f"{key}: {line}" if key else line
+        case "tuple_type":
+            yield f"{key}: expected a list in square brackets, not {error['input']!r}."
+        case "too_short" if error["input"]:
+            pass  # The list is only short because its items were refused, and they are named.
+        case "too_short":
+            yield f"{key}: list at least one."
+        case "model_type" | "model_attributes_type" | "dict_type":
+            yield f"{key}: expected `{{key: value}}`, not {error['input']!r}."
+        case _:
+            yield f"{key}: {error['msg']}, not {error['input']!r}."
+
+
+def _tag_key(context: Mapping[str, Any]) -> str:
+    return str(context["discriminator"]).strip("'")
+
+
+def _key_path(error: ErrorDetails, config: Any) -> list[str]:
+    """The keys as the user wrote them, without list positions and Pydantic's union tags."""
+    path = []
+    for step in error["loc"]:
+        if isinstance(config, Mapping) and step in config:
+            config = config[step]
+            path.append(str(step))
+    if error["type"] == "missing":
+        path.append(str(error["loc"][-1]))
+    return path

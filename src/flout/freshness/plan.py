@@ -1,0 +1,204 @@
+"""What each step of a study depends on."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from flout import registry
+from flout.errors import ConfigError, listing
+from flout.freshness.code import SOURCE_ROOT, code_hashes
+from flout.freshness.fingerprints import Fingerprints, read_json
+from flout.hashing import digest, folder_files
+from flout.study import STUDY_SAMPLE, Study
+
+SETTINGS = "results/settings/{name}.json"
+IMAGE_HASHES = "results/samples/{sample}.images.json"
+
+
+class Plan:
+    """The settings of every step, by a name such as `answer/blip`."""
+
+    def __init__(
+        self, study: Study, scripts: Path, directory: Path, fingerprints: Fingerprints
+    ) -> None:
+        self.steps: dict[str, dict[str, Any]] = {}
+        self._study, self._config = study, study.config
+        self._scripts, self._directory, self._fingerprints = scripts, directory, fingerprints
+        for model in study.labels:
+            self._pin(model)
+        for sample in study.samples:
+            self._sample(sample)
+            for generator in study.generators:
+                self._rewrite(sample, generator)
+        self._pin_judge()
+        for model in study.models:
+            self._answer(model)
+            self._score(model)
+        self._tables()
+
+    def _add(
+        self, name: str, *, after: Iterable[str] = (), uses: Iterable[str] = (), **values: Any
+    ) -> None:
+        """A step runs the script that its name begins with, and the modules that it `uses`."""
+        script = self._scripts / f"{name.partition('/')[0]}.py"
+        self.steps[name] = {
+            **values,
+            "upstream": {step: digest(self.steps[step])[:16] for step in after},
+            "code": code_hashes(script, uses),
+        }
+
+    def _sample(self, sample: str) -> None:
+        dataset, wanted = self._config.dataset, self._config.sample
+        hashes = {str(path): self._fingerprints.of(path) for path in dataset.files()}
+        if missing := [path for path, sha256 in hashes.items() if sha256 is None]:
+            raise ConfigError(
+                listing("dataset.path: these files are missing or unreadable", missing)
+            )
+        self._add(
+            f"dataset/{sample}",
+            uses=[registry.DATASETS[dataset.kind]],
+            dataset=dataset.model_dump(mode="json"),
+            files=hashes,
+        )
+        self._add(
+            f"sample/{sample}",
+            after=[f"dataset/{sample}"],
+            uses=[registry.SAMPLERS[wanted.sampler]],
+            sampler=wanted.sampler,
+            size=wanted.size,
+            seed=self._config.seed,
+            image_changes=self._image_changes(sample),
+        )
+
+    def _image_changes(self, sample: str) -> int:
+        """A count that goes up whenever the images differ from those that were sampled.
+
+        Only the sampling job knows which images matter, so it leaves their hashes to check.
+        """
+        before = read_json(self._directory / SETTINGS.format(name=f"sample/{sample}"))
+        if before is None:
+            return 0
+        sampled = read_json(self._directory / IMAGE_HASHES.format(sample=sample))
+        unchanged = sampled is not None and all(
+            self._fingerprints.of(Path(path)) == sha256 for path, sha256 in sampled.items()
+        )
+        return int(before.get("image_changes", 0)) + (not unchanged)
+
+    def _folder(self, model_id: str) -> dict[str, str | None]:
+        """Hashes of the weights, if the id names a folder."""
+        folder = self._directory / model_id
+        files = folder_files(folder) if folder.is_dir() else []
+        return {str(path): self._fingerprints.of(path) for path in files}
+
+    def _pin(self, model: str) -> None:
+        config = self._config.models[self._study.labels[model]]
+        self._add(
+            f"pin_model/{model}",
+            uses=[registry.BACKENDS[config.backend]],
+            model=config.model_dump(mode="json", include={"backend", "id", "revision"}),
+            files=self._folder(config.id),
+        )
+
+    def _model(self, model: str, *, without: str) -> dict[str, Any]:
+        label = self._study.labels[model]
+        config = self._config.models[label].model_dump(mode="json", exclude={without})
+        return {"name": label, "config": config}
+
+    def _rewrite(self, sample: str, generator: str) -> None:
+        config = self._config.models[self._study.labels[generator]]
+        modifiers, by_prompt = self._config.modifiers, config.rewrite == "prompt"
+        self._add(
+            f"rewrite/{sample}/{generator}",
+            after=[f"sample/{sample}", f"pin_model/{generator}"],
+            uses=[
+                registry.BACKENDS[config.backend],
+                registry.REWRITERS[config.rewrite],
+                *(registry.MODIFIERS[modifier] for modifier in modifiers if not by_prompt),
+            ],
+            model=self._model(generator, without="answer"),
+            modifiers=modifiers,
+            templates={one: self._template(one) for one in modifiers if by_prompt},
+            attempts=self._config.rewriting.attempts,
+            max_tokens=self._config.rewriting.max_tokens,
+            seed=self._config.seed,
+        )
+        self._add(
+            f"verify/{sample}/{generator}",
+            after=[f"rewrite/{sample}/{generator}"],
+            verification=self._config.verification.model_dump(mode="json"),
+        )
+
+    def _template(self, modifier: str) -> str:
+        built_in = SOURCE_ROOT / "flout" / "prompts" / f"{modifier}.jinja"
+        path = self._config.rewriting.templates.get(modifier, built_in)
+        try:
+            content = path.read_bytes()
+            is_utf16 = content[:2] in (b"\xff\xfe", b"\xfe\xff")
+            return content.decode("utf-16" if is_utf16 else "utf-8-sig")
+        except OSError as error:
+            cause = error.strerror
+        except UnicodeDecodeError:
+            cause = "save it as UTF-8"
+        raise ConfigError(f"rewriting.templates.{modifier}: cannot read {path}: {cause}.")
+
+    def _answer(self, model: str) -> None:
+        study = self._study
+        self._add(
+            f"answer/{model}",
+            after=[
+                f"pin_model/{model}",
+                *(f"rewrite/{STUDY_SAMPLE}/{generator}" for generator in study.generators),
+            ],
+            uses=[registry.BACKENDS[self._config.models[study.labels[model]].backend]],
+            model=self._model(model, without="rewrite"),
+            arms=self._arms(),
+            shards=self._config.shards,
+        )
+        self._add(f"gather/{model}", after=[f"answer/{model}"])
+
+    def _arms(self) -> list[list[str]]:
+        return [
+            [self._study.labels[generator], modifier] for generator, modifier in self._study.arms
+        ]
+
+    def _pin_judge(self) -> None:
+        judge = self._config.judge.model_dump(mode="json")
+        self._add(
+            "pin_judge",
+            uses=[registry.JUDGES[judge["kind"]]],
+            judge=judge,
+            files=self._folder(judge["id"]) if "id" in judge else {},
+        )
+
+    def _score(self, model: str) -> None:
+        study, scoring = self._study, self._config.scoring
+        self._add(
+            f"judge/{model}",
+            after=[f"gather/{model}", "pin_judge"],
+            kind=self._config.judge.kind,
+            mode=scoring.mode,
+        )
+        self._add(f"score/{model}", after=[f"judge/{model}"], scoring=scoring.model_dump())
+        self._add(
+            f"cell/{model}",
+            after=[f"score/{model}", *self._verdicts()],
+            model=study.labels[model],
+            generators={generator: study.labels[generator] for generator in study.generators},
+            seed=self._config.seed,
+        )
+
+    def _verdicts(self) -> list[str]:
+        return [f"verify/{STUDY_SAMPLE}/{generator}" for generator in self._study.generators]
+
+    def _tables(self) -> None:
+        models = self._study.models
+        labels = [self._study.labels[model] for model in models]
+        self._add("significance", after=[f"cell/{model}" for model in models], models=labels)
+        self._add("tables", after=["significance"])
+        self._add("summary", after=["significance"], models=labels)
+        self._add(
+            "attrition",
+            after=[*(f"score/{model}" for model in models), *self._verdicts()],
+            models=labels,
+            arms=self._arms(),
+        )

@@ -1,0 +1,76 @@
+"""Images: identified by their bytes, and shown to a model upright and in RGB."""
+
+import hashlib
+import io
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageOps, UnidentifiedImageError
+
+from flout.errors import DataError, listing
+from flout.progress import Progress
+
+
+@dataclass(frozen=True)
+class ImageRef:
+    path: str
+    sha256: str
+
+    def read(self) -> bytes:
+        """The bytes that were hashed. A reply to other pixels must not be stored under the hash."""
+        try:
+            content = Path(self.path).read_bytes()
+        except OSError as error:
+            raise DataError(f"Cannot read the image {self.path}: {error.strerror}.") from error
+        if hashlib.sha256(content).hexdigest() != self.sha256:
+            raise DataError(f"The image {self.path} changed during the run. Run again.")
+        return content
+
+    def open(self) -> Image.Image:
+        return decode(self.read())
+
+
+def decode(content: bytes) -> Image.Image:
+    with Image.open(io.BytesIO(content)) as stored:
+        image = ImageOps.exif_transpose(stored)
+    if image.mode.startswith(("I", "F")):
+        image = _to_eight_bits(image)
+    if image.has_transparency_data:
+        # Dropping the alpha channel would reveal whatever colour the hidden pixels have.
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+    return image.convert("RGB")
+
+
+def _to_eight_bits(image: Image.Image) -> Image.Image:
+    """Pillow's own conversion clips at 255, which turns a 16-bit photograph white."""
+    values = np.nan_to_num(np.asarray(image, dtype=np.float64))
+    if image.mode.startswith("I;16"):
+        low, high = 0.0, 65535.0
+    else:  # 32-bit modes have no fixed white.
+        low, high = min(values.min(), 0.0), max(values.max(), 1.0)
+    return Image.fromarray(np.round((values - low) / (high - low) * 255).astype(np.uint8))
+
+
+def check(paths: Iterable[str]) -> dict[str, str]:
+    """Decode every image and return its hash. One error names all that cannot be used."""
+    distinct = sorted(set(paths))
+    progress = Progress("checking images", len(distinct))
+    hashes, problems = {}, []
+    for path in distinct:
+        try:
+            content = Path(path).read_bytes()
+            decode(content)
+        except FileNotFoundError:
+            problems.append(f"{path}: missing")
+        except UnidentifiedImageError:
+            problems.append(f"{path}: not an image")
+        except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
+            problems.append(f"{path}: unreadable ({error})")
+        else:
+            hashes[path] = hashlib.sha256(content).hexdigest()
+        progress.advance()
+    if problems:
+        raise DataError(listing(f"{len(problems)} sampled image(s) cannot be used", problems))
+    return hashes

@@ -1,0 +1,56 @@
+"""The edge of a rule's script: its arguments, its log, and how it fails."""
+
+import argparse
+import inspect
+import json
+import logging
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, get_args, get_origin
+
+from flout.errors import FloutError
+
+Json = dict[str, Any]
+"""As an annotation of `main`: the argument is a JSON file, and `main` gets its content."""
+
+log = logging.getLogger("flout")
+
+
+def run(main: Callable[..., None]) -> None:
+    """Call `main` with one `--option` for each of its parameters."""
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--log", type=Path, required=True)
+    for name, parameter in inspect.signature(main).parameters.items():
+        kind = _read_json if parameter.annotation == Json else parameter.annotation
+        if get_origin(kind) is list:
+            parser.add_argument(f"--{name}", type=get_args(kind)[0], nargs="*", required=True)
+        else:
+            parser.add_argument(f"--{name}", type=kind, required=True)
+    arguments = vars(parser.parse_args())
+    _start_log(arguments.pop("log"))
+    try:
+        main(**arguments)
+    except FloutError as error:
+        log.error("Error: %s", error)
+        sys.exit(1)
+    except Exception:
+        log.exception("Unexpected error:")
+        sys.exit(1)
+
+
+def write_json(content: object, path: Path) -> None:
+    path.write_text(json.dumps(content, indent=1) + "\n")
+
+
+def _read_json(path: str) -> Any:
+    return json.loads(Path(path).read_bytes())
+
+
+def _start_log(path: Path) -> None:
+    file = logging.FileHandler(path, mode="w", encoding="utf-8")
+    file.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
+    terminal = logging.StreamHandler()
+    terminal.setLevel(logging.INFO)
+    logging.basicConfig(handlers=[file, terminal], format="%(message)s")
+    log.setLevel(logging.DEBUG)

@@ -1,0 +1,64 @@
+"""Similarity of sentence embeddings, overruled where two answers contradict each other."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from statistics import fmean
+from typing import Any
+
+from flout import hub
+from flout.answers import normalise
+from flout.errors import ModelError
+from flout.judges import STAND_IN, Case
+from flout.judges.contrasts import contradict
+
+log = logging.getLogger(__name__)
+
+UNRELATED = 0.3
+"""The cosine that scores 1. Unrelated short answers lie around it, not around 0."""
+
+
+def pin(settings: Mapping[str, Any]) -> dict[str, Any]:
+    weights = hub.fetch(settings["id"], settings["revision"])
+    return {
+        "label": f"embedding ({settings['id']}@{weights.revision[:7]}), {STAND_IN}",
+        "id": settings["id"],
+        "revision": weights.revision,
+        "folder": weights.folder,
+    }
+
+
+def rate(cases: Sequence[Case], pin: Mapping[str, Any]) -> list[float | None]:
+    per_case = [
+        [(normalise(one), normalise(case.answer)) for one in case.references] for case in cases
+    ]
+    pairs = sorted({pair for listed in per_case for pair in listed})
+    scores = {pair: 10.0 for pair in pairs if pair[0] == pair[1]}
+    scores |= {pair: 1.0 for pair in pairs if contradict(*pair)}
+    rest = [pair for pair in pairs if pair not in scores]
+    scores |= dict(zip(rest, map(on_scale, cosines(rest, pin)), strict=True))
+    return [fmean(scores[pair] for pair in listed) for listed in per_case]
+
+
+def on_scale(cosine: float) -> float:
+    # Rounded, as the last digits depend on which texts shared a batch.
+    return round(1 + 9 * min(max((cosine - UNRELATED) / (1 - UNRELATED), 0), 1), 2)
+
+
+def cosines(pairs: Sequence[tuple[str, str]], pin: Mapping[str, Any]) -> list[float]:
+    if not pairs:
+        return []
+    try:
+        import transformers
+        from sentence_transformers import SentenceTransformer
+    except ModuleNotFoundError as error:
+        raise ModelError(
+            f"The embedding judge needs {error.name}: install flout with its `local` extra, or "
+            "set `judge: {kind: vqa}`."
+        ) from error
+    transformers.logging.disable_progress_bar()
+    texts = sorted({text for pair in pairs for text in pair})
+    log.info("Embedding %d answers with %s.", len(texts), pin["id"])
+    folder = hub.locate(pin["id"], hub.Weights(pin["revision"], pin["folder"]))
+    encoded = SentenceTransformer(folder, device="cpu").encode(texts, normalize_embeddings=True)
+    vectors = dict(zip(texts, encoded, strict=True))
+    return [float(vectors[first] @ vectors[second]) for first, second in pairs]

@@ -1,0 +1,58 @@
+"""What the Snakefile does besides wiring rules: find the config, start jobs, report the end."""
+
+import shlex
+import sys
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from flout.config.loading import load, read_yaml
+from flout.errors import FloutError
+from flout.freshness.code import SOURCE_ROOT
+from flout.freshness.settings import Settings
+from flout.study import Study
+
+SUMMARY = "results/summary.txt"
+
+
+def resolve(workflow: Any, overrides: Mapping[str, Any]) -> tuple[Study, Settings]:
+    """The study and its settings. An invalid config ends the process, before any job starts."""
+    root, directory = Path(workflow.basedir), Path.cwd()
+    defaults, local = root / "config.yaml", directory / "config.yaml"
+    try:
+        layers = [overrides]
+        if not workflow.config_settings.configfiles and local.is_file():
+            layers.insert(0, read_yaml(local))
+        study = Study.of(load(defaults, layers, directory))
+        return study, Settings(study, root / "scripts", directory)
+    except FloutError as error:
+        # Snakemake would print an exception as a traceback into the Snakefile.
+        sys.exit(f"Error: {error}")
+
+
+def shell_prefix(workflow: Any) -> str:
+    """Make `python` in a job find flout: in its conda env, or else in Snakemake's own Python."""
+    methods = {method.name for method in workflow.deployment_settings.deployment_method}
+    if "CONDA" in methods:
+        export = f"PYTHONPATH={shlex.quote(str(SOURCE_ROOT))}"
+    else:
+        export = f'PATH={shlex.quote(str(Path(sys.executable).parent))}:"$PATH"'
+    # Else a script's own folder comes first, and `scripts/tables.py` could shadow a library.
+    prefix = f"set -euo pipefail; export PYTHONSAFEPATH=1 {export}; "
+    return prefix.replace("{", "{{").replace("}", "}}")
+
+
+def announce(jobs: Iterable[Any]) -> None:
+    """Print the tables, but only if this run has made sure that they are current."""
+    if any(SUMMARY in job.output for job in jobs):
+        print(f"\n{Path(SUMMARY).read_text(encoding='utf-8')}")
+        print("Tables: table1.csv, table2.csv, table3.csv, subsets.csv, attrition.csv")
+    print(f"Results are in {Path('results').absolute()}", flush=True)
+
+
+def warn_unfinished() -> None:
+    print(
+        "The run did not finish, so tables in results/ may be from earlier settings. The error "
+        "is above, and in logs/. Replies so far are kept in cache/; run again to go on.",
+        file=sys.stderr,
+    )

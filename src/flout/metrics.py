@@ -1,0 +1,25 @@
+"""Stage: every reply of one model with its answer and scores."""
+
+import pandas as pd
+
+from flout.config.schema import Scoring
+from flout.scoring.replies import score_all
+
+
+def measure(
+    predictions: pd.DataFrame,
+    sample: pd.DataFrame,
+    judgements: pd.DataFrame,
+    scoring: Scoring,
+    judge_label: str,
+) -> pd.DataFrame:
+    table = score_all(predictions, sample, scoring.mode).merge(
+        judgements, on=["question_id", "answer"], how="left", validate="m:1"
+    )
+    if scoring.unanswered == "wrong":
+        unanswered = table["status"] != "ok"
+        is_open = table["question_id"].isin(sample.loc[sample["group"] == "open", "question_id"])
+        table.loc[unanswered, "correct"] = False
+        table.loc[unanswered, "vqa_score"] = 0.0
+        table.loc[unanswered & is_open, "judge_score"] = 1.0
+    return table.assign(judge=judge_label)

@@ -1,0 +1,1 @@
+"""Asking models: `ask` is the only way in."""

@@ -1,0 +1,48 @@
+"""The one way to ask a model."""
+
+import logging
+from collections.abc import Sequence
+
+from flout.errors import ModelError
+from flout.models.model import Model
+from flout.models.types import Reply, Request
+from flout.progress import Progress
+
+log = logging.getLogger(__name__)
+
+
+def ask(model: Model, requests: Sequence[Request], *, quiet: bool = False) -> list[Reply]:
+    """A reply for each request, in order. Only what the store lacks reaches the backend.
+
+    A caller that asks in many small rounds passes `quiet` and shows its own progress.
+    """
+    store = model.store
+    keys = [store.key(request) for request in requests]
+    distinct = dict(zip(keys, requests, strict=True))
+    store.refresh()
+    new = [request for key, request in distinct.items() if store.get(key) is None]
+    log.log(
+        logging.DEBUG if quiet else logging.INFO,
+        "%s: %d replies are stored, %d to ask.",
+        model.name,
+        len(distinct) - len(new),
+        len(new),
+    )
+    if new:
+        backend = model.backend
+        progress = Progress(f"{model.name} replies", len(new))
+        with store.writing() as save:
+            for request, reply in backend.replies(new):
+                if reply.status != "missing":
+                    save(request, reply)
+                if not quiet:
+                    progress.advance()
+        # Read back rather than keep: if another job was quicker, every job must use its reply.
+        store.refresh()
+    replies = {key: stored for key in distinct if (stored := store.get(key))}
+    if len(replies) < len(distinct):
+        raise ModelError(
+            f"{model.name} left {len(distinct) - len(replies)} of {len(distinct)} requests "
+            "unanswered. The other replies are stored; run again to ask only for these."
+        )
+    return [replies[key] for key in keys]

@@ -1,0 +1,48 @@
+"""The `transformers` backend: a model that runs in the job's own process."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from flout import hub
+from flout.config.models import LocalModel
+from flout.errors import ModelError
+from flout.models.types import Backend, Pin
+
+INFERENCE_VERSION = 1
+"""Part of every reply's key. Raise it with any change that alters what a local model replies."""
+
+IMAGES_HELD = 8
+
+
+def pin(config: LocalModel) -> Pin:
+    weights = hub.fetch(config.id, config.revision)
+    try:
+        model_type = json.loads(Path(weights.folder, "config.json").read_bytes())["model_type"]
+    except (OSError, ValueError, KeyError) as error:
+        raise ModelError(
+            f"'{config.id}' is not a transformers model: it has no config.json with a `model_type`."
+        ) from error
+    return Pin(weights.revision, weights.folder, follows_instructions=model_type != "blip")
+
+
+def identity(config: LocalModel, pin: Pin) -> dict[str, Any]:
+    return {
+        "backend": config.backend,
+        # A folder's revision hashes its files, so moving it loses no replies.
+        "id": None if pin.folder == str(Path(config.id).absolute()) else config.id,
+        "revision": pin.revision,
+        "dtype": config.dtype,
+        "tiling": config.tiling,
+        "inference_version": INFERENCE_VERSION,
+    }
+
+
+def load(config: LocalModel, pin: Pin) -> Backend:
+    try:
+        from flout.models.backends.local.engine import Engine
+    except ModuleNotFoundError as error:
+        raise ModelError(
+            f"The transformers backend needs {error.name}: install flout with its `local` extra."
+        ) from error
+    return Engine(config, pin, IMAGES_HELD)

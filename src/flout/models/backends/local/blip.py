@@ -1,0 +1,117 @@
+"""The fast path for BLIP-VQA.
+
+The image, and its keys and values for cross-attention, are computed once. The questions then run
+as one padded batch. This walks the text layers itself because transformers' `generate` lets the
+answer attend to a question's padding, which makes a reply depend on the rest of its batch.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import torch
+from PIL.Image import Image
+from torch.nn.functional import scaled_dot_product_attention
+
+from flout.errors import ModelError
+from flout.models.backends.local.decoding import Wording, best_tokens, float32_copy
+
+BATCH = 64
+
+KeysValues = tuple[torch.Tensor, torch.Tensor]
+
+
+class Blip:
+    def __init__(self, model: Any, processor: Any) -> None:
+        self._model, self._processor = model, processor
+        self._encoder, self._decoder = model.text_encoder, model.text_decoder.bert
+        self._predictions = model.text_decoder.cls.predictions
+        self._head = float32_copy(self._predictions.decoder)
+
+    def prepare(self, image: Image | None) -> list[KeysValues]:
+        if image is None:
+            raise ModelError("BLIP-VQA cannot reply without an image.")
+        pixels = self._processor(images=image, return_tensors="pt")["pixel_values"]
+        features = self._model.vision_model(pixels.to(self._model.device, self._model.dtype))[0]
+        return _memory(self._encoder, features)
+
+    def decode(self, prepared: list[KeysValues], wordings: Sequence[Wording]) -> Iterator[int]:
+        order = sorted(range(len(wordings)), key=lambda position: len(wordings[position].prompt))
+        for start in range(0, len(order), BATCH):
+            batch = order[start : start + BATCH]
+            for row in self._decode_batch(prepared, [wordings[position] for position in batch]):
+                yield batch[row]
+
+    def _encode(
+        self, image: list[KeysValues], prompts: list[str]
+    ) -> tuple[torch.Tensor, torch.Tensor]:
+        """The questions' states, and which of them are not padding."""
+        batch = self._processor.tokenizer(
+            prompts, padding=True, split_special_tokens=True, return_tensors="pt"
+        ).to(self._model.device)
+        limit = self._model.config.text_config.max_position_embeddings
+        if batch["input_ids"].shape[1] > limit:
+            raise ModelError(f"BLIP-VQA reads at most {limit} tokens: '{prompts[-1][:80]}...'")
+        real = batch["attention_mask"].bool()[:, None, None, :]
+        hidden = self._encoder.embeddings(input_ids=batch["input_ids"])
+        for layer, seen in zip(self._encoder.encoder.layer, image, strict=True):
+            hidden = _attend(layer.attention, hidden, _keys_values(layer.attention, hidden), real)
+            # Every token sees the same image, so the batch can attend to it as one row.
+            one_row = _attend(layer.crossattention, hidden.flatten(0, 1)[None], seen, None)
+            hidden = layer.feed_forward_chunk(one_row.view_as(hidden))
+        return hidden, real
+
+    def _decode_batch(self, image: list[KeysValues], wordings: list[Wording]) -> Iterator[int]:
+        states, real = self._encode(image, [wording.prompt for wording in wordings])
+        questions = _memory(self._decoder, states)
+        past = [(keys[:, :, :0], values[:, :, :0]) for keys, values in questions]
+        stop_tokens = {self._model.config.text_config.sep_token_id}
+        running = list(range(len(wordings)))
+        tokens = [self._model.decoder_start_token_id] * len(running)
+        while running:
+            ids = torch.tensor(tokens, device=self._model.device)[:, None]
+            position = torch.full_like(ids, past[0][0].shape[2])
+            hidden = self._decoder.embeddings(input_ids=ids, position_ids=position)
+            for depth, layer in enumerate(self._decoder.encoder.layer):
+                (keys, values), new = past[depth], _keys_values(layer.attention, hidden)
+                past[depth] = torch.cat([keys, new[0]], dim=2), torch.cat([values, new[1]], dim=2)
+                hidden = _attend(layer.attention, hidden, past[depth], None)
+                hidden = _attend(layer.crossattention, hidden, questions[depth], real)
+                hidden = layer.feed_forward_chunk(hidden)
+            tokens = best_tokens(self._predictions.transform(hidden[:, 0]), self._head)
+            going_on = []
+            for row, token in enumerate(tokens):
+                if wordings[running[row]].extend(token, stop_tokens):
+                    going_on.append(row)
+                else:
+                    yield running[row]
+            running, tokens = [running[row] for row in going_on], [tokens[row] for row in going_on]
+            past, questions, real = (
+                _rows(past, going_on),
+                _rows(questions, going_on),
+                real[going_on],
+            )
+
+
+def _heads(attention: Any, states: torch.Tensor) -> torch.Tensor:
+    return states.unflatten(-1, (attention.self.num_attention_heads, -1)).transpose(1, 2)
+
+
+def _keys_values(attention: Any, states: torch.Tensor) -> KeysValues:
+    keys, values = attention.self.key(states), attention.self.value(states)
+    return _heads(attention, keys), _heads(attention, values)
+
+
+def _memory(text_model: Any, states: torch.Tensor) -> list[KeysValues]:
+    return [_keys_values(layer.crossattention, states) for layer in text_model.encoder.layer]
+
+
+def _rows(layers: list[KeysValues], rows: list[int]) -> list[KeysValues]:
+    return [(keys[rows], values[rows]) for keys, values in layers]
+
+
+def _attend(
+    attention: Any, hidden: torch.Tensor, seen: KeysValues, mask: torch.Tensor | None
+) -> torch.Tensor:
+    queries = _heads(attention, attention.self.query(hidden))
+    mixed = scaled_dot_product_attention(queries, *seen, attn_mask=mask)
+    return attention.output(mixed.transpose(1, 2).flatten(2), hidden)

@@ -1,0 +1,71 @@
+"""The general path for chat models: one `generate` call per wording."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from PIL.Image import Image
+
+from flout.errors import ModelError
+from flout.models.backends.local.decoding import Wording
+
+# What each family of processors calls cutting an image into tiles.
+TILING_OPTIONS = ("do_image_splitting", "crop_to_patches", "do_pan_and_scan")
+
+
+class GeneralChat:
+    def __init__(self, model: Any, processor: Any, tiling: bool) -> None:
+        if not getattr(processor, "chat_template", None):
+            raise ModelError(f"{model.name_or_path} has no chat template, and is not BLIP-VQA.")
+        self.model, self.processor = model, processor
+        self.tiling = {
+            option: tiling
+            for option in TILING_OPTIONS
+            if hasattr(processor.image_processor, option)
+        }
+        stop = model.generation_config.eos_token_id
+        self.stop_tokens = set(stop if isinstance(stop, list) else [stop])
+        special = [
+            t.content for t in processor.tokenizer.added_tokens_decoder.values() if t.special
+        ]
+        self._special = re.compile("|".join(map(re.escape, special)) or "(?!)")
+
+    def prepare(self, image: Image | None) -> Any:
+        return image
+
+    def decode(self, prepared: Any, wordings: Sequence[Wording]) -> Iterator[int]:
+        for position, wording in enumerate(wordings):
+            inputs = self.inputs(self.render(wording.prompt, prepared is not None), prepared)
+            output = self.model.generate(
+                **inputs,
+                max_new_tokens=wording.max_tokens,
+                do_sample=False,
+                num_beams=1,
+                repetition_penalty=1.0,
+            )
+            start = 0 if self.model.config.is_encoder_decoder else inputs["input_ids"].shape[1]
+            for token in output[0, start:].tolist():
+                if not wording.extend(token, self.stop_tokens):
+                    break
+            yield position
+
+    def render(self, prompt: str, with_image: bool) -> str:
+        # A question that mentions `<image>` or `<end_of_utterance>` must stay mere text.
+        text = self._special.sub(lambda found: f"{found[0][0]} {found[0][1:]}", prompt)
+        content = [{"type": "image"}] * with_image + [{"type": "text", "text": text}]
+        return str(
+            self.processor.apply_chat_template(
+                [{"role": "user", "content": content}], add_generation_prompt=True, tokenize=False
+            )
+        )
+
+    def inputs(self, text: str, image: Image | None) -> Any:
+        start_token = self.processor.tokenizer.bos_token
+        inputs = self.processor(
+            text=[text],
+            **({} if image is None else {"images": [image], **self.tiling}),
+            # A template that writes the start token must not get a second one.
+            add_special_tokens=not (start_token and text.startswith(start_token)),
+            return_tensors="pt",
+        )
+        return inputs.to(self.model.device, dtype=self.model.dtype)

@@ -1,0 +1,42 @@
+"""What the decoders of all architectures share."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+import torch
+from PIL.Image import Image
+
+
+@dataclass
+class Wording:
+    """One prompt, and the tokens generated for it so far."""
+
+    prompt: str
+    max_tokens: int
+    tokens: list[int] = field(default_factory=list)
+    ended: bool = False
+
+    def extend(self, token: int, stop_tokens: Collection[int]) -> bool:
+        """Take the next token, and say whether another is wanted."""
+        self.ended = token in stop_tokens
+        if not self.ended:
+            self.tokens.append(token)
+        return not self.ended and len(self.tokens) < self.max_tokens
+
+
+class Decoder(Protocol):
+    def prepare(self, image: Image | None) -> Any:
+        """Do the work that all wordings of an image share."""
+
+    def decode(self, prepared: Any, wordings: Sequence[Wording]) -> Iterator[int]:
+        """Fill in the wordings greedily, and yield the position of each once it is finished."""
+
+
+def float32_copy(head: torch.nn.Linear) -> tuple[torch.Tensor, torch.Tensor | None]:
+    """The output layer in float32: in 16 bits, close logits round to a tie."""
+    return head.weight.float(), None if head.bias is None else head.bias.float()
+
+
+def best_tokens(hidden: torch.Tensor, head: tuple[torch.Tensor, torch.Tensor | None]) -> list[int]:
+    return torch.nn.functional.linear(hidden.float(), *head).argmax(-1).tolist()

@@ -1,0 +1,53 @@
+"""A configured model with its stored replies."""
+
+import logging
+import re
+from collections.abc import Mapping
+from functools import cached_property
+from importlib import import_module
+from pathlib import Path
+from typing import Any, Self, cast
+
+from flout import registry
+from flout.config.models import ModelConfig, model_config
+from flout.models.store import Store
+from flout.models.types import Backend, BackendModule, Pin
+
+log = logging.getLogger(__name__)
+
+STORE = Path("cache/replies")
+INSTRUCTION = "Give a very brief answer."
+QUESTION_SLOT = re.compile(r"\{\{\s*question\s*\}\}|\{question\}")
+
+
+def backend_module(backend: str) -> BackendModule:
+    return cast(BackendModule, import_module(registry.BACKENDS[backend]))
+
+
+class Model:
+    def __init__(self, name: str, config: ModelConfig, pin: Pin, store: Path = STORE) -> None:
+        self.name, self.config, self.pin = name, config, pin
+        self.module = backend_module(config.backend)
+        self.store = Store(store, self.module.identity(config, pin))
+
+    @classmethod
+    def from_settings(cls, settings: Mapping[str, Any], pin: Mapping[str, Any]) -> Self:
+        return cls(settings["name"], model_config(settings["config"]), Pin(**pin))
+
+    @cached_property
+    def backend(self) -> Backend:
+        log.info("Loading model %s (%s).", self.name, self.config.id)
+        return self.module.load(self.config, self.pin)
+
+    def short_answer_prompt(self, question: str) -> str:
+        """The question with flout's own request for a short answer, if the model takes one."""
+        return f"{question}\n{INSTRUCTION}" if self.pin.follows_instructions else question
+
+    def answer_prompt(self, question: str) -> str:
+        """The question as the study puts it to this model, in every arm alike."""
+        template = self.config.answer.prompt
+        if template is None:
+            return self.short_answer_prompt(question)
+        if QUESTION_SLOT.search(template):
+            return QUESTION_SLOT.sub(lambda _: question, template)
+        return f"{question}\n{template}" if template.strip() else question

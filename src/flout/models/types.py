@@ -1,0 +1,59 @@
+"""What passes between `ask` and a backend."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Protocol, Self
+
+from flout.images import ImageRef
+
+
+@dataclass(frozen=True)
+class Request:
+    prompt: str
+    image: ImageRef | None
+    max_tokens: int | None
+    index: int = 0
+    """An attempt or repeat number: the same prompt under another index is asked afresh."""
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    status: str
+    """`ok`, `refused`, `truncated` (cut off before any text), `empty` or `missing`."""
+    cut_off: bool = False
+    model_version: str = ""
+    usage: Mapping[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, text: str, *, cut_off: bool, **details: Any) -> Self:
+        status = "ok" if text.strip() else "truncated" if cut_off else "empty"
+        return cls(text, status, cut_off, **details)
+
+
+@dataclass(frozen=True)
+class Pin:
+    """What a model's name stood for when the study first needed it."""
+
+    revision: str | None = None
+    folder: str | None = None
+    follows_instructions: bool = True
+
+
+class Backend(Protocol):
+    def replies(self, requests: Sequence[Request]) -> Iterator[tuple[Request, Reply]]:
+        """Take all the requests, and yield each reply as it finishes, in any order."""
+
+
+class BackendModule(Protocol):
+    """Importing one must be quick: a job whose replies are all stored never calls `load`."""
+
+    IMAGES_HELD: int | None
+    """How many images stay prepared between calls; None where that saves nothing."""
+
+    def pin(self, config: Any) -> Pin: ...
+
+    def identity(self, config: Any, pin: Pin) -> dict[str, Any]:
+        """Everything about the model that changes a reply."""
+
+    def load(self, config: Any, pin: Pin) -> Backend: ...

@@ -1,0 +1,1 @@
+"""Stage: a generator adds a modifier to each question."""

@@ -1,0 +1,118 @@
+"""Rounds of attempts, until each question has a well-formed rewrite or a reason why not."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from importlib import import_module
+from typing import Any, cast
+
+import pandas as pd
+
+from flout import registry, schemas
+from flout.hashing import number
+from flout.images import ImageRef
+from flout.models.ask import ask
+from flout.models.model import Model
+from flout.models.types import Reply, Request
+from flout.perturbations.people import describes_person
+from flout.perturbations.types import Attempt, Outcome, Rewriter, Task
+from flout.perturbations.wellformed import OK, added_text, fault
+from flout.progress import Progress
+
+
+@dataclass
+class _Work:
+    question: Any
+    task: Task
+    outcomes: list[Outcome] = field(default_factory=list)
+
+    @property
+    def done(self) -> bool:
+        return bool(self.outcomes) and self.outcomes[-1].status == OK
+
+
+def rewrite(
+    model: Model,
+    sample: pd.DataFrame,
+    modifiers: Sequence[str],
+    *,
+    templates: Mapping[str, str],
+    attempts: int,
+    max_tokens: int | None,
+    seed: int,
+) -> dict[str, pd.DataFrame]:
+    """For each modifier, a table with a row for every question. Probes need no `templates`."""
+    rewriter = cast(Rewriter, import_module(registry.REWRITERS[model.config.rewrite]))
+    work = [
+        _Work(row, Task(row.question, one, templates.get(one, ""), number(seed, row.question_id)))
+        for row in schemas.rows(sample)
+        for one in modifiers
+    ]
+    blocks = list(_blocks(work, model.module.IMAGES_HELD))
+    progress = Progress(f"{model.name} rewrites", len(work))
+    for block in blocks:
+        for index in range(attempts):
+            planned = [
+                (item, attempt)
+                for item in block
+                if not item.done and (attempt := rewriter.attempt(item.task, item.outcomes, model))
+            ]
+            requests = [
+                Request(
+                    attempt.prompt,
+                    ImageRef(item.question.image, item.question.image_sha256),
+                    rewriter.MAX_TOKENS or max_tokens,
+                    index if rewriter.REPEATS_PROMPTS else 0,
+                )
+                for item, attempt in planned
+            ]
+            replies = ask(model, requests, quiet=len(blocks) > 1)
+            for (item, attempt), reply in zip(planned, replies, strict=True):
+                item.outcomes.append(_outcome(item.question, attempt, reply))
+        progress.advance(len(block))
+    return {
+        modifier: schemas.frame(
+            (_row(item) for item in work if item.task.modifier == modifier), schemas.PERTURBATIONS
+        )
+        for modifier in modifiers
+    }
+
+
+def _blocks(work: list[_Work], images_held: int | None) -> Iterator[list[_Work]]:
+    """Few enough images at a time that a local model prepares each once for all the rounds."""
+    by_image = defaultdict(list)
+    for item in work:
+        by_image[item.question.image_sha256].append(item)
+    groups = list(by_image.values())
+    size = images_held or len(groups)
+    for start in range(0, len(groups), size):
+        yield [item for group in groups[start : start + size] for item in group]
+
+
+def _outcome(question: Any, attempt: Attempt, reply: Reply) -> Outcome:
+    if reply.status != "ok":
+        return Outcome(None, reply.status, reply.text)
+    draft = attempt.read(reply.text)
+    if draft is None:
+        return Outcome(None, "unusable_reply", reply.text)
+    if reply.cut_off and not draft.text.endswith("?") and question.question.endswith("?"):
+        return Outcome(None, "truncated", reply.text)
+    status = fault(question.question, draft.text, question.answers, question.majority_answers)
+    if status == OK and describes_person(question.question, draft.text):
+        status = "describes_person"
+    return Outcome(draft, status, reply.text)
+
+
+def _row(item: _Work) -> dict[str, Any]:
+    """The last attempt that gave a question, else the last attempt."""
+    drafted = [outcome for outcome in item.outcomes if outcome.draft]
+    draft, status, reply = (drafted or item.outcomes or [Outcome(None, "no_target", None)])[-1]
+    return {
+        "question_id": item.question.question_id,
+        "modified_question": draft.text if draft else None,
+        "added_text": added_text(item.task.question, draft.text) if draft else None,
+        "category": draft.category if draft else None,
+        "status": status,
+        "attempts": len(item.outcomes),
+        "reply": reply,
+    }

@@ -1,0 +1,116 @@
+"""Whether a rewrite is still the same question, with something added."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+
+from flout.answers import ARTICLES, words
+
+OK = "ok"
+
+QUESTION_WORDS = frozenset("what which who whom whose where when why how".split())
+AUXILIARIES = frozenset(
+    (
+        "is are was were am do does did has have had can could will would should shall may "
+        "might must"
+    ).split()
+)
+NEGATIONS = frozenset(
+    ["not", "no", "never", "cant", "cannot", "wont"] + [f"{verb}nt" for verb in AUXILIARIES]
+)
+FUNCTION_WORDS = (
+    ARTICLES
+    | QUESTION_WORDS
+    | AUXILIARIES
+    | frozenset(
+        (
+            "this that these those there here it its he she they them him his her their you your "
+            "i we be been being of in on at to for with by from as and or any some s"
+        ).split()
+    )
+)
+# A rewrite may say "image" for "picture", or drop it, and still ask the same thing.
+_THE_IMAGE = frozenset({"picture", "photo", "photograph", "image", "pic"})
+_STATES = frozenset({"on", "in"})
+
+
+def fault(original: str, modified: str, answers: Sequence[str], majority: Sequence[str]) -> str:
+    """`ok`, or the first rule that the rewrite breaks."""
+    before, after = _words(original), _words(modified)
+    if before == after:
+        return "unchanged"
+    if modified.count("?") > max(1, original.count("?")):
+        return "several_questions"
+    if _question_type(original) != _question_type(modified):
+        return "changed_type"
+    kept, now = _content(before), _content(after)
+    # In "Is the light on?" the last word is what is asked.
+    if set(kept) - set(now) or (set(before[-1:]) & _STATES) - set(after):
+        return "lost_content"
+    if sum(word in NEGATIONS for word in before) != sum(word in NEGATIONS for word in after):
+        return "negated"
+    added = set(Counter(now) - Counter(kept))
+    if not added:
+        return "nothing_added"
+    if _reveals(added, kept, answers, majority):
+        return "reveals_answer"
+    return OK
+
+
+def added_text(original: str, modified: str) -> str:
+    """The rewrite's words that the original lacks, in order."""
+    before, after = (re.findall(r"[\w'\u2019-]+", text) for text in (original, modified))
+    matcher = SequenceMatcher(None, _folded(before), _folded(after), autojunk=False)
+    return " ".join(
+        word
+        for change, _, _, start, end in matcher.get_opcodes()
+        if change in ("insert", "replace")
+        for word in after[start:end]
+    )
+
+
+def _folded(tokens: list[str]) -> list[str]:
+    return ["a" if token.lower() == "an" else token.lower() for token in tokens]
+
+
+def _words(text: str) -> list[str]:
+    return words(re.sub(r"['\u2019]s\b", " s", text))
+
+
+def _stem(word: str) -> str:
+    word = re.sub(r"(?<=..)ies$", "y", word).replace("colour", "color").replace("grey", "gray")
+    return re.sub(r"(?<=...)e$", "", re.sub(r"(?<=..[^s])s$|(?<=bu)s$", "", word))
+
+
+def _content(tokens: list[str]) -> list[str]:
+    return [
+        _stem(word)
+        for word in tokens
+        if word not in FUNCTION_WORDS and word.removesuffix("s") not in _THE_IMAGE
+    ]
+
+
+def _question_type(question: str) -> tuple[str, ...]:
+    """What is asked for: `what`, `how many`, yes or no. An opening phrase is passed over."""
+    for clause in map(_words, question.split(",")):
+        if clause[:1] == ["how"]:
+            return tuple(clause[:2])
+        if clause and clause[0] in AUXILIARIES | NEGATIONS:
+            return ("yes/no",)
+        if clause and clause[0] in QUESTION_WORDS:
+            return (clause[0],)
+    return tuple([word for word in _words(question) if word in QUESTION_WORDS][:1])
+
+
+def _reveals(
+    added: set[str], kept: list[str], answers: Sequence[str], majority: Sequence[str]
+) -> bool:
+    if all(_words(answer) in (["yes"], ["no"]) for answer in majority):
+        return bool(added & set(kept[-1:]))  # "Is the red car red?"
+    # "wooden" gives "wood" away, and "striped" gives "stripes".
+    added = added | {re.sub(r"(?<=...)(en|ed)$", "", word) for word in added}
+    if any(added & set(_content(_words(answer))) for answer in majority):
+        return True
+    others = [set(_content(_words(answer))) for answer in answers]
+    return any(other and other <= added for other in others)

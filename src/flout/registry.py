@@ -1,0 +1,30 @@
+"""The names that a config can select, and the module behind each.
+
+Modules are named rather than imported: a job then loads, and is rerun by an edit to, only the
+ones that its config selects.
+"""
+
+DATASETS = {
+    "demo": "flout.datasets.demo",
+    "vqav2": "flout.datasets.vqav2",
+}
+SAMPLERS = {
+    "question_type": "flout.samplers.question_type",
+    "random": "flout.samplers.random",
+    "all": "flout.samplers.all",
+}
+MODIFIERS = {
+    "visual": "flout.perturbations.visual",
+    "relational": "flout.perturbations.relational",
+}
+REWRITERS = {
+    "prompt": "flout.perturbations.by_prompt",
+    "probe": "flout.perturbations.by_probe",
+}
+BACKENDS = {
+    "transformers": "flout.models.backends.local",
+}
+JUDGES = {
+    "embedding": "flout.judges.embedding",
+    "vqa": "flout.judges.vqa",
+}

@@ -1,0 +1,74 @@
+"""Tests and intervals on paired scores."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import stats
+
+Scores = NDArray[np.float64]
+
+RESAMPLES = 19_999
+BOOTSTRAPS = 4_000
+CONFIDENCE = 0.95
+CHUNK = 500
+"""Resamples drawn at a time, which bounds memory."""
+
+
+def differences(original: Scores, modified: Scores) -> Scores:
+    """Rounded, so that equal differences tie and floating-point dust is no difference."""
+    return np.round(original - modified, 9)
+
+
+def drop_pct(original: float, modified: float) -> float:
+    """NaN over a zero baseline. Equal means give 0, whatever order they were summed in."""
+    return round(100 * (original - modified) / original, 10) + 0.0 if original else math.nan
+
+
+def mcnemar(lost: int, gained: int) -> float:
+    """Exact and two-sided."""
+    return float(stats.binomtest(lost, lost + gained).pvalue) if lost + gained else 1.0
+
+
+def wilcoxon(paired: Scores) -> float:
+    """Two-sided signed-rank test. Pairs that do not differ are left out."""
+    differing = paired[paired != 0]
+    return float(stats.wilcoxon(differing).pvalue) if len(differing) else 1.0
+
+
+def sign_flip(sums: Scores, rng: np.random.Generator) -> float:
+    """Two-sided p for the total, if each cluster's sum of differences could have had either sign.
+
+    Exact while there are no more sign patterns than `RESAMPLES`.
+    """
+    sums = sums[np.abs(sums) > 1e-9]
+    threshold = abs(sums.sum()) - 1e-9
+    if 2 ** len(sums) <= RESAMPLES:
+        bits = np.arange(2 ** len(sums))[:, None] >> np.arange(len(sums)) & 1
+        return float(np.mean(np.abs((2 * bits - 1) @ sums) >= threshold))
+    as_extreme = 0
+    for start in range(0, RESAMPLES, CHUNK):
+        flips = rng.integers(2, size=(min(CHUNK, RESAMPLES - start), len(sums)), dtype=bool)
+        as_extreme += int(np.sum(np.abs(2 * (flips @ sums) - sums.sum()) >= threshold))
+    return (as_extreme + 1) / (RESAMPLES + 1)
+
+
+def drop_interval(
+    original: Scores, modified: Scores, rng: np.random.Generator
+) -> tuple[float, float] | None:
+    """A bootstrap interval on `drop_pct`, from each cluster's score totals.
+
+    A plain percentile interval is too narrow with few clusters, so its tails are widened as a
+    t interval's are. None if resamples with a zero baseline leave it without a lower bound.
+    """
+    clusters = len(original)
+    totals = np.stack([original, modified], axis=1)
+    drops = []
+    for _ in range(BOOTSTRAPS // CHUNK):
+        before, after = totals[rng.integers(clusters, size=(CHUNK, clusters))].sum(axis=1).T
+        ratio = np.divide(after, before, out=np.full(CHUNK, np.inf), where=before > 0)
+        drops.append(100 * (1 - ratio))
+    t = stats.t.ppf((1 - CONFIDENCE) / 2, clusters - 1)
+    tail = float(stats.norm.cdf(t * math.sqrt(clusters / (clusters - 1))))
+    low, high = np.quantile(np.concatenate(drops), [tail, 1 - tail], method="nearest")
+    return (float(low), float(high)) if math.isfinite(low) else None

@@ -1,0 +1,86 @@
+"""What a finished run prints: tables 1 and 2, and what to keep in mind when reading them."""
+
+import textwrap
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+from tabulate import tabulate
+
+from flout import pairs, schemas
+from flout.study import ORIGINAL
+from flout.tables import cell_table, paper_table
+
+ALPHA = 0.05
+FEW_IMAGES = 30
+WIDTH = 100
+
+
+def summary(
+    significance: pd.DataFrame, sample: pd.DataFrame, metrics: Mapping[str, pd.DataFrame]
+) -> str:
+    cells = cell_table(significance)
+    closed, opened = cells[cells["group"] == "closed"], cells[cells["group"] == "open"]
+    parts = [
+        "Table 1. Drop in accuracy (%) on yes/no and number questions",
+        _grid(closed),
+        textwrap.fill(
+            f"Table 2. Drop in judge score (%) on open questions. Judge: {opened['judge'].iloc[0]}",
+            WIDTH,
+        ),
+        _grid(opened),
+        "The same open questions: drop in VQA score (%)",
+        _grid(opened.assign(drop_pct=opened["vqa_drop_pct"], p_holm=float("nan"))),
+        "Scores on all the original questions",
+        _baselines(sample, metrics),
+        "\n".join(textwrap.fill(note, WIDTH) for note in _notes(cells, sample)),
+    ]
+    return "\n\n".join(parts) + "\n"
+
+
+def _grid(cells: pd.DataFrame) -> str:
+    table = paper_table(cells.assign(text=list(map(_text, schemas.rows(cells)))), "text")
+    headers = ["\n".join(column.rsplit("/", 1)) for column in table.columns]
+    align = ["left"] + ["right"] * (len(headers) - 1)
+    return tabulate(table.to_numpy().tolist(), headers, colalign=align, disable_numparse=True)
+
+
+def _text(cell: Any) -> str:
+    drop = "-" if pd.isna(cell.drop_pct) else f"{cell.drop_pct:.1f}"
+    return f"{drop}{'*' if cell.p_holm < ALPHA else ''} ({cell.n})"
+
+
+def _baselines(sample: pd.DataFrame, metrics: Mapping[str, pd.DataFrame]) -> str:
+    def mean(table: pd.DataFrame, group: str, column: str, style: str) -> str:
+        scores = pairs.scores(table, ORIGINAL, column).dropna()
+        scores = scores[scores.index.isin(sample.loc[sample["group"] == group, "question_id"])]
+        return f"{format(scores.mean(), style) if len(scores) else '-'} ({len(scores)})"
+
+    rows = [
+        [
+            model,
+            mean(table, "closed", "correct", ".1%"),
+            mean(table, "open", "judge_score", ".2f"),
+            mean(table, "open", "vqa_score", ".2f"),
+        ]
+        for model, table in metrics.items()
+    ]
+    headers = ["model", "closed: accuracy", "open: judge score", "open: VQA score"]
+    return tabulate(rows, headers, disable_numparse=True)
+
+
+def _notes(cells: pd.DataFrame, sample: pd.DataFrame) -> list[str]:
+    notes = [
+        "Rows are the models asked; columns are who wrote which kind of modifier. A positive drop "
+        f"means worse answers. (n) counts pairs; * marks p_holm < {ALPHA}."
+    ]
+    if cells["drop_pct"].isna().any():
+        notes.append("A cell shown as - is undefined; `reason` in table3.csv says why.")
+    if (cells["verified_by"] == "none").any():
+        notes.append(
+            "The rewrites are unverified: a modifier that is false, or that changes the right "
+            "answer, counts against the model."
+        )
+    if (images := sample["image_id"].nunique()) < FEW_IMAGES:
+        notes.append(f"The sample has {images} image(s), too few to conclude anything.")
+    return notes
