@@ -1,0 +1,60 @@
+# How much does a vision-language model suffer when a question carries needless detail?
+
+from pathlib import Path
+
+from snakemake.utils import min_version
+
+from flout import launch
+from flout.freshness.plan import IMAGE_HASHES, SETTINGS
+from flout.study import STUDY_SAMPLE
+
+min_version("9.27")
+
+# There is no `configfile:` here, because Snakemake would merge a user's model or data set into a
+# default one key by key. `config` holds the user's keys alone.
+STUDY, settings = launch.resolve(workflow, config)
+SCRIPTS = Path(workflow.basedir) / "scripts"
+
+shell.prefix(launch.shell_prefix(workflow))
+
+
+wildcard_constraints:
+    sample="[^/]+",
+    generator="[^/]+",
+    model="[^/]+",
+    modifier="[^/]+",
+
+
+include: "rules/settings.smk"
+include: "rules/sampling.smk"
+include: "rules/models.smk"
+include: "rules/perturbations.smk"
+include: "rules/predictions.smk"
+include: "rules/scoring.smk"
+include: "rules/statistics.smk"
+include: "rules/tables.smk"
+
+
+rule all:
+    """The whole study. Every artifact is listed, so that a deleted one is built again."""
+    default_target: True
+    input:
+        rules.tables.output,
+        rules.attrition.output,
+        rules.summary.output,
+        rules.significance.output,
+        CELLS,
+        METRICS,
+        expand(rules.judge.output, model=STUDY.models),
+        expand(rules.gather.output, model=STUDY.models),
+        VERDICTS,
+        REWRITES,
+        SAMPLE,
+
+
+onsuccess:
+    launch.announce(workflow.dag.jobs)
+
+
+onerror:
+    launch.warn_unfinished()

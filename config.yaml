@@ -1,0 +1,24 @@
+# The defaults: the demo study. Put your own keys in a file and pass it with --configfile.
+# docs/config.md describes every key.
+seed: 0
+
+dataset: {kind: demo} # or {kind: vqav2, split: val2014, path: FOLDER}
+sample: {sampler: question_type, size: 1000} # question_type | random | all
+
+# A catalogue: only the models named under `generators` and `evaluate` are fetched.
+models:
+  smolvlm-256m: {backend: transformers, id: HuggingFaceTB/SmolVLM-256M-Instruct, rewrite: probe}
+  smolvlm-500m: {backend: transformers, id: HuggingFaceTB/SmolVLM-500M-Instruct, rewrite: probe}
+  blip: {backend: transformers, id: Salesforce/blip-vqa-base, rewrite: probe}
+generators: [smolvlm-256m, smolvlm-500m, blip] # who adds the modifiers
+evaluate: [smolvlm-256m, smolvlm-500m, blip] # who answers
+
+modifiers: [visual, relational]
+rewriting: {attempts: 4, max_tokens: null, templates: {}}
+controls: []
+verification: {by: none}
+
+judge: {kind: embedding} # embedding | vqa
+scoring: {mode: standard, unanswered: exclude}
+
+shards: 1

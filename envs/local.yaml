@@ -1,0 +1,20 @@
+# Local models. PyTorch is the CUDA build where conda finds a driver.
+channels:
+  - conda-forge
+dependencies:
+  - python=3.11
+  - numpy>=2
+  - pandas>=3
+  - pandera>=0.30
+  - pyarrow>=20
+  - pydantic>=2.9
+  - pillow>=11
+  - tqdm>=4.66
+  - jinja2>=3.1
+  - pyyaml>=6
+  - pytorch>=2.9
+  - pip
+  - pip:
+      - transformers>=5.27,<6
+      - sentence-transformers>=6
+      - textblob>=0.19

@@ -1,0 +1,15 @@
+# Scores, statistics and tables.
+channels:
+  - conda-forge
+dependencies:
+  - python=3.11
+  - numpy>=2
+  - pandas>=3
+  - pandera>=0.30
+  - pyarrow>=20
+  - pydantic>=2.9
+  - pillow>=11
+  - tqdm>=4.66
+  - scipy>=1.15
+  - statsmodels>=0.14
+  - tabulate>=0.9

@@ -1,0 +1,52 @@
+# Predictions -> results/judgements/ -> results/metrics/
+
+
+rule judge:
+    """Rate one model's answers to open questions from 1 to 10 (section 3.2.1)."""
+    input:
+        script=SCRIPTS / "judge.py",
+        settings=settings.of("judge/{model}"),
+        sample=SAMPLE,
+        predictions=rules.gather.output.predictions,
+        pin=rules.pin_judge.output.pin,
+    output:
+        judgements="results/judgements/{model}.parquet",
+    log:
+        "logs/judge/{model}.log",
+    conda:
+        "../envs/local.yaml"
+    resources:
+        mem_mb=4000,
+        runtime=120,
+    shell:
+        "python {input.script:q} --log {log:q} --settings {input.settings:q}"
+        " --sample {input.sample:q} --predictions {input.predictions:q} --pin {input.pin:q}"
+        " --judgements {output.judgements:q}"
+
+
+rule score:
+    """Extract and score one model's answers."""
+    input:
+        script=SCRIPTS / "score.py",
+        settings=settings.of("score/{model}"),
+        sample=SAMPLE,
+        predictions=rules.gather.output.predictions,
+        judgements=rules.judge.output.judgements,
+        pin=rules.pin_judge.output.pin,
+    output:
+        metrics="results/metrics/{model}.parquet",
+    log:
+        "logs/score/{model}.log",
+    localrule: True
+    conda:
+        "../envs/tables.yaml"
+    resources:
+        mem_mb=2000,
+        runtime=10,
+    shell:
+        "python {input.script:q} --log {log:q} --settings {input.settings:q}"
+        " --sample {input.sample:q} --predictions {input.predictions:q}"
+        " --judgements {input.judgements:q} --pin {input.pin:q} --metrics {output.metrics:q}"
+
+
+METRICS = expand(rules.score.output.metrics, model=STUDY.models)

@@ -1,0 +1,29 @@
+"""Ask one model every wording of one shard."""
+
+from pathlib import Path
+
+from flout import job, schemas
+from flout.models.model import Model
+from flout.predictions import answer, questions_of_shard
+from flout.study import arm_name
+
+
+def main(
+    settings: job.Json,
+    shard: int,
+    sample: Path,
+    rewrites: list[Path],
+    pin: job.Json,
+    predictions: Path,
+) -> None:
+    questions = questions_of_shard(schemas.read(sample), shard, settings["shards"])
+    arms = {
+        arm_name(*arm): schemas.read(path)
+        for arm, path in zip(settings["arms"], rewrites, strict=True)
+    }
+    table = answer(Model.from_settings(settings["model"], pin), questions, arms)
+    schemas.write(table, schemas.PREDICTIONS, predictions)
+
+
+if __name__ == "__main__":
+    job.run(main)

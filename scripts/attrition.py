@@ -1,0 +1,27 @@
+"""Count where the questions went."""
+
+from pathlib import Path
+
+from flout import job, schemas
+from flout.attrition import attrition
+from flout.tables import write_csv
+
+
+def main(
+    settings: job.Json,
+    sample: Path,
+    rewrites: list[Path],
+    verdicts: list[Path],
+    metrics: list[Path],
+    table: Path,
+) -> None:
+    arms = {
+        tuple(arm): (schemas.read(written), schemas.read(checked))
+        for arm, written, checked in zip(settings["arms"], rewrites, verdicts, strict=True)
+    }
+    scored = dict(zip(settings["models"], map(schemas.read, metrics), strict=True))
+    write_csv(attrition(schemas.read(sample), arms, scored), table)
+
+
+if __name__ == "__main__":
+    job.run(main)

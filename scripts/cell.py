@@ -1,0 +1,37 @@
+"""Make one cell."""
+
+from pathlib import Path
+
+from flout import cells, job, schemas
+from flout.study import CELL_SUBSET
+
+
+def main(
+    settings: job.Json,
+    group: str,
+    generator: str,
+    modifier: str,
+    sample: Path,
+    rewrites: Path,
+    verdicts: Path,
+    metrics: Path,
+    cell: Path,
+    subsets: Path,
+) -> None:
+    rows = cells.cell(
+        schemas.read(sample),
+        schemas.read(rewrites),
+        schemas.read(verdicts),
+        schemas.read(metrics),
+        group=group,
+        model=settings["model"],
+        generator=settings["generators"][generator],
+        modifier=modifier,
+        seed=settings["seed"],
+    )
+    schemas.write(rows[rows["subset"] == CELL_SUBSET], schemas.CELLS, cell)
+    schemas.write(rows[rows["subset"] != CELL_SUBSET], schemas.CELLS, subsets)
+
+
+if __name__ == "__main__":
+    job.run(main)

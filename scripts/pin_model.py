@@ -1,0 +1,17 @@
+"""Fetch a model and record its revision."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+from flout import job
+from flout.config.models import model_config
+from flout.models.model import backend_module
+
+
+def main(settings: job.Json, pin: Path) -> None:
+    config = model_config(settings["model"])
+    job.write_json(asdict(backend_module(config.backend).pin(config)), pin)
+
+
+if __name__ == "__main__":
+    job.run(main)

@@ -1,0 +1,16 @@
+# Snakemake loads this by itself, through the link `profiles`.
+__use_yte__: true
+__definitions__:
+  - import sys
+
+# This file overrides a --profile, where `cores` would cap the CPUs of cluster jobs.
+?if not any(argument.startswith("--profile") for argument in sys.argv):
+  cores: all
+  # Local models take turns: each uses all the cores that it is given, or the one GPU.
+  resources:
+    local_models: 1
+
+# One failed job should not hold back the replies that others can still gather.
+keep-going: true
+# A killed job's output is made again from the reply store.
+rerun-incomplete: true
