@@ -15,6 +15,7 @@ rule rewrite:
         rewrites=expand(REWRITE, modifier=STUDY.config.modifiers, allow_missing=True),
     log:
         "logs/rewrite/{sample}/{generator}.log",
+    priority: 1
     conda:
         "../envs/local.yaml"
     threads: 8

@@ -13,6 +13,7 @@ rule answer:
         predictions="results/shards/{model}/{shard}.parquet",
     log:
         "logs/answer/{model}/{shard}.log",
+    priority: 1
     conda:
         "../envs/local.yaml"
     threads: 8

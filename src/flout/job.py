@@ -1,6 +1,7 @@
 """The edge of a rule's script: its arguments, its log, and how it fails."""
 
 import argparse
+import gc
 import inspect
 import json
 import logging
@@ -29,8 +30,11 @@ def run(main: Callable[..., None]) -> None:
             parser.add_argument(f"--{name}", type=kind, required=True)
     arguments = vars(parser.parse_args())
     _start_log(arguments.pop("log"))
+    # Collecting at the usual rate costs seconds while torch is imported, and again at exit.
+    gc.set_threshold(200_000)
     try:
         main(**arguments)
+        gc.freeze()
     except FloutError as error:
         log.error("Error: %s", error)
         sys.exit(1)

@@ -62,10 +62,10 @@ def drop_interval(
     t interval's are. None if resamples with a zero baseline leave it without a lower bound.
     """
     clusters = len(original)
-    totals = np.stack([original, modified], axis=1)
     drops = []
     for _ in range(BOOTSTRAPS // CHUNK):
-        before, after = totals[rng.integers(clusters, size=(CHUNK, clusters))].sum(axis=1).T
+        drawn = rng.integers(clusters, size=(CHUNK, clusters))
+        before, after = original[drawn].sum(axis=1), modified[drawn].sum(axis=1)
         ratio = np.divide(after, before, out=np.full(CHUNK, np.inf), where=before > 0)
         drops.append(100 * (1 - ratio))
     t = stats.t.ppf((1 - CONFIDENCE) / 2, clusters - 1)

@@ -27,6 +27,7 @@ def summary(
         textwrap.fill(
             f"Table 2. Drop in judge score (%) on open questions. Judge: {opened['judge'].iloc[0]}",
             WIDTH,
+            break_on_hyphens=False,
         ),
         _grid(opened),
         "The same open questions: drop in VQA score (%)",
@@ -82,5 +83,5 @@ def _notes(cells: pd.DataFrame, sample: pd.DataFrame) -> list[str]:
             "answer, counts against the model."
         )
     if (images := sample["image_id"].nunique()) < FEW_IMAGES:
-        notes.append(f"The sample has {images} image(s), too few to conclude anything.")
+        notes.append(f"The sample has too few images ({images}) to conclude anything.")
     return notes

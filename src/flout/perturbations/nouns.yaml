@@ -71,6 +71,7 @@ kinds:
     restaurant cafe bar store shop market bakery library museum station airport terminal stadium
     park zoo yard backyard garden farm enclosure harbor city town forest lake pond river pool
     island mountain hill beach intersection parking_lot playground woods
+    arena gym
   surface: floor road street sidewalk path platform court ceiling
   ground: >-
     ground pavement trail track runway field lawn pasture slope mound grass sand snow dirt water
@@ -90,7 +91,8 @@ at:
   in: >-
     room kitchen bathroom restroom bedroom living_room dining_room office classroom garage hallway
     restaurant cafe store shop bakery library museum terminal stadium park yard backyard garden
-    enclosure harbor city town forest woods dugout pond pool parking_lot pasture snow dirt water ocean sea sky
+    enclosure harbor city town forest woods dugout arena gym
+    pond pool parking_lot pasture snow dirt water ocean sea sky
     air background foreground corner distance bowl cup mug glass jar vase pot pan basket bucket
     box container crate bag suitcase sink bathtub tub oven microwave refrigerator fridge cabinet
     cupboard drawer crib stroller tent barn tree

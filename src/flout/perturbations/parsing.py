@@ -118,4 +118,5 @@ def _unwrap(text: str) -> str:
 
 
 def _category(text: str) -> str | None:
-    return _unwrap(text.strip(" .}")).strip("\"' .").lower() or None
+    label = _unwrap(text.strip(" .}-\u2022")).strip("\"' .").lower()
+    return (label if "(" in label else label.rstrip(")")) or None

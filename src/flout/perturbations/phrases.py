@@ -101,15 +101,25 @@ class Phrase:
         following = [token.word for token in self.after]
         if self.is_class or self.before == "'s":
             return False
+        if following and self._is_inside_a_phrase(following):
+            return False
         if len(following) <= 1 or self.possession or self._in_the_picture(following):
             return True
         return self.after[0].tag not in ("IN", "TO", "CC", "POS", "WDT", "WP") and (
             following[0] not in ("next", "closest", "nearest", "that")
         )
 
+    def _is_inside_a_phrase(self, following: list[str]) -> bool:
+        """The racket of "Is the man with the racket tall?"; the cup of "the cup the man holds"."""
+        outer = self.tokens[max(self.first - 2, 0)]
+        has_clause = following[0] == "the" and bool(AUXILIARIES.intersection(following))
+        return has_clause or (outer.tag == "IN" and outer.word != "of" and not self.possession)
+
     @staticmethod
     def _in_the_picture(following: list[str]) -> bool:
-        return bool(re.fullmatch(r"in (the|this) (picture|photo|image|scene)", " ".join(following)))
+        return bool(
+            re.fullmatch(r"in (the|this) (picture|photo|image|scene|room)", " ".join(following))
+        )
 
     def with_phrase(self, words: str) -> str:
         """A possessive turns round to make room: "the shirt of the man on the bench"."""
@@ -196,7 +206,7 @@ def _start(tokens: tuple[Token, ...], head: int, noun: Noun) -> int | None:
         return None  # A modifier on one of two options would favour it.
     if nearest in DEFINITE | INDEFINITE | COUNTING or is_number(normalise(nearest)):
         return first
-    is_bare = noun.is_plural or noun.kind in ("food", "ground") or nearest == "is"
+    is_bare = noun.is_plural or noun.kind in ("food", "ground")
     after_verb = nearest in AUXILIARIES | {"there", "see"} or nearest.endswith("ing")
     if nearest == "of":
         return first if is_bare or _CLASSES.intersection(before[-2:]) else None

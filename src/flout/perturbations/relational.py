@@ -12,15 +12,17 @@ from flout.perturbations.phrases import Phrase, noun_phrases, tokenise
 from flout.perturbations.types import Attempt, Draft
 from flout.perturbations.wellformed import NEGATIONS
 
+WHERE = "Where {verb} {subject}?"
 # The relation that the reply to each probe stands in; None if that depends on the place.
 PROBES = {
-    "Where {verb} {subject}?": None,
+    WHERE: None,
     "What is next to {subject}?": "next to",
     "What is behind {subject}?": "in front of",
 }
 _WORN = ("top", "clothing", "accessory")
 _SURROUNDINGS = ("room", "surface", "ground", "backdrop", "spot")
 _ENCLOSING = frozenset({"wall", "floor", "ceiling", "ground", "roof"})
+_WATERS = frozenset({"water", "ocean", "sea"})
 _SAID_RELATIONS = ("in front of", "next to", "behind", "under", "above", "near", "beside")
 _PRONOUNS = {"he": "the man", "she": "the woman", "they": "they"}
 
@@ -53,6 +55,12 @@ def probes(question: str, seed: int) -> list[Attempt]:
         for turn, probe in enumerate(sorted(PROBES, key=lambda probe: number(seed, probe)))
         if not (target.only_has_a_place and PROBES[probe])
     ]
+    # A wall is wherever the photograph was taken.
+    ranked += [
+        (len(PROBES), target._replace(subject="this", verb="is"), WHERE)
+        for _, target, _ in ranked
+        if target.only_has_a_place and target.subject != "this"
+    ]
     return [
         Attempt(
             probe.format(subject=target.subject, verb=target.verb),
@@ -69,7 +77,8 @@ def _can_be_placed(phrase: Phrase) -> bool:
             for token in phrase.tokens
         )
         return phrase.takes_phrase and not is_on_someone
-    return phrase.takes_phrase and phrase.kind not in ("room", "backdrop", "spot")
+    is_everywhere = phrase.kind in ("room", "backdrop", "spot") or phrase.noun.singular in _WATERS
+    return phrase.takes_phrase and not is_everywhere
 
 
 def _at_the_end(question: str) -> list[Target]:
@@ -91,6 +100,8 @@ def _at_the_end(question: str) -> list[Target]:
     if acting := re.search(r"\b(?:is|are|should) (he|she|they) (be )?\w+ing\b", body.lower()):
         verb = "are" if acting[1] == "they" else "is"
         return [Target(_PRONOUNS[acting[1]], verb, None, attach)]
+    if doing := re.fullmatch(r"what (is|are) (the .+) doing", body.lower()):
+        return [Target(doing[2], doing[1], None, attach)]
     if re.search(
         r"\b(being|been) \w+ed$|^who is \w+ing$| (advertised|visible|seen)$", body.lower()
     ):
@@ -108,7 +119,10 @@ def _splice(question: str, target: Target, relation: str | None, reply: str) -> 
         return None
     text, landmark = landmarks[0]
     preposition = _preposition(target, relation, landmark, " ".join(said))
-    return Draft(target.attach(f"{preposition} the {text}"), preposition) if preposition else None
+    # "next to the man next to the pans"
+    if not preposition or (preposition in _SAID_RELATIONS and f" {preposition} " in question):
+        return None
+    return Draft(target.attach(f"{preposition} the {text}"), preposition)
 
 
 def _nouns(said: list[str]) -> list[tuple[str, Noun]]:
@@ -130,7 +144,9 @@ def _preposition(target: Target, relation: str | None, landmark: Noun, reply: st
         return None if relation else "on"
     is_surrounding = landmark.kind in _SURROUNDINGS
     if target.only_has_a_place:
-        fits = landmark.kind == "room" or (is_surrounding and target.noun is None)
+        fits = landmark.kind == "room" or (
+            is_surrounding and (target.noun is None or target.noun.singular == "wall")
+        )
         return landmark.preposition if fits else None
     if relation:
         # Asked what is behind a thing, a model often names the place that it is in.

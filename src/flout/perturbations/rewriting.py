@@ -57,6 +57,8 @@ def rewrite(
                 for item in block
                 if not item.done and (attempt := rewriter.attempt(item.task, item.outcomes, model))
             ]
+            if not planned:
+                break
             requests = [
                 Request(
                     attempt.prompt,
@@ -69,7 +71,8 @@ def rewrite(
             replies = ask(model, requests, quiet=len(blocks) > 1)
             for (item, attempt), reply in zip(planned, replies, strict=True):
                 item.outcomes.append(_outcome(item.question, attempt, reply))
-        progress.advance(len(block))
+        if len(blocks) > 1:
+            progress.advance(len(block))
     return {
         modifier: schemas.frame(
             (_row(item) for item in work if item.task.modifier == modifier), schemas.PERTURBATIONS

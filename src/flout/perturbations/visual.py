@@ -5,7 +5,7 @@ from functools import partial
 
 from flout.answers import words
 from flout.hashing import number
-from flout.perturbations.phrases import Phrase, noun_phrases
+from flout.perturbations.phrases import Phrase, Token, noun_phrases
 from flout.perturbations.types import Attempt, Draft
 from flout.perturbations.wellformed import NEGATIONS
 
@@ -79,7 +79,7 @@ ATTRIBUTES = (
         "What {verb} {subject} made of?",
         _adjectives(
             "wood:wooden metal steel iron plastic glass ceramic porcelain leather brick stone "
-            "concrete marble granite wicker cardboard rubber canvas tile:tiled asphalt"
+            "concrete marble granite wicker cardboard rubber canvas nylon tile:tiled asphalt"
         ),
         "furniture shaped utensil building accessory surface",
         "made material materials flooring",
@@ -98,6 +98,7 @@ _FIRST = frozenset(
         "only different nice good beautiful pretty cute"
     ).split()
 )
+_CLASSIFYING = ("al", "ic", "ed", "ing", "ary", "an", "ese", "ish")
 _AGES = frozenset({"old", "new", "young", "modern"})
 _GOES_WITHOUT_SAYING = frozenset({"glass window", "glass mirror", "white snow"})
 
@@ -132,6 +133,9 @@ def _fits(attribute: Attribute, phrase: Phrase) -> bool:
         return phrase.takes_phrase and not (
             phrase.is_counted or about_clothes or asked & set(COLOURS)
         )
+    inner = phrase.tokens[phrase.first : phrase.last + 1]
+    if len(inner) > 2 and _is_opinion(inner[0]):
+        return False  # "a high quality bottle" leaves no good place.
     said_of_it = {*words(phrase.text), *(token.word for token in phrase.after[-1:])}
     return not said_of_it & set(attribute.adjectives)
 
@@ -156,7 +160,20 @@ def _position(phrase: Phrase, attribute: Attribute) -> int:
     leading = _FIRST.union(*(one.adjectives for one in earlier), _AGES if earlier else ())
     position = phrase.first
     while position < phrase.last and (
-        phrase.tokens[position].word in {*leading, "and"} or phrase.tokens[position].tag == "JJS"
+        phrase.tokens[position].word in {*leading, "and"}
+        or (phrase.tokens[position].tag == "JJS")
+        or (earlier and _is_opinion(phrase.tokens[position]) and not _is_name(phrase, position))
     ):
         position += 1
     return position
+
+
+def _is_opinion(token: Token) -> bool:
+    """An adjective like "high" or "clean", as against one that classifies, like "electrical"."""
+    known = _FIRST.union(_AGES, *(attribute.adjectives for attribute in ATTRIBUTES))
+    return token.tag == "JJ" and token.word not in known and not token.word.endswith(_CLASSIFYING)
+
+
+def _is_name(phrase: Phrase, position: int) -> bool:
+    """Whether the adjective is part of the noun, as in "hot dog"."""
+    return " " in phrase.noun.singular and position == phrase.last - 1

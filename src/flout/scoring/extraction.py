@@ -70,7 +70,7 @@ def _clauses(text: str) -> list[list[str]]:
 
 
 def _yes_or_no(text: str, asked: list[str]) -> str | None:
-    clauses = _clauses(text)
+    clauses = _clauses(re.sub(r", (so|thus|therefore) ", ", ", text))
     if not clauses or re.search(r"\b(yes (and |or )?no|no (and |or )?yes)\b", " ".join(clauses[0])):
         return None
     alone = {"yes" if one[0] in _YES else "no" for one in clauses if set(one) <= _YES | _NO}

@@ -7,12 +7,14 @@ from typing import Any
 from flout import hub
 from flout.config.models import LocalModel
 from flout.errors import ModelError
+from flout.hashing import digest
 from flout.models.types import Backend, Pin
 
 INFERENCE_VERSION = 1
 """Part of every reply's key. Raise it with any change that alters what a local model replies."""
 
 IMAGES_HELD = 8
+FEATURES = Path("cache/features")
 
 
 def pin(config: LocalModel) -> Pin:
@@ -45,4 +47,4 @@ def load(config: LocalModel, pin: Pin) -> Backend:
         raise ModelError(
             f"The transformers backend needs {error.name}: install flout with its `local` extra."
         ) from error
-    return Engine(config, pin, IMAGES_HELD)
+    return Engine(config, pin, IMAGES_HELD, FEATURES / digest(identity(config, pin))[:16])

@@ -6,6 +6,7 @@ answer attend to a question's padding, which makes a reply depend on the rest of
 """
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -13,7 +14,9 @@ from PIL.Image import Image
 from torch.nn.functional import scaled_dot_product_attention
 
 from flout.errors import ModelError
+from flout.images import ImageRef
 from flout.models.backends.local.decoding import Wording, best_tokens, float32_copy
+from flout.models.backends.local.features import encoded
 
 BATCH = 64
 
@@ -21,18 +24,21 @@ KeysValues = tuple[torch.Tensor, torch.Tensor]
 
 
 class Blip:
-    def __init__(self, model: Any, processor: Any) -> None:
-        self._model, self._processor = model, processor
+    def __init__(self, model: Any, processor: Any, features: Path | None) -> None:
+        self._model, self._processor, self._features = model, processor, features
         self._encoder, self._decoder = model.text_encoder, model.text_decoder.bert
         self._predictions = model.text_decoder.cls.predictions
         self._head = float32_copy(self._predictions.decoder)
 
-    def prepare(self, image: Image | None) -> list[KeysValues]:
+    def prepare(self, image: ImageRef | None) -> list[KeysValues]:
         if image is None:
             raise ModelError("BLIP-VQA cannot reply without an image.")
+        features = encoded(image, self._encode_image, self._features)
+        return _memory(self._encoder, features.to(self._model.device))
+
+    def _encode_image(self, image: Image) -> torch.Tensor:
         pixels = self._processor(images=image, return_tensors="pt")["pixel_values"]
-        features = self._model.vision_model(pixels.to(self._model.device, self._model.dtype))[0]
-        return _memory(self._encoder, features)
+        return self._model.vision_model(pixels.to(self._model.device, self._model.dtype))[0]
 
     def decode(self, prepared: list[KeysValues], wordings: Sequence[Wording]) -> Iterator[int]:
         order = sorted(range(len(wordings)), key=lambda position: len(wordings[position].prompt))
@@ -41,7 +47,7 @@ class Blip:
             for row in self._decode_batch(prepared, [wordings[position] for position in batch]):
                 yield batch[row]
 
-    def _encode(
+    def _encode_questions(
         self, image: list[KeysValues], prompts: list[str]
     ) -> tuple[torch.Tensor, torch.Tensor]:
         """The questions' states, and which of them are not padding."""
@@ -61,7 +67,7 @@ class Blip:
         return hidden, real
 
     def _decode_batch(self, image: list[KeysValues], wordings: list[Wording]) -> Iterator[int]:
-        states, real = self._encode(image, [wording.prompt for wording in wordings])
+        states, real = self._encode_questions(image, [wording.prompt for wording in wordings])
         questions = _memory(self._decoder, states)
         past = [(keys[:, :, :0], values[:, :, :0]) for keys, values in questions]
         stop_tokens = {self._model.config.text_config.sep_token_id}

@@ -7,6 +7,7 @@ from typing import Any
 from PIL.Image import Image
 
 from flout.errors import ModelError
+from flout.images import ImageRef
 from flout.models.backends.local.decoding import Wording
 
 # What each family of processors calls cutting an image into tiles.
@@ -30,8 +31,8 @@ class GeneralChat:
         ]
         self._special = re.compile("|".join(map(re.escape, special)) or "(?!)")
 
-    def prepare(self, image: Image | None) -> Any:
-        return image
+    def prepare(self, image: ImageRef | None) -> Image | None:
+        return image.open() if image else None
 
     def decode(self, prepared: Any, wordings: Sequence[Wording]) -> Iterator[int]:
         for position, wording in enumerate(wordings):

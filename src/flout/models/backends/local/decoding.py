@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 import torch
-from PIL.Image import Image
+
+from flout.images import ImageRef
 
 
 @dataclass
@@ -26,7 +27,7 @@ class Wording:
 
 
 class Decoder(Protocol):
-    def prepare(self, image: Image | None) -> Any:
+    def prepare(self, image: ImageRef | None) -> Any:
         """Do the work that all wordings of an image share."""
 
     def decode(self, prepared: Any, wordings: Sequence[Wording]) -> Iterator[int]:

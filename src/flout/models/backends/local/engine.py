@@ -4,6 +4,7 @@ import logging
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -12,7 +13,6 @@ import transformers
 from flout import hub
 from flout.config.models import LocalModel
 from flout.errors import ModelError
-from flout.images import ImageRef
 from flout.models.backends.local.blip import Blip
 from flout.models.backends.local.chat import GeneralChat
 from flout.models.backends.local.decoding import Decoder, Wording
@@ -26,14 +26,13 @@ MAX_TOKENS = 256
 
 
 class Engine:
-    def __init__(self, config: LocalModel, pin: Pin, images_held: int) -> None:
+    def __init__(
+        self, config: LocalModel, pin: Pin, images_held: int, features: Path | None
+    ) -> None:
         self._version = f"{config.id}@{pin.revision}"
         self.model, self.processor = _load(config, pin)
-        self.decoder = _decoder(config, self.model, self.processor)
-        self._prepared = lru_cache(images_held)(self._prepare)
-
-    def _prepare(self, image: ImageRef | None) -> Any:
-        return self.decoder.prepare(image.open() if image else None)
+        self.decoder = _decoder(config, self.model, self.processor, features)
+        self._prepared = lru_cache(images_held)(self.decoder.prepare)
 
     @torch.inference_mode()
     def replies(self, requests: Sequence[Request]) -> Iterator[tuple[Request, Reply]]:
@@ -92,11 +91,11 @@ def _load(config: LocalModel, pin: Pin) -> tuple[Any, Any]:
     return model.to(device).eval(), processor
 
 
-def _decoder(config: LocalModel, model: Any, processor: Any) -> Decoder:
+def _decoder(config: LocalModel, model: Any, processor: Any, features: Path | None) -> Decoder:
     setting = f"{config.id} on {model.device} in {config.dtype}"
     if model.config.model_type == "blip":
         log.info("%s takes the fast path.", setting)
-        return Blip(model, processor)
+        return Blip(model, processor, features)
     chat = GeneralChat(model, processor, config.tiling)
     if not chat.tiling:
         log.info("%s has no tiling switch; its processor's own layout applies.", config.id)
@@ -104,4 +103,4 @@ def _decoder(config: LocalModel, model: Any, processor: Any) -> Decoder:
         log.warning("%s takes the general path, a `generate` call each: %s.", setting, obstacle)
         return chat
     log.info("%s takes the fast path.", setting)
-    return PackedChat(chat)
+    return PackedChat(chat, features)

@@ -8,14 +8,17 @@ another. Wordings that begin alike share those tokens.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import torch
 from PIL.Image import Image
 from transformers import DynamicCache
 
+from flout.images import ImageRef
 from flout.models.backends.local.chat import GeneralChat
 from flout.models.backends.local.decoding import Wording, best_tokens, float32_copy
+from flout.models.backends.local.features import encoded
 
 PROVEN = {("idefics3", "llama")}
 """(model type, text model type) pairs that the tests compare with plain `generate`."""
@@ -54,8 +57,8 @@ class Pack:
 
 
 class PackedChat:
-    def __init__(self, chat: GeneralChat) -> None:
-        self._chat, self._model = chat, chat.model.model
+    def __init__(self, chat: GeneralChat, features: Path | None) -> None:
+        self._chat, self._model, self._features = chat, chat.model.model, features
         self._head = float32_copy(chat.model.get_output_embeddings())
         self._opening = _opening(chat, "")
 
@@ -69,11 +72,21 @@ class PackedChat:
             return "its chat template does not put the image before the question"
         return None
 
-    def prepare(self, image: Image | None) -> Prefix:
+    def prepare(self, image: ImageRef | None) -> Prefix:
         if image is None:
             return []
-        cache = self._model(**self._chat.inputs(self._opening, image), use_cache=True).cache
+        opening = encoded(image, self._encode, self._features).to(self._model.device)
+        cache = self._model.text_model(inputs_embeds=opening, use_cache=True).cache
         return [(layer.keys, layer.values) for layer in cache.layers]
+
+    def _encode(self, image: Image) -> torch.Tensor:
+        """The embeddings of the opening, with the image's features in their places."""
+        inputs = self._chat.inputs(self._opening, image)
+        tiles = self._model.get_image_features(
+            inputs["pixel_values"], inputs["pixel_attention_mask"], return_dict=True
+        ).pooler_output
+        embeddings = self._model.get_input_embeddings()(inputs["input_ids"])
+        return self._model.inputs_merger(inputs["input_ids"], embeddings, torch.cat(tiles))
 
     def decode(self, prepared: Prefix, wordings: Sequence[Wording]) -> Iterator[int]:
         prompts = [self._tokens(wording.prompt, bool(prepared)) for wording in wordings]
