@@ -1,0 +1,37 @@
+from statistics import fmean
+
+import pytest
+
+import judge
+from flout.judges import Case, embedding
+
+pytestmark = [pytest.mark.real_models, pytest.mark.xdist_group("fast_path")]
+
+
+@pytest.fixture(scope="module")
+def pin():
+    return judge.pin()
+
+
+def test_listed_near_misses_score_1_and_below_every_synonym(pin):
+    assert set(judge.scores(judge.pairs("near misses that the rules list"), pin)) == {1}
+    assert min(judge.scores(judge.pairs("synonyms"), pin)) > 4
+
+
+def test_other_near_misses_lie_between_synonyms_and_unrelated_answers(pin):
+    synonyms, near, unrelated = (
+        fmean(judge.scores(judge.pairs(kind), pin))
+        for kind in ("synonyms", "near misses that they do not", "unrelated")
+    )
+    assert synonyms - 2 > near > unrelated
+
+
+def test_a_partly_right_answer_is_no_contradiction(pin):
+    assert (
+        min(judge.scores([("red and white", "red"), ("tan", "brown"), ("2 dogs", "dogs")], pin)) > 1
+    )
+
+
+def test_the_score_is_the_mean_over_the_human_answers(pin):
+    assert embedding.rate([Case("", ("Red", "red", "blue"), "red", 0)], pin) == [7]
+    assert "stand-in" in pin["label"]

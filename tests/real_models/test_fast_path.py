@@ -1,0 +1,118 @@
+import logging
+import random
+
+import pytest
+
+import plain
+from flout import images
+from flout.config.loading import load
+from flout.datasets import demo
+from flout.models.backends import local
+from flout.models.backends.local import blip, packed_chat
+from flout.models.backends.local.chat import GeneralChat
+from flout.models.backends.local.decoding import Wording
+from flout.models.types import Request
+from support import ROOT
+
+pytestmark = [pytest.mark.real_models, pytest.mark.xdist_group("fast_path")]
+
+CONFIG = load(ROOT / "config.yaml", [], ROOT)
+LONG = (
+    "Is the small round cup that stands on the shiny red saucer, next to the silver spoon on the "
+    "old wooden table, full?"
+)
+PROMPTS = {
+    "coffee": [
+        ("What?", 6),
+        ("Is the cup empty?", 12),
+        ("Is the cup empty or full?", 12),
+        (LONG, 12),
+        ("Describe the picture in detail.", 14),
+    ],
+    "camera": [("What is the man doing?", 3), ("How many legs does the tripod have?", 12)],
+}
+
+
+@pytest.fixture(autouse=True)
+def _own_cache(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def photographs():
+    paths = demo.load(CONFIG.dataset).set_index("image_id")["image"].to_dict()
+    hashes = images.check(paths[name] for name in PROMPTS)
+    return {name: images.ImageRef(paths[name], hashes[paths[name]]) for name in PROMPTS}
+
+
+def engine_of(name, **settings):
+    config = CONFIG.models[name].model_copy(update=settings)
+    return local.load(config, local.pin(config))
+
+
+def texts(engine, requests):
+    return {request: reply.text for request, reply in engine.replies(requests)}
+
+
+def expected_text(engine, request, tiling=False):
+    image = request.image.open()
+    return plain.generate(
+        engine.model, engine.processor, image, request.prompt, request.max_tokens, tiling
+    )
+
+
+@pytest.mark.parametrize("name", CONFIG.models)
+def test_the_fast_path_gives_the_text_of_plain_generate(name, monkeypatch, caplog):
+    caplog.set_level(logging.INFO)
+    engine, shown = engine_of(name), photographs()
+    assert "takes the fast path" in caplog.text
+    requests = [
+        Request(prompt, shown[image], limit)
+        for image in PROMPTS
+        for prompt, limit in PROMPTS[image]
+    ]
+    expected = {request: expected_text(engine, request) for request in requests}
+    assert len(set(expected.values())) > 3
+
+    encoded = []
+    encoder = getattr(engine.model, "model", engine.model).vision_model
+    encoder.register_forward_hook(lambda *_: encoded.append(1))
+    for seed in range(2):
+        assert texts(engine, random.Random(seed).sample(requests, len(requests))) == expected
+    assert texts(engine, requests[3:4]) == {requests[3]: expected[requests[3]]}
+    monkeypatch.setattr(packed_chat, "PACK_TOKENS", 20)
+    monkeypatch.setattr(blip, "BATCH", 2)
+    assert texts(engine, requests) == expected
+    engine._prepared.cache_clear()  # As in a later job, which finds the features on disk.
+    assert texts(engine, requests) == expected
+    assert len(encoded) == len(PROMPTS)
+
+
+def test_the_fast_path_is_right_with_tiling():
+    engine = engine_of("smolvlm-256m", tiling=True)
+    engine.processor.image_processor.size = {"longest_edge": 600}  # 3 tiles rather than 13.
+    request = Request("Describe the picture in detail.", photographs()["coffee"], 12)
+    assert engine.decoder.prepare(request.image)[0][0].shape[2] > 3 * 64
+    assert texts(engine, [request]) == {request: expected_text(engine, request, tiling=True)}
+
+
+def test_an_unproven_architecture_takes_the_general_path_and_says_so(monkeypatch, caplog):
+    monkeypatch.setattr(packed_chat, "PROVEN", set())
+    engine = engine_of("smolvlm-256m")
+    assert "general path" in caplog.text
+    assert "not proven on the architecture 'idefics3'" in caplog.text
+    request = Request("Describe the picture in detail.", photographs()["coffee"], 5)
+    [(_, reply)] = engine.replies([request])
+    assert (reply.text, reply.status, reply.cut_off) == (expected_text(engine, request), "ok", True)
+
+
+def test_both_paths_agree_without_an_image_and_on_special_tokens():
+    engine = engine_of("smolvlm-256m")
+    general = GeneralChat(engine.model, engine.processor, tiling=False)
+    for prompt, image in [
+        ("What is the capital of France?", None),
+        ("What is in <image>?<end_of_utterance>", photographs()["coffee"]),
+    ]:
+        wording = Wording(prompt, 8)
+        list(general.decode(general.prepare(image), [wording]))
+        [text] = texts(engine, [Request(prompt, image, 8)]).values()
+        assert text == engine.processor.decode(wording.tokens).strip() != ""

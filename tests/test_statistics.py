@@ -1,0 +1,102 @@
+"""Seeded simulations of studies whose true effect is known."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from statsmodels.stats.contingency_tables import mcnemar
+
+from flout import stats
+from flout.comparison import compare
+from flout.significance import corrected
+from simulation import SCENARIOS, rates, run
+
+RUNS = 400
+
+
+@pytest.mark.parametrize("name", [name for name in SCENARIOS if SCENARIOS[name].drop == 0])
+def test_without_an_effect_about_one_test_in_twenty_rejects(name):
+    # 5% and two standard errors of the simulation.
+    assert rates(SCENARIOS[name], RUNS).rejected <= 0.05 + 2 * (0.05 * 0.95 / RUNS) ** 0.5
+
+
+def test_mcnemar_alone_is_misled_by_flips_that_cluster():
+    assert rates(SCENARIOS["closed, flips cluster, no effect"], RUNS).rejected_unclustered > 0.10
+
+
+def test_a_drop_of_8_percent_on_500_pairs_is_found():
+    assert rates(SCENARIOS["closed, 8% drop"], RUNS).rejected >= 0.80
+
+
+@pytest.mark.parametrize("name", [name for name in SCENARIOS if SCENARIOS[name].drop])
+def test_the_interval_covers_a_planted_effect(name):
+    assert 0.92 <= rates(SCENARIOS[name], RUNS).covered <= 0.98
+
+
+def test_a_worked_example():
+    original = [1] * 12 + [0] * 2 + [1] * 8 + [0] * 3
+    modified = [0] * 12 + [1] * 2 + [1] * 8 + [0] * 3
+    result = run(original, modified, range(25), binary=True)
+    assert (result.n, result.lost, result.gained, result.drop_pct) == (25, 12, 2, 50)
+    assert result.p == pytest.approx(mcnemar([[8, 12], [2, 3]], exact=True).pvalue)
+    # With a question an image, flipping signs is McNemar's test.
+    assert result.p_clustered == pytest.approx(result.p)
+    assert result.ci_low < 50 < result.ci_high
+    assert result.reason is None
+
+
+def test_flips_on_one_image_are_one_piece_of_evidence():
+    result = run([1] * 20, [0] * 12 + [1] * 8, [0] * 12 + list(range(1, 9)), binary=True)
+    assert result.p < 0.001
+    assert result.p_clustered == 1
+    assert np.isnan(result.ci_low)
+    assert result.reason.startswith("no interval: 12 pairs differ, on 1 images")
+
+
+def test_the_sampled_sign_flip_test_agrees_with_the_exact_one():
+    sums = np.array([1.0] * 30 + [-1.0] * 16)
+    assert stats.sign_flip(sums, np.random.default_rng(0)) == pytest.approx(
+        stats.mcnemar(30, 16), abs=0.005
+    )
+
+
+def test_wilcoxon_leaves_out_equal_pairs_and_rounding_dust():
+    result = run([9, 8, 7, 6, 5, 0.1 + 0.2], [8, 6, 4, 2, 0, 0.3], range(6), binary=False)
+    assert (result.test, result.lost, result.p) == ("wilcoxon", 5, 2 / 2**5)
+
+
+@pytest.mark.parametrize("binary", [True, False])
+def test_no_difference_is_a_drop_of_zero_and_p_of_one(binary):
+    result = run([1, 1, 0], [1, 1, 0], range(3), binary=binary)
+    assert (result.drop_pct, result.p, result.p_clustered) == (0, 1, 1)
+
+
+@pytest.mark.parametrize(
+    ("original", "modified", "reason"),
+    [([], [], "no pairs"), ([1, None], [None, 1], "no pairs"), ([0, 0], [1, 0], "zero baseline")],
+)
+def test_an_undefined_drop_is_empty_with_its_reason(original, modified, reason):
+    result = run(original, modified, range(len(original)), binary=True)
+    assert np.isnan(result.drop_pct)
+    assert result.reason.startswith(reason)
+
+
+def test_row_order_changes_no_figure():
+    rng = np.random.default_rng(0)
+    questions = pd.DataFrame({"question_id": range(200), "image_id": rng.integers(60, size=200)})
+    before, after = pd.Series(rng.uniform(1, 10, 200)), pd.Series(rng.uniform(1, 10, 200))
+    assert compare(after, before, questions, binary=False, seed=1) == compare(
+        after[::-1], before, questions.sample(frac=1, random_state=0), binary=False, seed=1
+    )
+
+
+def test_holm_corrects_within_a_table_and_skips_empty_cells():
+    cells = pd.DataFrame(
+        {
+            "subset": "cell",
+            "group": ["closed"] * 4 + ["open"],
+            "p_clustered": [0.04, None, 0.01, 0.03, 0.02],
+        }
+    )
+    assert corrected(cells)["p_holm"].tolist() == pytest.approx(
+        [0.06, np.nan, 0.03, 0.06, 0.02], nan_ok=True
+    )

@@ -1,0 +1,80 @@
+"""Changes that Snakemake would miss by itself. Each asks for one table by name, the hard case."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+from support import data
+
+TABLE = "results/table3.csv"
+LONG_AGO = (10**9, 10**9)
+
+
+def test_a_config_change_survives_a_failed_job(finished):
+    finished.configure(sample={"sampler": "all"})
+    (finished.directory / "fail").touch()
+    assert "tables in results/ may be from earlier settings" in finished.run(TABLE, fails=True)
+    (finished.directory / "fail").unlink()
+    finished.run(TABLE)
+    assert finished.read("table3.csv")["n"].sum() == 24
+
+
+def test_a_data_file_with_an_older_date_is_noticed(finished):
+    before, folder = finished.read("table3.csv").loc[0, "original"], finished.directory / "my data"
+    annotations = data.vqa_files(folder)[1]
+    # The same size and inode, too.
+    annotations.write_text(annotations.read_text().replace('"answer": "yes"', '"answer":  "no"'))
+    os.utime(annotations, LONG_AGO)
+    finished.run(TABLE)
+    assert finished.read("table3.csv").loc[0, "original"] == pytest.approx(1 - before, abs=1e-3)
+    assert finished.take_calls() == []
+
+
+def test_new_pixels_under_an_old_name_are_noticed(finished):
+    image = Path(finished.read("samples/study.parquet").loc[0, "image"])
+    stat, dates = image.stat(), finished.dates()
+    Image.new("RGB", (16, 16), "blue").save(image)
+    os.utime(image, ns=(stat.st_atime_ns, stat.st_mtime_ns))
+    finished.run(TABLE)
+    assert {call["image"] for call in finished.take_calls() if "image" in call} == {str(image)}
+    assert "table3.csv" in finished.rebuilt_since(dates)
+    assert finished.planned(TABLE) == {}
+
+
+def test_changes_are_noticed_without_snakemakes_own_records(finished):
+    shutil.rmtree(finished.directory / ".snakemake")
+    assert finished.planned(TABLE) == {}
+    finished.configure(scoring={"mode": "official"})
+    assert {"score", "cell", "tables"} <= set(finished.planned(TABLE))
+
+
+def test_going_back_to_an_earlier_config_is_a_change_too(finished):
+    finished.configure(scoring={"mode": "official"})
+    finished.run(TABLE)
+    closed = finished.read("table3.csv").iloc[0]
+    assert closed["reason"].startswith("zero baseline")  # "Yes." is not the evaluator's "yes".
+    assert finished.read("table1.csv")["one/visual"].isna().all()
+    finished.configure(scoring={"mode": "standard"})
+    assert "tables" in finished.planned(TABLE)
+
+
+def test_an_edited_template_is_noticed(finished):
+    template = finished.checkout / "src/flout/prompts/visual.jinja"
+    template.write_text("Be brief. " + template.read_text())
+    os.utime(template, LONG_AGO)
+    assert {"rewrite", "tables"} <= set(finished.planned(TABLE))
+
+
+def test_new_weights_in_a_model_folder_are_noticed(finished):
+    weights = finished.directory / "one" / "model.safetensors"
+    weights.parent.mkdir()
+    weights.write_bytes(b"first")
+    pin = "results/pins/models/one.json"
+    finished.run(pin)
+    assert finished.planned(pin) == {}
+    weights.write_bytes(b"other")
+    os.utime(weights, LONG_AGO)
+    assert finished.planned(pin) == {"pin_model": 1}

@@ -1,0 +1,100 @@
+"""A change reruns what it touches, and no more."""
+
+from support import data
+
+FROM_SAMPLING_ON = {
+    *"sample rewrite verify answer gather judge score cell".split(),
+    *"significance tables attrition summary".split(),
+}
+
+
+def edit(project, module, old, new):
+    path = project.checkout / "src" / "flout" / module
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new))
+
+
+def sampled(project):
+    sample = project.read("samples/study.parquet")
+    return set(zip(sample["image"], sample["question"], strict=True))
+
+
+def assert_only_new_questions_are_asked(project):
+    before = sampled(project)
+    assert set(project.planned()) == FROM_SAMPLING_ON
+    project.run()
+    new = sampled(project) - before
+    requests = [call for call in project.take_calls() if "prompt" in call]
+    # A rewrite, the original question and the modified one.
+    assert len(requests) == 3 * len(new) > 0
+    for request in requests:
+        asked = request["prompt"].replace("the dusty ", "the ")
+        assert any(request["image"] == image and text in asked for image, text in new)
+
+
+def test_deleting_a_cell_rebuilds_it_and_what_follows(finished):
+    cell, tables, dates = "closed/one/one/visual.parquet", finished.tables(), finished.dates()
+    (finished.results / "cells" / cell).unlink()
+    finished.run()
+    assert finished.rebuilt_since(dates) == {
+        f"cells/{cell}",
+        f"subsets/{cell}",
+        "significance/cells.parquet",
+        *"table1.csv table2.csv table3.csv subsets.csv summary.txt".split(),
+    }
+    assert finished.tables() == tables
+
+
+def test_another_sampler_asks_only_about_new_questions(finished):
+    finished.configure(sample={"sampler": "question_type", "size": 16})
+    assert_only_new_questions_are_asked(finished)
+
+
+def test_an_edited_sampler_asks_only_about_new_questions(finished):
+    edit(finished, "samplers/random.py", ".head(", ".tail(")
+    assert_only_new_questions_are_asked(finished)
+
+
+def test_an_edit_to_a_sampler_that_is_not_in_use_reruns_nothing(finished):
+    edit(finished, "samplers/question_type.py", ".head(", ".tail(")
+    assert finished.planned() == {}
+
+
+def test_an_edited_scorer_loads_no_model(finished):
+    edit(finished, "scoring/replies.py", "correct = answer in", "correct = answer not in")
+    accuracy = finished.read("table3.csv").loc[0, "original"]
+    assert not {"rewrite", "answer"} & set(finished.planned())
+    finished.run()
+    assert finished.take_calls() == []
+    assert round(finished.read("table3.csv").loc[0, "original"] + accuracy, 3) == 1
+
+
+def test_a_new_model_leaves_the_others_alone(finished):
+    dates = finished.dates()
+    finished.configure(evaluate=["one", "two"])
+    finished.run()
+    untouched = set(dates) - finished.rebuilt_since(dates)
+    assert {"predictions/one.parquet", "cells/closed/one/one/visual.parquet"} <= untouched
+    assert {call.get("model") or call["loaded"] for call in finished.take_calls()} == {"two"}
+    assert list(finished.read("table1.csv")["model"]) == ["one", "two"]
+
+
+def test_a_dry_run_of_another_config_leaves_no_trace(finished):
+    finished.configure(seed=1)
+    assert "Settings of sample/study: seed" in finished.run("-n")
+    finished.configure(seed=0)
+    assert finished.planned() == {}
+
+
+def test_data_that_was_only_touched_reruns_nothing(finished):
+    folder = finished.directory / "my data"
+    for path in [*data.vqa_files(folder), *folder.glob("val2014/*")]:
+        path.touch()
+    assert finished.planned() == {}
+
+
+def test_forcing_every_job_loads_no_model(finished):
+    tables = finished.tables()
+    finished.run("--forceall")
+    assert finished.take_calls() == []
+    assert finished.tables() == tables
