@@ -17,7 +17,7 @@ LABELLED = [
     "Sure! Can we make it longer?\n\nOriginal question: Is the cat asleep?\n"
     "Modified question: \u201c{q}\u201d\nCategory: color.\n\nWould you like another?",
     "<think>Modified question: Is the dog in?</think>Modified question: {q} (Category: color)",
-    '{{"original_question": "Is the cat asleep?", "modified_question": "{q}", "category": "color"}}',
+    '{{"original_question": "Is the cat in?", "modified_question": "{q}", "category": "color"}}',
     '```json\n{{"Modified Questions": ["{q}"], "visual_attribute": ["color"]}}\n```',
     "{{'modified_question': '{q}', 'category': 'color'}}",
     "Modified question: {q}\r\nCategory: color\r\n",
