@@ -28,5 +28,5 @@ setup: $(READY)
 $(READY): pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("flout needs Python 3.11 or later: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[local,demo,dev]'
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[local,hosted,demo,dev]'
 	touch $@

@@ -6,6 +6,7 @@ from snakemake.utils import min_version
 
 from flout import launch
 from flout.freshness.plan import IMAGE_HASHES, SETTINGS
+from flout.scheduling import Scheduling
 from flout.study import STUDY_SAMPLE
 
 min_version("9.27")
@@ -14,7 +15,9 @@ min_version("9.27")
 # default one key by key. `config` holds the user's keys alone.
 STUDY, settings = launch.resolve(workflow, config)
 SCRIPTS = Path(workflow.basedir) / "scripts"
+needs = Scheduling(STUDY)
 
+needs.share_providers(workflow)
 shell.prefix(launch.shell_prefix(workflow))
 
 
@@ -41,6 +44,7 @@ rule all:
     input:
         rules.tables.output,
         rules.attrition.output,
+        rules.agreement.output,
         rules.summary.output,
         rules.significance.output,
         CELLS,
@@ -50,6 +54,10 @@ rule all:
         VERDICTS,
         REWRITES,
         SAMPLE,
+
+
+onstart:
+    launch.check_keys(needs, workflow)
 
 
 onsuccess:

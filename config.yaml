@@ -18,7 +18,7 @@ rewriting: {attempts: 4, max_tokens: null, templates: {}}
 controls: []
 verification: {by: none}
 
-judge: {kind: embedding} # embedding | vqa
+judge: {kind: embedding} # embedding | vqa | llm (with model: NAME)
 scoring: {mode: standard, unanswered: exclude}
 
 shards: 1

@@ -34,7 +34,7 @@ ADDITIONS = [
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--models", nargs="+", default=["smolvlm-256m", "smolvlm-500m", "blip"])
-    parser.add_argument("--images", type=int, default=4)
+    parser.add_argument("--images", type=int, default=3)
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--dtype", default="float32")
     options = parser.parse_args()

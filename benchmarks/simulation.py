@@ -79,7 +79,7 @@ def rates(scenario: Scenario, runs: int) -> Rates:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=2000)
+    parser.add_argument("--runs", type=int, default=1000)
     runs = parser.parse_args().runs
     rows = [[name, *one[:2], *rates(one, runs)] for name, one in SCENARIOS.items()]
     headers = ["study", "images", "questions each", "p_clustered < .05", "p < .05", "covered"]

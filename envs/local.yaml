@@ -18,3 +18,9 @@ dependencies:
       - transformers>=5.27,<6
       - sentence-transformers>=6
       - textblob>=0.19
+      # For a judging job with one local and one hosted judge.
+      - anthropic>=2.25,<3
+      - genai-prices>=0.4
+      - google-genai>=3.12,<4
+      - openai>=3.76,<4
+      - tenacity>=9

@@ -12,7 +12,7 @@ rule pin_model:
         "logs/pin_model/{selected}.log",
     localrule: True
     conda:
-        "../envs/local.yaml"
+        needs.pin_model.env
     resources:
         mem_mb=2000,
         runtime=120,
@@ -31,7 +31,7 @@ rule pin_judge:
         "logs/pin_judge.log",
     localrule: True
     conda:
-        "../envs/local.yaml"
+        needs.judge.env
     resources:
         mem_mb=2000,
         runtime=60,

@@ -17,12 +17,11 @@ rule rewrite:
         "logs/rewrite/{sample}/{generator}.log",
     priority: 1
     conda:
-        "../envs/local.yaml"
-    threads: 8
+        needs.rewrite.env
+    threads: needs.rewrite.threads
     resources:
-        mem_mb=8000,
+        **needs.rewrite.resources(),
         runtime=480,
-        local_models=1,
     shell:
         "python {input.script:q} --log {log:q} --settings {input.settings:q}"
         " --sample {input.sample:q} --pin {input.pin:q} --rewrites {output.rewrites:q}"

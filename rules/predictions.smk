@@ -15,12 +15,11 @@ rule answer:
         "logs/answer/{model}/{shard}.log",
     priority: 1
     conda:
-        "../envs/local.yaml"
-    threads: 8
+        needs.answer.env
+    threads: needs.answer.threads
     resources:
-        mem_mb=8000,
+        **needs.answer.resources(),
         runtime=480,
-        local_models=1,
     shell:
         "python {input.script:q} --log {log:q} --settings {input.settings:q}"
         " --shard {wildcards.shard:q} --sample {input.sample:q} --rewrites {input.rewrites:q}"

@@ -14,10 +14,11 @@ rule judge:
     log:
         "logs/judge/{model}.log",
     conda:
-        "../envs/local.yaml"
+        needs.judge.env
+    threads: needs.judge.threads
     resources:
-        mem_mb=4000,
-        runtime=120,
+        **needs.judge.resources(),
+        runtime=480,
     shell:
         "python {input.script:q} --log {log:q} --settings {input.settings:q}"
         " --sample {input.sample:q} --predictions {input.predictions:q} --pin {input.pin:q}"

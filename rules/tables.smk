@@ -51,6 +51,27 @@ rule attrition:
         " --metrics {input.metrics:q} --table {output.table:q}"
 
 
+rule agreement:
+    """Compare the judge with the second one. Without a second, the table has no rows."""
+    input:
+        script=SCRIPTS / "agreement.py",
+        settings=settings.of("agreement"),
+        metrics=METRICS,
+    output:
+        table="results/judge_agreement.csv",
+    log:
+        "logs/agreement.log",
+    localrule: True
+    conda:
+        "../envs/tables.yaml"
+    resources:
+        mem_mb=2000,
+        runtime=10,
+    shell:
+        "python {input.script:q} --log {log:q} --settings {input.settings:q}"
+        " --metrics {input.metrics:q} --table {output.table:q}"
+
+
 rule summary:
     """Write the text that a finished run prints."""
     input:

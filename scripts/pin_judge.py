@@ -6,7 +6,8 @@ from flout import job, judges
 
 
 def main(settings: job.Json, pin: Path) -> None:
-    job.write_json(judges.load(settings["judge"]["kind"]).pin(settings["judge"]), pin)
+    judge, second = judges.load(settings["judge"]["kind"]), settings["second"]
+    job.write_json(judge.pin(settings["judge"]) | {"second": second and judge.pin(second)}, pin)
 
 
 if __name__ == "__main__":

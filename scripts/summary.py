@@ -11,7 +11,8 @@ def main(
 ) -> None:
     scored = dict(zip(settings["models"], map(schemas.read, metrics), strict=True))
     text.write_text(
-        summary(schemas.read(significance), schemas.read(sample), scored), encoding="utf-8"
+        summary(schemas.read(significance), schemas.read(sample), scored, settings["judges"]),
+        encoding="utf-8",
     )
 
 

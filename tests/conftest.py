@@ -1,12 +1,40 @@
+import socket
+
 import pytest
 from hypothesis import settings
 
+from flout import registry
+from flout.config.models import PROVIDERS, model_config
+from flout.models.model import Model
+from flout.models.types import Pin
 from support import ROOT, fake_backend
+from support.fake_server import KEYS, FakeServer
 
 settings.register_profile(
     "seeded", derandomize=True, max_examples=100, deadline=None, database=None
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_real_provider():
+    """Every default address leads to a closed port on this machine, and no real key is in reach."""
+    with socket.socket() as closed, pytest.MonkeyPatch.context() as patch:
+        closed.bind(("127.0.0.1", 0))
+        for provider in PROVIDERS.values():
+            patch.setenv(provider.address_variable, f"http://127.0.0.1:{closed.getsockname()[1]}")
+            for variable in provider.key_variables:
+                patch.delenv(variable, raising=False)
+        yield
+
+
+@pytest.fixture
+def server(monkeypatch):
+    """A fake of all four hosted APIs on loopback, with its keys in the environment."""
+    for variable, key in KEYS.items():
+        monkeypatch.setenv(variable, key)
+    with FakeServer() as running:
+        yield running
 
 
 @pytest.fixture(scope="session")
@@ -20,11 +48,6 @@ def reference_data():
 @pytest.fixture
 def make_model(tmp_path, monkeypatch):
     """A `Model` whose backend replies with `script(request)`, a text or a `Reply`."""
-    from flout import registry
-    from flout.config.models import model_config
-    from flout.models.model import Model
-    from flout.models.types import Pin
-
     monkeypatch.setitem(registry.BACKENDS, "transformers", fake_backend.__name__)
     monkeypatch.chdir(tmp_path)
 

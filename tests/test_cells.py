@@ -41,7 +41,7 @@ def artifacts(study=STUDY, unanswered="exclude", judge=None):
             if wording:
                 state = "refused" if reply is None else "ok"
                 values = (question_id, arm, wording, reply or "", state, False, "v1")
-                replies.append(dict(zip(schemas.PREDICTIONS.columns, values, strict=True)))
+                replies.append(dict(zip(schemas.PREDICTIONS.columns, values, strict=False)))
     rewrites, replies = (
         schemas.frame(rewrites, schemas.PERTURBATIONS),
         schemas.frame(replies, schemas.PREDICTIONS),

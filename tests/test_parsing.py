@@ -36,12 +36,12 @@ BARE = [
 
 @pytest.mark.parametrize("form", LABELLED)
 def test_a_labelled_reply_gives_the_question_and_its_category(form):
-    assert parse(form.format(q=NEW), ORIGINAL) == (NEW, "color")
+    assert parse(form.format(q=NEW), ORIGINAL)[:2] == (NEW, "color")
 
 
 @pytest.mark.parametrize("form", BARE)
 def test_a_bare_question_is_found(form):
-    assert parse(form.format(q=NEW), ORIGINAL) == (NEW, None)
+    assert parse(form.format(q=NEW), ORIGINAL)[:2] == (NEW, None)
 
 
 @pytest.mark.parametrize("marked", ["Is the **gray** cat asleep?", "Is the [gray] cat asleep?"])

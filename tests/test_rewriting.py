@@ -88,6 +88,12 @@ def test_a_question_with_nothing_to_modify_keeps_its_row(make_model):
     assert table["modified_question"][1] == "Is the gray cat asleep?"
 
 
+def test_words_that_only_moved_are_not_added_text(make_model):
+    model = make_model(lambda request: "Kitchen.", rewrite="probe")
+    table = rewritten(model, [("What color is the man's shirt?", "red")], "relational")
+    assert table["added_text"].item() == "in the kitchen"
+
+
 def test_all_rounds_on_an_image_come_while_it_is_held(make_model, monkeypatch):
     monkeypatch.setattr(fake_backend, "IMAGES_HELD", 2)
     model = make_model(lambda request: "No.")

@@ -33,7 +33,6 @@ def cell(
     before, after = (
         pairs.scores(metrics, one, pairs.score_column(group)) for one in (ORIGINAL, arm)
     )
-    vqa_before, vqa_after = (pairs.scores(metrics, one, "vqa_score") for one in (ORIGINAL, arm))
     scored = before.dropna().index.intersection(after.dropna().index)
     rows = []
     for subset, questions in subsets.items():
@@ -42,7 +41,7 @@ def cell(
             cause = pairs.tally(fates["fate"]) or f"the sample has no {group} questions"
             result = replace(result, reason=f"{result.reason} ({cause})")
         counted = scored.intersection(pd.Index(questions["question_id"])).sort_values()
-        vqa_original, vqa_modified = vqa_before[counted].mean(), vqa_after[counted].mean()
+        vqa_original, vqa_modified = _means(metrics, arm, "vqa_score", counted)
         rows.append(
             asdict(result)
             | {
@@ -56,6 +55,16 @@ def cell(
                 "vqa_original": vqa_original,
                 "vqa_modified": vqa_modified,
                 "vqa_drop_pct": stats.drop_pct(vqa_original, vqa_modified),
+                "second_judge_drop_pct": stats.drop_pct(
+                    *_means(metrics, arm, "second_judge_score", counted)
+                ),
             }
         )
     return schemas.frame(rows, schemas.CELLS)
+
+
+def _means(metrics: pd.DataFrame, arm: str, column: str, ids: pd.Index) -> tuple[float, float]:
+    """Another score's original and modified means, over those of the pairs that have it."""
+    both = pd.DataFrame({one: pairs.scores(metrics, one, column) for one in (ORIGINAL, arm)})
+    both = both.reindex(ids).dropna()
+    return both[ORIGINAL].mean(), both[arm].mean()

@@ -26,5 +26,10 @@ def judge_answers(
         Case(row.question, tuple(row.answers), row.answer, row.vqa_score)
         for row in schemas.rows(distinct)
     ]
-    scores = pd.Series(judge.rate(cases, pin), dtype=float)
-    return distinct[["question_id", "answer"]].assign(judge_score=scores)
+    unrated: list[float | None] = [None] * len(cases)
+    return distinct[["question_id", "answer"]].assign(
+        judge_score=pd.Series(judge.rate(cases, pin), dtype=float),
+        second_judge_score=pd.Series(
+            judge.rate(cases, pin["second"]) if pin.get("second") else unrated, dtype=float
+        ),
+    )

@@ -2,7 +2,8 @@
 
 import shlex
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from flout.config.loading import load, read_yaml
 from flout.errors import FloutError
 from flout.freshness.code import SOURCE_ROOT
 from flout.freshness.settings import Settings
+from flout.scheduling import Scheduling
 from flout.study import Study
 
 SUMMARY = "results/summary.txt"
@@ -19,14 +21,25 @@ def resolve(workflow: Any, overrides: Mapping[str, Any]) -> tuple[Study, Setting
     """The study and its settings. An invalid config ends the process, before any job starts."""
     root, directory = Path(workflow.basedir), Path.cwd()
     defaults, local = root / "config.yaml", directory / "config.yaml"
-    try:
+    with _plain_errors():
         layers = [overrides]
         if not workflow.config_settings.configfiles and local.is_file():
             layers.insert(0, read_yaml(local))
         study = Study.of(load(defaults, layers, directory))
         return study, Settings(study, root / "scripts", directory)
+
+
+def check_keys(scheduling: Scheduling, workflow: Any) -> None:
+    with _plain_errors():
+        scheduling.check_keys(workflow.dag.needrun_jobs())
+
+
+@contextmanager
+def _plain_errors() -> Iterator[None]:
+    """Snakemake would print an exception as a traceback into the Snakefile."""
+    try:
+        yield
     except FloutError as error:
-        # Snakemake would print an exception as a traceback into the Snakefile.
         sys.exit(f"Error: {error}")
 
 

@@ -22,4 +22,6 @@ def measure(
         table.loc[unanswered, "correct"] = False
         table.loc[unanswered, "vqa_score"] = 0.0
         table.loc[unanswered & is_open, "judge_score"] = 1.0
+        if table["second_judge_score"].notna().any():
+            table.loc[unanswered & is_open, "second_judge_score"] = 1.0
     return table.assign(judge=judge_label)

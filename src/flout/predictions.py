@@ -47,6 +47,7 @@ def answer(model: Model, sample: pd.DataFrame, arms: Mapping[str, pd.DataFrame])
             "status": reply.status,
             "cut_off": reply.cut_off,
             "model_version": reply.model_version,
+            **{name: reply.usage.get(name) for name in schemas.USAGE},
         }
         for (question, arm, wording), reply in zip(asked, ask(model, requests), strict=True)
     ]

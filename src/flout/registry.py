@@ -21,10 +21,18 @@ REWRITERS = {
     "prompt": "flout.perturbations.by_prompt",
     "probe": "flout.perturbations.by_probe",
 }
+PROVIDERS = {
+    "openai": "flout.models.backends.hosted.providers.openai",
+    "anthropic": "flout.models.backends.hosted.providers.anthropic",
+    "gemini": "flout.models.backends.hosted.providers.gemini",
+    "openai-compatible": "flout.models.backends.hosted.providers.openai_compatible",
+}
 BACKENDS = {
     "transformers": "flout.models.backends.local",
+    **dict.fromkeys(PROVIDERS, "flout.models.backends.hosted"),
 }
 JUDGES = {
     "embedding": "flout.judges.embedding",
     "vqa": "flout.judges.vqa",
+    "llm": "flout.judges.llm",
 }

@@ -51,6 +51,11 @@ _QUESTION = {
     "question_type": _text(),
     "group": _text(*GROUPS),
 }
+USAGE = {
+    "input_tokens": Column("Int64", nullable=True),
+    "output_tokens": Column("Int64", nullable=True),
+    "cost_usd": _figure(0),
+}
 _PREDICTION = {
     "question_id": _text(),
     "arm": _text(),
@@ -59,6 +64,7 @@ _PREDICTION = {
     "status": _text(*REPLY_STATUSES),
     "cut_off": Column(bool),
     "model_version": _text(),
+    **USAGE,
 }
 _CELL_NAME = ["group", "model", "generator", "modifier"]
 _UP_TO_TESTS = {
@@ -83,6 +89,7 @@ _AFTER_TESTS = {
     "vqa_original": _figure(0, 1),
     "vqa_modified": _figure(0, 1),
     "vqa_drop_pct": _figure(high=100),
+    "second_judge_drop_pct": _figure(high=100),
 }
 
 QUESTIONS = _schema(["question_id"], _QUESTION)
@@ -105,7 +112,12 @@ VERIFICATION = _schema(
 PREDICTIONS = _schema(["question_id", "arm"], _PREDICTION)
 JUDGEMENTS = _schema(
     ["question_id", "answer"],
-    {"question_id": _text(), "answer": _text(), "judge_score": _figure(1, 10)},
+    {
+        "question_id": _text(),
+        "answer": _text(),
+        "judge_score": _figure(1, 10),
+        "second_judge_score": _figure(1, 10),
+    },
 )
 METRICS = _schema(
     ["question_id", "arm"],
@@ -117,6 +129,7 @@ METRICS = _schema(
         "abstained": Column(bool),
         "judge_score": _figure(1, 10),
         "judge": _text(),
+        "second_judge_score": _figure(1, 10),
     },
 )
 CELLS = _schema(["subset", *_CELL_NAME], {"subset": _text(), **_UP_TO_TESTS, **_AFTER_TESTS})

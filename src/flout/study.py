@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from types import MappingProxyType
 from typing import NamedTuple, Self
 
+from flout.config.models import ModelConfig
 from flout.config.schema import Config
 from flout.errors import ConfigError, suggest
 from flout.hashing import digest
@@ -63,6 +64,11 @@ class Study:
     @property
     def arms(self) -> list[Arm]:
         return [Arm(name, kind) for name in self.generators for kind in self.config.modifiers]
+
+    @property
+    def selected_models(self) -> list[ModelConfig]:
+        names = (*self.labels.values(), *self.config.judge_models)
+        return [self.config.models[name] for name in dict.fromkeys(names)]
 
     @property
     def shards(self) -> tuple[str, ...]:

@@ -1,13 +1,14 @@
 """What a finished run prints: tables 1 and 2, and what to keep in mind when reading them."""
 
 import textwrap
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
 from tabulate import tabulate
 
 from flout import pairs, schemas
+from flout.agreement import agreement
 from flout.study import ORIGINAL
 from flout.tables import cell_table, paper_table
 
@@ -17,7 +18,10 @@ WIDTH = 100
 
 
 def summary(
-    significance: pd.DataFrame, sample: pd.DataFrame, metrics: Mapping[str, pd.DataFrame]
+    significance: pd.DataFrame,
+    sample: pd.DataFrame,
+    metrics: Mapping[str, pd.DataFrame],
+    judges: Sequence[str] = (),
 ) -> str:
     cells = cell_table(significance)
     closed, opened = cells[cells["group"] == "closed"], cells[cells["group"] == "open"]
@@ -31,10 +35,14 @@ def summary(
         ),
         _grid(opened),
         "The same open questions: drop in VQA score (%)",
-        _grid(opened.assign(drop_pct=opened["vqa_drop_pct"], p_holm=float("nan"))),
+        _untested_grid(opened, "vqa_drop_pct"),
+        *(_second_judge(opened, metrics, judges[1]) if len(judges) > 1 else []),
         "Scores on all the original questions",
         _baselines(sample, metrics),
-        "\n".join(textwrap.fill(note, WIDTH) for note in _notes(cells, sample)),
+        "\n".join(
+            textwrap.fill(note, WIDTH)
+            for note in [*_notes(cells, sample), *_model_notes(metrics, sample, judges)]
+        ),
     ]
     return "\n\n".join(parts) + "\n"
 
@@ -44,6 +52,20 @@ def _grid(cells: pd.DataFrame) -> str:
     headers = ["\n".join(column.rsplit("/", 1)) for column in table.columns]
     align = ["left"] + ["right"] * (len(headers) - 1)
     return tabulate(table.to_numpy().tolist(), headers, colalign=align, disable_numparse=True)
+
+
+def _untested_grid(cells: pd.DataFrame, column: str) -> str:
+    return _grid(cells.assign(drop_pct=cells[column], p_holm=float("nan")))
+
+
+def _second_judge(cells: pd.DataFrame, metrics: Mapping[str, pd.DataFrame], name: str) -> list[str]:
+    table = agreement(metrics)
+    return [
+        f"The same open questions: drop in the score of the second judge, {name} (%)",
+        _untested_grid(cells, "second_judge_drop_pct"),
+        "Agreement of the two judges",
+        tabulate(table.to_numpy().tolist(), list(table.columns), floatfmt=".2f"),
+    ]
 
 
 def _text(cell: Any) -> str:
@@ -85,3 +107,24 @@ def _notes(cells: pd.DataFrame, sample: pd.DataFrame) -> list[str]:
     if (images := sample["image_id"].nunique()) < FEW_IMAGES:
         notes.append(f"The sample has too few images ({images}) to conclude anything.")
     return notes
+
+
+def _model_notes(
+    metrics: Mapping[str, pd.DataFrame], sample: pd.DataFrame, judges: Sequence[str]
+) -> Iterator[str]:
+    open_ids = sample.loc[sample["group"] == "open", "question_id"]
+    for model, table in metrics.items():
+        if len(versions := sorted(set(table["model_version"]) - {""})) > 1:
+            yield (
+                f"Warning: more than one version of {model} answered ({', '.join(versions)}), so a "
+                "pair may differ for that reason alone."
+            )
+        answered = table["status"] == "ok"
+        if not answered.all():
+            yield f"Replies of {model} with no answer: {pairs.tally(table['status'][~answered])}."
+        is_open = table["question_id"].isin(open_ids)
+        if unjudged := (answered & is_open & table["judge_score"].isna()).sum():
+            yield f"The judge gave no score to {unjudged} answers of {model}; they are left out."
+        if model in judges[:1]:
+            hint = "" if len(judges) > 1 else " Name another under `judge.second` to check it."
+            yield f"{model} judged its own answers.{hint}"

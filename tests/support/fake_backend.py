@@ -10,7 +10,7 @@ from flout.errors import ModelError
 from flout.hashing import number
 from flout.models.types import Pin, Reply
 
-IMAGES_HELD = None
+IMAGES_HELD = PROBE_TOKENS = None
 
 
 class Scripted:

@@ -14,7 +14,14 @@ import yaml
 
 from support import ROOT
 
-TABLES = ("table1.csv", "table2.csv", "table3.csv", "subsets.csv", "attrition.csv")
+TABLES = (
+    "table1.csv",
+    "table2.csv",
+    "table3.csv",
+    "subsets.csv",
+    "attrition.csv",
+    "judge_agreement.csv",
+)
 
 
 def copy_checkout(target):
@@ -56,9 +63,9 @@ class Project:
             start_new_session=True,
         )
 
-    def run(self, *arguments, fails=False, **environment):
+    def run(self, *arguments, fails=False, timeout=900, **environment):
         process = self.start(*arguments, **environment)
-        output, _ = process.communicate(timeout=900)
+        output, _ = process.communicate(timeout=timeout)
         assert (process.returncode != 0) == fails, output
         return output
 

@@ -46,7 +46,7 @@ def test_a_dry_run_imports_nothing_heavy_and_writes_no_results(project):
     output = project.run("-n", PYTHONPROFILEIMPORTTIME="1")
     imported = set(re.findall(r"^import time:.*\| +([\w.]+)$", output, re.M))
     assert "flout.study" in imported
-    assert not imported & {"torch", "transformers", "pandas", "scipy"}
+    assert not imported & {"torch", "transformers", "scipy", "pandera", "openai"}
     assert not project.results.exists()
 
 

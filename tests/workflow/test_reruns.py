@@ -4,7 +4,7 @@ from support import data
 
 FROM_SAMPLING_ON = {
     *"sample rewrite verify answer gather judge score cell".split(),
-    *"significance tables attrition summary".split(),
+    *"significance tables attrition agreement summary".split(),
 }
 
 

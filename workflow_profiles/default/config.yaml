@@ -10,7 +10,5 @@ __definitions__:
   resources:
     local_models: 1
 
-# One failed job should not hold back the replies that others can still gather.
-keep-going: true
 # A killed job's output is made again from the reply store.
 rerun-incomplete: true

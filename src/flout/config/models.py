@@ -1,16 +1,28 @@
 """Entries of the `models` catalogue."""
 
+import os
+import re
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple, Self
+from urllib.parse import urlsplit
 
-from pydantic import Field, TypeAdapter
+from pydantic import Field, JsonValue, TypeAdapter, field_validator, model_validator
 
 from flout import registry
-from flout.config.fields import Positive, Section, Text, Weights, one_of
+from flout.config.fields import Positive, Section, Text, Weights, Whole, one_of
+from flout.errors import ModelError
+from flout.hashing import digest
+
+Rewrite = Annotated[str, one_of(registry.REWRITERS)]
 
 
 class Answering(Section):
     prompt: str | None = None
+    # No limit: a hosted model's thinking counts against it, and would leave no answer.
+    max_tokens: Positive | None = None
+
+
+class LocalAnswering(Answering):
     max_tokens: Positive = 16
 
 
@@ -21,11 +33,121 @@ class LocalModel(Section):
     device: Annotated[str, Field(pattern=r"^(auto|cpu|mps|cuda(:\d+)?)$")] = "auto"
     dtype: Annotated[str, one_of(["float32", "bfloat16", "float16"])] = "float32"
     tiling: bool = False
-    rewrite: Annotated[str, one_of(registry.REWRITERS)] = "prompt"
+    rewrite: Rewrite = "prompt"
+    answer: LocalAnswering = LocalAnswering()
+
+    @property
+    def resource(self) -> str:
+        """The Snakemake resource through which this model's jobs take turns with others."""
+        return "local_models"
+
+
+class Provider(NamedTuple):
+    address: str
+    address_variable: str
+    key_variables: tuple[str, ...]
+
+
+PROVIDERS = {
+    "openai": Provider("https://api.openai.com/v1", "OPENAI_BASE_URL", ("OPENAI_API_KEY",)),
+    "anthropic": Provider(
+        "https://api.anthropic.com", "ANTHROPIC_BASE_URL", ("ANTHROPIC_API_KEY",)
+    ),
+    "gemini": Provider(
+        "https://generativelanguage.googleapis.com",
+        "GOOGLE_GEMINI_BASE_URL",
+        ("GOOGLE_API_KEY", "GEMINI_API_KEY"),
+    ),
+}
+_SET_BY_FLOUT = ("model", "input", "messages", "contents", "stream", "background", "timeout")
+_MAY_HOLD_KEYS = ("api_key", "extra_headers", "extra_query", "http_options")
+
+
+class Price(Section):
+    """Dollars per million tokens."""
+
+    input: Annotated[float, Field(ge=0)]
+    output: Annotated[float, Field(ge=0)]
+
+
+class HostedModel(Section):
+    backend: Literal["openai", "anthropic", "gemini", "openai-compatible"]
+    id: Text
+    base_url: str
+    api_key_env: str | None = None
+    concurrency: Positive = 8
+    timeout: Annotated[float, Field(gt=0)] = 300
+    retries: Whole = 8
+    options: dict[str, JsonValue] = Field(default_factory=dict)
+    price: Price | None = None
+    rewrite: Rewrite = "prompt"
     answer: Answering = Answering()
 
+    @model_validator(mode="before")
+    @classmethod
+    def _find_address(cls, data: Any) -> Any:
+        """Read the SDK's variable here, since the address decides whose replies these are."""
+        if not isinstance(data, Mapping) or data.get("base_url") is not None:
+            return data
+        if provider := PROVIDERS.get(str(data.get("backend"))):
+            return {**data, "base_url": os.getenv(provider.address_variable) or provider.address}
+        return data
 
-ModelConfig = Annotated[LocalModel, Field(discriminator="backend")]
+    # These values are written to files, so none may hold a key, and no message repeats them.
+    @field_validator("base_url")
+    @classmethod
+    def _plain_address(cls, address: str) -> str:
+        parts = urlsplit(address.strip())
+        if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+            raise ValueError("expected an address such as http://localhost:8000/v1")
+        if parts.username or parts.password or parts.query or parts.fragment:
+            raise ValueError("leave out the password and query; name a key with `api_key_env`")
+        return f"{parts.scheme}://{parts.netloc.lower()}{parts.path.rstrip('/')}"
+
+    @field_validator("api_key_env")
+    @classmethod
+    def _variable_name(cls, name: str | None) -> str | None:
+        if name is not None and not re.fullmatch(r"[A-Z_][A-Z0-9_]*", name):
+            raise ValueError("expected the name of an environment variable, such as MY_API_KEY")
+        return name
+
+    @field_validator("options")
+    @classmethod
+    def _allowed_options(cls, options: dict[str, JsonValue]) -> dict[str, JsonValue]:
+        for name in options:
+            if name in _SET_BY_FLOUT:
+                raise ValueError(f"`{name}` is set by flout")
+            if name in _MAY_HOLD_KEYS:
+                raise ValueError(f"`{name}` could put a key into files; use `api_key_env`")
+        return options
+
+    @model_validator(mode="after")
+    def _limit_is_accepted(self) -> Self:
+        if self.backend == "openai" and (self.answer.max_tokens or 16) < 16:
+            raise ValueError("OpenAI refuses an `answer.max_tokens` below 16")
+        return self
+
+    @property
+    def resource(self) -> str:
+        if self.backend in PROVIDERS:
+            return self.backend
+        return f"server_{digest(urlsplit(self.base_url).netloc)[:8]}"
+
+    def api_key(self) -> str | None:
+        """The key from the environment. A compatible server gets none unless one is named."""
+        usual = PROVIDERS[self.backend].key_variables if self.backend in PROVIDERS else ()
+        variables = (self.api_key_env,) if self.api_key_env else usual
+        for variable in variables:
+            if key := os.getenv(variable, "").strip():
+                if not re.fullmatch(r"[!-~]+", key):
+                    raise ModelError(f"{variable} holds spaces or odd characters. Set it again.")
+                return key
+        if variables:
+            raise ModelError(f"{self.id} needs a key: set {' or '.join(variables)}.")
+        return None
+
+
+ModelConfig = Annotated[LocalModel | HostedModel, Field(discriminator="backend")]
 
 
 def model_config(entry: Mapping[str, Any]) -> ModelConfig:

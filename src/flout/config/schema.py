@@ -38,7 +38,15 @@ class VqaJudge(Section):
     kind: Literal["vqa"]
 
 
-JudgeConfig = Annotated[EmbeddingJudge | VqaJudge, Field(discriminator="kind")]
+class LlmJudge(Section):
+    kind: Literal["llm"]
+    model: Text
+    second: Text | None = None
+    attempts: Positive = 3
+    template: Location | None = None
+
+
+JudgeConfig = Annotated[EmbeddingJudge | VqaJudge | LlmJudge, Field(discriminator="kind")]
 
 
 class Scoring(Section):
@@ -61,16 +69,28 @@ class Config(Section):
     scoring: Scoring
     shards: Positive
 
+    @property
+    def judge_models(self) -> tuple[str, ...]:
+        named = (self.judge.model, self.judge.second) if self.judge.kind == "llm" else ()
+        return tuple(name for name in named if name)
+
     @model_validator(mode="after")
     def _names_are_in_the_catalogue(self) -> Self:
+        named = {
+            "generators": self.generators,
+            "evaluate": self.evaluate,
+            "judge": self.judge_models,
+        }
         problems = [
             f"{key}: '{name}' is not in `models`. {suggest(name, self.models)}"
-            for key in ("generators", "evaluate")
-            for name in getattr(self, key)
+            for key, names in named.items()
+            for name in names
             if name not in self.models
         ]
         if "control" in self.generators:
             problems.append("generators: the name 'control' is reserved for control arms.")
+        if len(set(self.judge_models)) < len(self.judge_models):
+            problems.append("judge.second: name a model other than the first judge.")
         if problems:
             raise ValueError("\n".join(problems))
         return self

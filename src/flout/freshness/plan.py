@@ -95,29 +95,39 @@ class Plan:
         self._add(
             f"pin_model/{model}",
             uses=[registry.BACKENDS[config.backend]],
-            model=config.model_dump(mode="json", include={"backend", "id", "revision"}),
+            model=config.model_dump(mode="json", include={"backend", "id", "revision", "base_url"}),
             files=self._folder(config.id),
         )
 
-    def _model(self, model: str, *, without: str) -> dict[str, Any]:
-        label = self._study.labels[model]
-        config = self._config.models[label].model_dump(mode="json", exclude={without})
+    def _model(self, label: str, *without: str) -> dict[str, Any]:
+        config = self._config.models[label].model_dump(mode="json", exclude=set(without))
         return {"name": label, "config": config}
 
+    def _backend(self, label: str) -> list[str]:
+        backend = self._config.models[label].backend
+        return [
+            table[backend] for table in (registry.BACKENDS, registry.PROVIDERS) if backend in table
+        ]
+
     def _rewrite(self, sample: str, generator: str) -> None:
-        config = self._config.models[self._study.labels[generator]]
+        label = self._study.labels[generator]
+        config, own_templates = self._config.models[label], self._config.rewriting.templates
         modifiers, by_prompt = self._config.modifiers, config.rewrite == "prompt"
         self._add(
             f"rewrite/{sample}/{generator}",
             after=[f"sample/{sample}", f"pin_model/{generator}"],
             uses=[
-                registry.BACKENDS[config.backend],
+                *self._backend(label),
                 registry.REWRITERS[config.rewrite],
                 *(registry.MODIFIERS[modifier] for modifier in modifiers if not by_prompt),
             ],
-            model=self._model(generator, without="answer"),
+            model=self._model(label, "answer"),
             modifiers=modifiers,
-            templates={one: self._template(one) for one in modifiers if by_prompt},
+            templates={
+                one: _template(one, own_templates.get(one), f"rewriting.templates.{one}")
+                for one in modifiers
+                if by_prompt
+            },
             attempts=self._config.rewriting.attempts,
             max_tokens=self._config.rewriting.max_tokens,
             seed=self._config.seed,
@@ -128,19 +138,6 @@ class Plan:
             verification=self._config.verification.model_dump(mode="json"),
         )
 
-    def _template(self, modifier: str) -> str:
-        built_in = SOURCE_ROOT / "flout" / "prompts" / f"{modifier}.jinja"
-        path = self._config.rewriting.templates.get(modifier, built_in)
-        try:
-            content = path.read_bytes()
-            is_utf16 = content[:2] in (b"\xff\xfe", b"\xfe\xff")
-            return content.decode("utf-16" if is_utf16 else "utf-8-sig")
-        except OSError as error:
-            cause = error.strerror
-        except UnicodeDecodeError:
-            cause = "save it as UTF-8"
-        raise ConfigError(f"rewriting.templates.{modifier}: cannot read {path}: {cause}.")
-
     def _answer(self, model: str) -> None:
         study = self._study
         self._add(
@@ -149,8 +146,8 @@ class Plan:
                 f"pin_model/{model}",
                 *(f"rewrite/{STUDY_SAMPLE}/{generator}" for generator in study.generators),
             ],
-            uses=[registry.BACKENDS[self._config.models[study.labels[model]].backend]],
-            model=self._model(model, without="rewrite"),
+            uses=self._backend(study.labels[model]),
+            model=self._model(study.labels[model], "rewrite"),
             arms=self._arms(),
             shards=self._config.shards,
         )
@@ -162,12 +159,20 @@ class Plan:
         ]
 
     def _pin_judge(self) -> None:
-        judge = self._config.judge.model_dump(mode="json")
+        judge, names = self._config.judge, self._config.judge_models
+        judges = [judge.model_dump(mode="json")]
+        folders = [judge.id] if judge.kind == "embedding" else []
+        if judge.kind == "llm":
+            template = _template("judge", judge.template, "judge.template")
+            shared = {"kind": judge.kind, "attempts": judge.attempts, "template": template}
+            judges = [shared | {"model": self._model(name, "answer", "rewrite")} for name in names]
+            folders = [self._config.models[name].id for name in names]
         self._add(
             "pin_judge",
-            uses=[registry.JUDGES[judge["kind"]]],
-            judge=judge,
-            files=self._folder(judge["id"]) if "id" in judge else {},
+            uses=[registry.JUDGES[judge.kind], *(m for name in names for m in self._backend(name))],
+            judge=judges[0],
+            second=judges[1] if len(judges) > 1 else None,
+            files=[self._folder(folder) for folder in folders],
         )
 
     def _score(self, model: str) -> None:
@@ -195,10 +200,26 @@ class Plan:
         labels = [self._study.labels[model] for model in models]
         self._add("significance", after=[f"cell/{model}" for model in models], models=labels)
         self._add("tables", after=["significance"])
-        self._add("summary", after=["significance"], models=labels)
+        self._add("agreement", after=[f"score/{model}" for model in models], models=labels)
+        self._add(
+            "summary", after=["significance"], models=labels, judges=self._config.judge_models
+        )
         self._add(
             "attrition",
             after=[*(f"score/{model}" for model in models), *self._verdicts()],
             models=labels,
             arms=self._arms(),
         )
+
+
+def _template(name: str, own: Path | None, key: str) -> str:
+    path = own or SOURCE_ROOT / "flout" / "prompts" / f"{name}.jinja"
+    try:
+        content = path.read_bytes()
+        is_utf16 = content[:2] in (b"\xff\xfe", b"\xfe\xff")
+        return content.decode("utf-16" if is_utf16 else "utf-8-sig")
+    except OSError as error:
+        cause = error.strerror
+    except UnicodeDecodeError:
+        cause = "save it as UTF-8"
+    raise ConfigError(f"{key}: cannot read {path}: {cause}.")

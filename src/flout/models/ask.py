@@ -45,4 +45,26 @@ def ask(model: Model, requests: Sequence[Request], *, quiet: bool = False) -> li
             f"{model.name} left {len(distinct) - len(replies)} of {len(distinct)} requests "
             "unanswered. The other replies are stored; run again to ask only for these."
         )
+    if not quiet:
+        _report(model, [replies[store.key(request)] for request in new])
     return [replies[key] for key in keys]
+
+
+def _report(model: Model, bought: list[Reply]) -> None:
+    if metered := [reply.usage for reply in bought if "input_tokens" in reply.usage]:
+        costs = [usage.get("cost_usd") for usage in metered]
+        log.info(
+            "%s: %d tokens in and %d out, at %s.",
+            model.name,
+            sum(usage["input_tokens"] for usage in metered),
+            sum(usage.get("output_tokens", 0) for usage in metered),
+            "an unknown price" if None in costs else f"${sum(filter(None, costs)):.4f}",
+        )
+    if len(versions := model.store.versions()) > 1:
+        log.warning(
+            "Warning: more than one version of %s has replied in this study: %s.",
+            model.name,
+            ", ".join(
+                f"{version} ({count} replies)" for version, count in sorted(versions.items())
+            ),
+        )

@@ -8,6 +8,7 @@ import logging
 import os
 import time
 import uuid
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict
@@ -39,6 +40,11 @@ class Store:
     def get(self, key: str) -> Reply | None:
         found = self._earliest.get(key)
         return found[1] if found else None
+
+    def versions(self) -> Counter[str]:
+        """How many stored replies each version of the model gave."""
+        replies = (reply for _, reply in self._earliest.values())
+        return Counter(reply.model_version for reply in replies if reply.model_version)
 
     def refresh(self) -> None:
         """Read what any writer has added since the last call."""

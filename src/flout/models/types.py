@@ -26,9 +26,9 @@ class Reply:
     usage: Mapping[str, Any] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, text: str, *, cut_off: bool, **details: Any) -> Self:
+    def of(cls, text: str, *, cut_off: bool, refused: bool = False, **details: Any) -> Self:
         status = "ok" if text.strip() else "truncated" if cut_off else "empty"
-        return cls(text, status, cut_off, **details)
+        return cls(text, "refused" if refused else status, cut_off, **details)
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,8 @@ class BackendModule(Protocol):
 
     IMAGES_HELD: int | None
     """How many images stay prepared between calls; None where that saves nothing."""
+    PROBE_TOKENS: int | None
+    """A limit for a reply of a word or two; None where thinking would use it up."""
 
     def pin(self, config: Any) -> Pin: ...
 

@@ -7,8 +7,7 @@ from flout import registry
 from flout.models.model import Model
 from flout.perturbations.types import Attempt, Outcome, Task
 
-MAX_TOKENS = 8
-REPEATS_PROMPTS = False
+PROBES = True
 
 
 def attempt(task: Task, earlier: Sequence[Outcome], model: Model) -> Attempt | None:

@@ -9,8 +9,7 @@ from flout.perturbations.parsing import parse
 from flout.perturbations.types import Attempt, Outcome, Task
 from flout.prompts import render
 
-MAX_TOKENS = None
-REPEATS_PROMPTS = True
+PROBES = False
 
 # `reveals_answer` is worded so that it does not tell the generator what the answer is.
 OBJECTIONS = {
@@ -38,5 +37,10 @@ def attempt(task: Task, earlier: Sequence[Outcome], model: Model) -> Attempt:
         else "a reply without a modified question"
         for outcome in earlier
     ]
-    prompt = render(task.template, task.modifier, question=task.question, earlier=tries)
+    prompt = render(
+        task.template,
+        task.modifier,
+        required={"question": task.question},
+        optional={"earlier": tries},
+    )
     return Attempt(prompt, partial(parse, original=task.question))

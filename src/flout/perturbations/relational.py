@@ -122,7 +122,8 @@ def _splice(question: str, target: Target, relation: str | None, reply: str) -> 
     # "next to the man next to the pans"
     if not preposition or (preposition in _SAID_RELATIONS and f" {preposition} " in question):
         return None
-    return Draft(target.attach(f"{preposition} the {text}"), preposition)
+    added = f"{preposition} the {text}"
+    return Draft(target.attach(added), preposition, added)
 
 
 def _nouns(said: list[str]) -> list[tuple[str, Noun]]:

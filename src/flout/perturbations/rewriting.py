@@ -48,6 +48,7 @@ def rewrite(
         for row in schemas.rows(sample)
         for one in modifiers
     ]
+    limit = (model.module.PROBE_TOKENS if rewriter.PROBES else None) or max_tokens
     blocks = list(_blocks(work, model.module.IMAGES_HELD))
     progress = Progress(f"{model.name} rewrites", len(work))
     for block in blocks:
@@ -63,8 +64,8 @@ def rewrite(
                 Request(
                     attempt.prompt,
                     ImageRef(item.question.image, item.question.image_sha256),
-                    rewriter.MAX_TOKENS or max_tokens,
-                    index if rewriter.REPEATS_PROMPTS else 0,
+                    limit,
+                    0 if rewriter.PROBES else index,
                 )
                 for item, attempt in planned
             ]
@@ -113,7 +114,7 @@ def _row(item: _Work) -> dict[str, Any]:
     return {
         "question_id": item.question.question_id,
         "modified_question": draft.text if draft else None,
-        "added_text": added_text(item.task.question, draft.text) if draft else None,
+        "added_text": draft and (draft.added or added_text(item.task.question, draft.text)),
         "category": draft.category if draft else None,
         "status": status,
         "attempts": len(item.outcomes),

@@ -9,6 +9,8 @@ from flout.models.model import Model
 class Draft(NamedTuple):
     text: str
     category: str | None
+    added: str | None = None
+    """The modifier's words, where they are known rather than left to a comparison."""
 
 
 class Attempt(NamedTuple):
@@ -36,10 +38,8 @@ class Outcome(NamedTuple):
 class Rewriter(Protocol):
     """A module behind the `rewrite` setting."""
 
-    MAX_TOKENS: int | None
-    """None leaves the limit to the config."""
-    REPEATS_PROMPTS: bool
-    """Whether a retry may send the same prompt, and so must be asked under a new index."""
+    PROBES: bool
+    """A probe gets a short reply, and never repeats an earlier prompt."""
 
     def attempt(self, task: Task, earlier: Sequence[Outcome], model: Model) -> Attempt | None:
         """What to try after these failures; None if nothing is left."""

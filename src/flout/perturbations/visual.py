@@ -148,7 +148,8 @@ def _splice(phrase: Phrase, attribute: Attribute, reply: str) -> Draft | None:
         return None
     adjective = " and ".join(found)
     if attribute is CLOTHES:
-        return Draft(phrase.with_phrase(f"dressed in {adjective}"), attribute.category)
+        added = f"dressed in {adjective}"
+        return Draft(phrase.with_phrase(added), attribute.category, added)
     if f"{adjective} {phrase.noun.singular}" in _GOES_WITHOUT_SAYING:
         return None
     return Draft(phrase.with_adjective(adjective, _position(phrase, attribute)), attribute.category)

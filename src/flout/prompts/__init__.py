@@ -1,5 +1,6 @@
 """Prompt templates, in Jinja2. A user's file can take the place of each."""
 
+from collections.abc import Mapping
 from functools import cache
 
 from jinja2 import StrictUndefined, Template, TemplateError, meta
@@ -10,10 +11,13 @@ from flout.errors import ConfigError
 _ENVIRONMENT = SandboxedEnvironment(undefined=StrictUndefined, trim_blocks=True)
 
 
-def render(template: str, name: str, **values: object) -> str:
-    """Fill in a template, which has to use the first of `values`. `name` is for messages."""
+def render(
+    template: str, name: str, *, required: Mapping[str, object], optional: Mapping[str, object]
+) -> str:
+    """Fill in a template, which has to use all that is `required`. `name` is for messages."""
+    values = {**required, **optional}
     try:
-        return _compiled(template, name, next(iter(values))).render(values).strip()
+        return _compiled(template, name, tuple(required)).render(values).strip()
     except TemplateError as error:
         raise ConfigError(
             f"The {name} template is not valid: {error}. It can use: {', '.join(values)}."
@@ -21,8 +25,9 @@ def render(template: str, name: str, **values: object) -> str:
 
 
 @cache
-def _compiled(template: str, name: str, required: str) -> Template:
+def _compiled(template: str, name: str, required: tuple[str, ...]) -> Template:
     parsed = _ENVIRONMENT.parse(template)
-    if required not in meta.find_undeclared_variables(parsed):
-        raise ConfigError(f"The {name} template must contain {{{{ {required} }}}}.")
+    for variable in required:
+        if variable not in meta.find_undeclared_variables(parsed):
+            raise ConfigError(f"The {name} template must contain {{{{ {variable} }}}}.")
     return _ENVIRONMENT.from_string(parsed)

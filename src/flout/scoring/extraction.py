@@ -14,7 +14,7 @@ _ABSTENTION = re.compile(
     r"\b(unknown|unclear|unsure|uncertain|unanswerable|no idea|no clue|no way (to|of)"
     r"|not (\w+ly )?(sure|certain|known)|(dont|do not) know|not enough information"
     r"|(cant|cannot|can not|unable to|impossible to|not possible to|hard to|difficult to)"
-    r" (be )?(\w+ly )?(tell|say|know|determine|determined|answer|answered))\b|^n a$"
+    r" (be )?(\w+ly )?(tell|say|know|determine|determined|answer|answered|help|assist))\b|^n a$"
 )
 _LEAD_IN = re.compile(
     r"^(?:.*?\b(?:answer|response)[\s*_]*(?::|is\b:?)|assistant:"

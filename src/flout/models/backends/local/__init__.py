@@ -14,6 +14,7 @@ INFERENCE_VERSION = 1
 """Part of every reply's key. Raise it with any change that alters what a local model replies."""
 
 IMAGES_HELD = 8
+PROBE_TOKENS = 8
 FEATURES = Path("cache/features")
 
 

@@ -1,0 +1,122 @@
+"""Concurrent requests under the one retry policy. The SDKs' own retries are off."""
+
+import logging
+import random
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
+from functools import lru_cache
+from queue import SimpleQueue
+
+import tenacity
+
+from flout.config.models import HostedModel
+from flout.errors import FloutError, ModelError
+from flout.models.backends.hosted.failures import Blocked, Failure, Fatal, Passing
+from flout.models.backends.hosted.payload import payload
+from flout.models.backends.hosted.prices import cost_usd
+from flout.models.backends.hosted.providers import Client
+from flout.models.backends.hosted.throttle import Stopped, Throttle
+from flout.models.types import Reply, Request
+
+log = logging.getLogger(__name__)
+
+FIRST_BACKOFF, LONGEST_BACKOFF = 0.5, 60
+GIVE_UP_AFTER = 3
+"""So many requests in a row that used up their retries mean that the server is down."""
+
+
+class Dispatcher:
+    def __init__(self, config: HostedModel, client: Client, key: str | None) -> None:
+        self._config, self._client, self._key = config, client, key
+        self._payload = lru_cache(config.concurrency)(payload)
+
+    def replies(self, requests: Sequence[Request]) -> Iterator[tuple[Request, Reply]]:
+        """A request goes out only when an earlier reply has been taken, and so stored.
+
+        A kill therefore loses at most `concurrency` replies. Whatever else ends the job, the
+        requests that are out have been paid for, and their replies are still yielded.
+        """
+        waiting = sorted(requests, key=lambda one: one.image.sha256 if one.image else "")[::-1]
+        throttle = Throttle(self._config.concurrency)
+        finished: SimpleQueue[Future[Reply]] = SimpleQueue()
+        out: dict[Future[Reply], Request] = {}
+        # The first request goes alone, so that a bad key or option costs one call.
+        window, given_up = 1, 0
+        ending: BaseException | None = None
+        with ThreadPoolExecutor(self._config.concurrency) as pool:
+            try:
+                while out or (waiting and not ending):
+                    while waiting and not ending and len(out) < window:
+                        future = pool.submit(self._ask, waiting[-1], throttle)
+                        out[future] = waiting.pop()
+                        future.add_done_callback(finished.put)
+                    try:
+                        future = finished.get()
+                        request, reply = out.pop(future), future.result()
+                    except Stopped:
+                        continue
+                    except Passing as failure:
+                        given_up += 1
+                        log.warning("%s", self._message("gave up on a request", failure))
+                        if given_up >= GIVE_UP_AFTER or window == 1:
+                            ending = ending or self._error("is not answering", failure)
+                    except Fatal as failure:
+                        ending = ending or self._error("cannot be asked", failure)
+                    except (FloutError, KeyboardInterrupt) as error:
+                        ending = ending or error
+                    else:
+                        window, given_up = self._config.concurrency, 0
+                        yield request, reply
+                    if ending:
+                        throttle.stop()
+            finally:
+                throttle.stop()
+        if ending:
+            raise ending
+
+    def _ask(self, request: Request, throttle: Throttle) -> Reply:
+        retrying = tenacity.Retrying(
+            retry=tenacity.retry_if_exception_type(Passing),
+            stop=tenacity.stop_after_attempt(self._config.retries + 1),
+            wait=self._wait,
+            sleep=throttle.stopped.wait,  # type: ignore[arg-type]
+            reraise=True,
+        )
+        reply = retrying(self._try, request, throttle)
+        cost = cost_usd(self._config, reply.model_version, reply.usage)
+        return replace(reply, usage={**reply.usage, "cost_usd": cost})
+
+    def _try(self, request: Request, throttle: Throttle) -> Reply:
+        image = self._payload(request.image) if request.image else None
+        with throttle.slot():
+            try:
+                return self._client.send(request.prompt, image, request.max_tokens)
+            except Blocked:
+                return Reply("", "refused")
+            except Fatal as failure:
+                shown = f" about {request.image.path}" if request.image else ""
+                raise Fatal(
+                    f"{failure} (The request was {request.prompt[-80:]!r}{shown}.)"
+                ) from None
+            except Failure:
+                raise
+            except Exception as error:
+                # A broken connection, or a 200 that is not a reply, such as a proxy's web page.
+                raise Passing(f"{type(error).__name__}: {error}") from None
+
+    def _wait(self, state: tenacity.RetryCallState) -> float:
+        failure = state.outcome.exception() if state.outcome else None
+        backoff = min(FIRST_BACKOFF * 2 ** (state.attempt_number - 1), LONGEST_BACKOFF)
+        seconds = max(getattr(failure, "wait", None) or 0, backoff * random.uniform(0.5, 1))
+        level = logging.INFO if seconds >= 10 else logging.DEBUG
+        log.log(level, "%s", self._message(f"is asked again in {seconds:.1f} s", failure))
+        return seconds
+
+    def _message(self, what: str, failure: BaseException | None) -> str:
+        # Servers quote a refused key in their errors.
+        cause = str(failure).replace(self._key, "[key]") if self._key else str(failure)
+        return f"{self._config.id} at {self._config.base_url} {what}. {cause[:1500]}"
+
+    def _error(self, what: str, failure: Failure) -> ModelError:
+        return ModelError(f"{self._message(what, failure)} The replies so far are stored.")

@@ -1,0 +1,65 @@
+"""What can go wrong with one try, sorted by what to do about it."""
+
+import math
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from email.utils import parsedate_to_datetime
+
+LONGEST_WAIT = 3600
+"""A provider that asks for more seconds than this has in effect said that the quota is spent."""
+
+
+class Failure(Exception):
+    pass
+
+
+class Passing(Failure):
+    """Worth another try, after `wait` seconds if the provider named a time."""
+
+    def __init__(self, message: str, wait: float | None = None, *, limited: bool = False) -> None:
+        super().__init__(message)
+        self.wait, self.limited = wait, limited
+
+
+class Fatal(Failure):
+    """Another try would fail too."""
+
+
+class Blocked(Failure):
+    """The provider's safety filter turned the request down: a refusal, not a fault."""
+
+
+def from_status(
+    status: int,
+    message: str,
+    headers: Mapping[str, str],
+    *,
+    out_of_quota: bool = False,
+    unknown_model: bool = False,
+) -> Failure:
+    wait = retry_after(headers)
+    if out_of_quota or status == 402:
+        advice = "The account's credit or quota is used up. Add credit or wait for it to renew."
+    elif unknown_model or status == 404:
+        advice = "The model is unknown or retired. Check its `id`, and `base_url`."
+    elif status in (401, 403):
+        advice = "The key was refused. Check that it is current, and may use this model."
+    elif status not in (408, 409, 429) and (status < 500 or status == 501):
+        advice = "The request was refused. Check `options`, and that the model takes images."
+    elif wait and wait > LONGEST_WAIT:
+        advice = f"The provider asks for a pause of {wait / 3600:.1f} hours. Run again then."
+    else:
+        return Passing(message, wait, limited=status == 429)
+    return Fatal(f"{advice} The server said: {message}")
+
+
+def retry_after(headers: Mapping[str, str]) -> float | None:
+    """Seconds to wait, from a header that gives milliseconds, seconds or a date."""
+    for name, unit in (("retry-after-ms", 0.001), ("retry-after", 1)):
+        with suppress(KeyError, ValueError):
+            if math.isfinite(seconds := float(headers[name]) * unit):
+                return max(seconds, 0)
+    with suppress(KeyError, ValueError):
+        return max(parsedate_to_datetime(headers["retry-after"]).timestamp() - time.time(), 0)
+    return None

@@ -1,0 +1,57 @@
+"""An image in a form that every provider takes, showing what a local model would see."""
+
+import base64
+import io
+from dataclasses import dataclass
+from functools import cached_property
+
+from PIL import ExifTags, Image
+
+from flout import images
+
+MAX_BYTES = 3_500_000
+MAX_SIDE = 8000
+"""Within the tightest limits of the three providers, also after base64."""
+
+
+@dataclass
+class Payload:
+    content: bytes
+    media_type: str
+
+    @cached_property
+    def base64(self) -> str:
+        return base64.b64encode(self.content).decode()
+
+    @property
+    def url(self) -> str:
+        return f"data:{self.media_type};base64,{self.base64}"
+
+
+def payload(image: images.ImageRef) -> Payload:
+    """The file's own bytes if they are plain; else its upright RGB pixels, lossless if they fit."""
+    content = image.read()
+    with Image.open(io.BytesIO(content)) as stored:
+        if (
+            stored.format in ("JPEG", "PNG")
+            and stored.mode == "RGB"
+            and not stored.has_transparency_data
+            and stored.getexif().get(ExifTags.Base.Orientation, 1) == 1
+            and len(content) <= MAX_BYTES
+            and max(stored.size) <= MAX_SIDE
+        ):
+            return Payload(content, f"image/{stored.format.lower()}")
+    pixels = images.decode(content)
+    pixels.info.clear()  # A CMYK or grey colour profile no longer describes these pixels.
+    pixels.thumbnail((MAX_SIDE, MAX_SIDE))
+    if len(lossless := _saved(pixels, "PNG")) <= MAX_BYTES:
+        return Payload(lossless, "image/png")
+    while len(lossy := _saved(pixels, "JPEG")) > MAX_BYTES:
+        pixels.thumbnail((max(pixels.size) * 3 // 4,) * 2)
+    return Payload(lossy, "image/jpeg")
+
+
+def _saved(pixels: Image.Image, form: str) -> bytes:
+    file = io.BytesIO()
+    pixels.save(file, form, quality=92, compress_level=1)
+    return file.getvalue()

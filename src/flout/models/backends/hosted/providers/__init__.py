@@ -1,0 +1,30 @@
+"""One module per wire format. Each has a `Client` that makes a single try through the SDK."""
+
+import inspect
+from collections.abc import Callable
+from typing import Any, Protocol
+
+from flout.config.models import HostedModel
+from flout.errors import ConfigError, suggest
+from flout.models.backends.hosted.payload import Payload
+from flout.models.types import Reply
+
+
+class Client(Protocol):
+    def send(self, prompt: str, image: Payload | None, max_tokens: int | None) -> Reply:
+        """The reply, or a `Failure`. The image goes first, where a prompt cache can find it."""
+
+
+def check_options(config: HostedModel, method: Callable[..., Any]) -> None:
+    valid = inspect.signature(method).parameters
+    for name in config.options:
+        if name not in valid:
+            raise ConfigError(
+                f"The {config.backend} SDK has no option '{name}', which is set for {config.id}. "
+                f"An option of the server's own goes under `extra_body`. {suggest(name, valid)}"
+            )
+
+
+def usage(**counts: Any) -> dict[str, int]:
+    """Input includes cached tokens, and output includes thinking, for every provider."""
+    return {name: count for name, count in counts.items() if count is not None}

@@ -1,0 +1,90 @@
+"""Gemini's `generateContent`, through google-genai."""
+
+import json
+import re
+from typing import Any
+
+from google import genai
+from google.genai import errors, types
+from pydantic import ValidationError
+
+from flout.config.models import HostedModel
+from flout.errors import ConfigError, listing
+from flout.models.backends.hosted.failures import Failure, Passing, from_status
+from flout.models.backends.hosted.payload import Payload
+from flout.models.backends.hosted.providers import usage
+from flout.models.types import Reply
+
+_BLOCKED = frozenset(
+    "SAFETY RECITATION LANGUAGE BLOCKLIST PROHIBITED_CONTENT SPII IMAGE_SAFETY IMAGE_RECITATION "
+    "IMAGE_PROHIBITED_CONTENT MODEL_ARMOR ESCALATION".split()
+)
+
+
+class Client:
+    def __init__(self, config: HostedModel, key: str | None) -> None:
+        http = types.HttpOptions(base_url=config.base_url, timeout=round(config.timeout * 1000))
+        self._client = genai.Client(api_key=key, vertexai=False, http_options=http)
+        self._model = config.id
+        try:
+            self._options = types.GenerateContentConfig.model_validate(
+                {"automatic_function_calling": {"disable": True}, **config.options}
+            )
+        except ValidationError as error:
+            faults = [f"{'.'.join(map(str, one['loc']))}: {one['msg']}" for one in error.errors()]
+            raise ConfigError(
+                listing(f"The gemini SDK refuses the options of {config.id}", faults)
+            ) from None
+
+    def send(self, prompt: str, image: Payload | None, max_tokens: int | None) -> Reply:
+        parts = [types.Part.from_text(text=prompt)]
+        if image:
+            parts.insert(0, types.Part.from_bytes(data=image.content, mime_type=image.media_type))
+        limit = {"max_output_tokens": max_tokens} if max_tokens else {}
+        try:
+            response = self._client.models.generate_content(
+                model=self._model,
+                contents=types.Content(role="user", parts=parts),
+                config=self._options.model_copy(update=limit),
+            )
+        except errors.APIError as error:
+            raise _failure(error) from None
+        candidate = response.candidates[0] if response.candidates else types.Candidate()
+        finish = candidate.finish_reason.name if candidate.finish_reason else None
+        feedback = response.prompt_feedback
+        refused = finish in _BLOCKED or bool(feedback and feedback.block_reason)
+        if not refused and finish not in ("STOP", "MAX_TOKENS"):
+            raise Passing(f"The reply ended for the reason {finish}.")
+        said = candidate.content.parts if candidate.content else None
+        return Reply.of(
+            "".join(part.text or "" for part in said or [] if not part.thought),
+            refused=refused,
+            cut_off=finish == "MAX_TOKENS",
+            model_version=response.model_version or "",
+            usage=_usage(response.usage_metadata) if response.usage_metadata else {},
+        )
+
+
+def _usage(used: Any) -> dict[str, int]:
+    return usage(
+        input_tokens=used.prompt_token_count,
+        output_tokens=(used.candidates_token_count or 0) + (used.thoughts_token_count or 0),
+        cache_read_tokens=used.cached_content_token_count,
+        thinking_tokens=used.thoughts_token_count,
+    )
+
+
+def _failure(error: errors.APIError) -> Failure:
+    """Gemini gives the wait, the kind of quota and a bad key in the body, not by status."""
+    details = json.dumps(error.details, default=str)
+    headers = {
+        name.lower(): value for name, value in getattr(error.response, "headers", {}).items()
+    }
+    if delay := re.search(r'"retryDelay": "([\d.]+)s"', details):
+        headers.setdefault("retry-after", delay[1])
+    return from_status(
+        401 if "API_KEY_INVALID" in details else error.code,
+        f"{error.code} {error.status}: {error.message}",
+        headers,
+        out_of_quota=re.search(r'"quotaId": "[^"]*PerDay', details) is not None,
+    )

@@ -1,0 +1,46 @@
+"""Chat Completions, as vLLM, Ollama, llama.cpp and OpenRouter serve it."""
+
+import re
+from typing import Any
+
+from flout.config.models import HostedModel
+from flout.models.backends.hosted.failures import Passing
+from flout.models.backends.hosted.payload import Payload
+from flout.models.backends.hosted.providers import check_options, openai_sdk, usage
+from flout.models.types import Reply
+
+# A server without a reasoning parser leaves the thinking in the text.
+_THINKING = re.compile(r"\A\s*<think>.*?(</think>\s*|\Z)", re.DOTALL)
+
+
+class Client:
+    def __init__(self, config: HostedModel, key: str | None) -> None:
+        self._completions = openai_sdk.connect(config, key).chat.completions
+        check_options(config, self._completions.create)
+        self._options: dict[str, Any] = {"model": config.id, **config.options}
+
+    def send(self, prompt: str, image: Payload | None, max_tokens: int | None) -> Reply:
+        content: Any = prompt
+        if image:
+            shown = {"type": "image_url", "image_url": {"url": image.url}}
+            content = [shown, {"type": "text", "text": prompt}]
+        # OpenAI has renamed `max_tokens`, but it is the name that all these servers know.
+        options: dict[str, Any] = self._options | ({"max_tokens": max_tokens} if max_tokens else {})
+        with openai_sdk.failures():
+            response = self._completions.create(
+                messages=[{"role": "user", "content": content}], **options
+            )
+        # A gateway can report its upstream's failure under status 200.
+        if not response.choices or response.choices[0].finish_reason in ("error", "abort"):
+            raise Passing(f"The server gave no completion: {getattr(response, 'error', '')}")
+        choice, used = response.choices[0], response.usage
+        return Reply.of(
+            _THINKING.sub("", choice.message.content or choice.message.refusal or ""),
+            refused=bool(choice.message.refusal) or choice.finish_reason == "content_filter",
+            cut_off=choice.finish_reason == "length",
+            model_version=response.model or "",
+            usage=usage(
+                input_tokens=used and used.prompt_tokens,
+                output_tokens=used and used.completion_tokens,
+            ),
+        )

@@ -1,0 +1,134 @@
+"""One loopback server that stands in for every hosted API, for the real SDKs to talk to."""
+
+import hashlib
+import json
+import re
+import socket
+import threading
+import time
+from collections import Counter
+from contextlib import suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import NamedTuple
+
+from support.wire_formats import FORMATS, Malformed
+
+KEY_VARIABLES = {
+    "openai": "OPENAI_API_KEY",
+    "anthropic": "ANTHROPIC_API_KEY",
+    "gemini": "GEMINI_API_KEY",
+}
+KEYS = {variable: f"sk-fake-{backend}-5ecre7" for backend, variable in KEY_VARIABLES.items()}
+
+
+class Call(NamedTuple):
+    backend: str
+    model: str
+    prompt: str
+    image: str | None
+    """The SHA-256 of the bytes that arrived."""
+
+
+class Say(NamedTuple):
+    text: str
+    ending: str = "stop"
+    """Or `length`, `refused`, `blocked` or `failed`."""
+
+
+class Fail(NamedTuple):
+    how: int | str
+    """A status, or `hang`, `drop` or `html`."""
+    code: str | None = None
+    retry_after: str | None = None
+
+
+class FakeServer(ThreadingHTTPServer):
+    """`behave(call, times)` gives a text, a `Say` or a `Fail`. `times` counts equal calls."""
+
+    daemon_threads, request_queue_size = True, 256
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.behave = lambda call, times: "Yes."
+        self.latency, self.hang_seconds, self.version = 0, 2, "-v1"
+        self.calls, self.arrivals, self.last_body, self.last_key = Counter(), [], None, None
+        self.lock, self.open_now = threading.Lock(), Counter()
+
+    def __enter__(self):
+        threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self.shutdown()
+        self.server_close()
+
+    def handle_error(self, request, address):
+        """Clients are killed and time out on purpose."""
+
+    def entry(self, backend, model="model", **keys):
+        """A `models` entry that leads here."""
+        address = f"http://127.0.0.1:{self.server_port}" + "/v1" * backend.startswith("openai")
+        return {"backend": backend, "id": model, "base_url": address, **keys}
+
+
+class _Handler(BaseHTTPRequestHandler):
+    protocol_version, disable_nagle_algorithm = "HTTP/1.1", True
+
+    def log_message(self, *_):
+        pass
+
+    def do_POST(self):
+        server, raw = self.server, self.rfile.read(int(self.headers["Content-Length"]))
+        found = [name for name, form in FORMATS.items() if re.fullmatch(form.route, self.path)]
+        if not found:
+            return self._send(404, {"error": {"message": "No such route."}})
+        backend, form = found[0], FORMATS[found[0]]
+        key = server.last_key = self.headers.get(form.key_header, "").removeprefix("Bearer ")
+        try:
+            body = server.last_body = json.loads(raw)
+            model, prompt, image = form.read(body, self.path)
+        except (Malformed, ValueError, KeyError, TypeError) as error:
+            return self._send(*form.error(400, f"Malformed request: {error}"))
+        call = Call(backend, model, prompt, image and hashlib.sha256(image).hexdigest())
+        with server.lock:
+            times = server.calls[call]
+            server.calls[call] += 1
+            server.open_now[backend, model] += 1
+            server.arrivals.append((time.monotonic(), +server.open_now))
+        try:
+            if backend in KEY_VARIABLES and key != KEYS[KEY_VARIABLES[backend]]:
+                return self._send(*form.error(401, f"Incorrect API key: {key}", "key"))
+            action = server.behave(call, times)
+            time.sleep(server.latency)
+        finally:
+            with server.lock:
+                server.open_now[backend, model] -= 1
+        return self._act(form, Say(action) if isinstance(action, str) else action, model)
+
+    def _act(self, form, action, model):
+        if isinstance(action, Say):
+            self._send(*form.reply(action.text, action.ending, model + self.server.version))
+        elif action.how == "html":
+            self._send(200, "<html>Please log in</html>", kind="text/html")
+        elif action.how in ("hang", "drop"):
+            time.sleep(self.server.hang_seconds * (action.how == "hang"))
+            self.close_connection = True
+            with suppress(OSError):
+                self.connection.shutdown(socket.SHUT_RDWR)
+        else:
+            status, body = form.error(action.how, "It failed.", action.code)
+            wait = action.retry_after
+            if wait and form is FORMATS["gemini"]:
+                body["error"]["details"].append({"retryDelay": f"{wait}s"})
+                wait = None
+            self._send(status, body, wait)
+
+    def _send(self, status, body, retry_after=None, kind="application/json"):
+        content = (body if isinstance(body, str) else json.dumps(body)).encode()
+        self.send_response(status)
+        self.send_header("Content-Type", kind)
+        self.send_header("Content-Length", str(len(content)))
+        if retry_after:
+            self.send_header("Retry-After", retry_after)
+        self.end_headers()
+        self.wfile.write(content)
