@@ -141,6 +141,10 @@ def test_a_replys_status(text, cut_off, status):
     assert Reply.of(text, cut_off=cut_off) == Reply(text, status, cut_off)
 
 
+def test_half_an_emoji_is_replaced():
+    assert Reply.of("Yes \ud83d", cut_off=True).text == "Yes ?"
+
+
 @pytest.mark.parametrize(
     ("template", "instructable", "prompt"),
     [

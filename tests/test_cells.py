@@ -105,7 +105,7 @@ def test_the_judge_sees_the_original_question_and_each_answer_once():
 
     row = cells(artifacts(judge=Silent()), "open").iloc[0]
     assert [(case.question, case.answer) for case in seen] == [
-        ("Is it so?", a) for a in ("red", "blue", "0")
+        ("Is it so?", a) for a in ("red", "blue", "none")
     ]
     assert row["reason"] == "no pairs (original_unjudged: 2)"
 

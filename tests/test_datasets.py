@@ -65,6 +65,7 @@ def test_files_saved_by_other_tools_read_the_same(folder, encoding):
         questions, lambda rows: [row.update(question_id=float(row["question_id"])) for row in rows]
     )
     change(annotations, lambda rows: [row.update(image_id=f"{row['image_id']:04}") for row in rows])
+    change(annotations, lambda rows: rows[0].update(question_type="Is\u00a0the "))
     for path in (questions, annotations):
         path.write_text(path.read_text(), encoding=encoding)
     assert load(folder).equals(expected)
@@ -74,6 +75,7 @@ def test_all_faulty_records_are_named_in_one_message(folder):
     def edit(questions):
         questions[0]["question"] = " "
         questions[1]["image_id"] = 2
+        questions[4]["question"] += "\0"
         questions += [questions[2], {"question": "Who?"}, questions[3] | {"question_id": 7}]
 
     change(data.vqa_files(folder)[0], edit)
@@ -83,6 +85,7 @@ def test_all_faulty_records_are_named_in_one_message(folder):
         "question 1000: `question` is missing",
         "question 1001: its annotation is for another image",
         "question 1002 appears 2 times",
+        "question 2001: `question` holds the stray character",
         "record 8: no `question_id`",
         "question 7: no annotation",
     ]:

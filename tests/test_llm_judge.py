@@ -97,7 +97,7 @@ def rate(server, tmp_path, monkeypatch):
 
 def test_each_distinct_comparison_is_one_call_without_an_image(rate, server):
     server.behave = lambda call, times: "Score: 4" if 'Reference: "rug"' in call.prompt else "10"
-    assert rate((("mat", "mat", "rug"), "mat"), (("mat",), "mat")) == [8, 10]
+    assert rate((("mat", "A mat.", "rug"), "mat"), (("mat",), "mat")) == [8, 10]
     assert rate((("rug",), "mat")) == [4]
     assert server.calls.total() == 2
     assert {call.image for call in server.calls} == {None}

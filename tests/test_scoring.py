@@ -9,11 +9,11 @@ from flout.scoring.replies import score, vqa_score
 
 
 def official(reply, answers):
-    return score(reply, "What?", answers, majority(answers), "official").vqa_score
+    return score(reply, "What?", answers, majority(answers), "official", closed=False).vqa_score
 
 
-def standard(reply, question, answer):
-    return score(reply, question, [answer], [answer], "standard")
+def standard(reply, question, answer, closed=True):
+    return score(reply, question, [answer], [answer], "standard", closed=closed)
 
 
 def test_official_mode_gives_the_evaluators_scores(reference_data):
@@ -57,8 +57,8 @@ def test_official_mode_normalises_as_the_evaluator_does(reply, answer, matches):
 @pytest.mark.parametrize(("reply", "expected"), [("No", 0), ("no.", 0), ("\tno \n", 1)])
 def test_official_mode_only_trims_when_all_ten_agree(reply, expected):
     assert official(reply, ["no"] * 10) == expected
-    assert score(reply, "Is it?", ["no"] * 10, ["no"], "official").correct == expected
-    assert score(reply, "Is it?", ["no"] * 10, ["no"], "standard")[1:3] == (True, 1)
+    assert score(reply, "Is it?", ["no"] * 10, ["no"], "official", closed=True).correct == expected
+    assert score(reply, "Is it?", ["no"] * 10, ["no"], "standard", closed=True)[1:3] == (True, 1)
 
 
 @given(st.lists(st.sampled_from("abc"), min_size=10, max_size=10))
@@ -150,7 +150,7 @@ def test_numbers_are_found_in_wordy_replies(reply, answer):
     ],
 )
 def test_an_open_answer_loses_the_echo_of_the_question(question, reply, answer):
-    assert standard(reply, question, "something").answer == answer
+    assert standard(reply, question, "something", closed=False).answer == answer
 
 
 def test_a_reply_that_is_a_human_answer_is_taken_whole():
@@ -160,6 +160,8 @@ def test_a_reply_that_is_a_human_answer_is_taken_whole():
 def test_units_count_and_none_is_zero():
     assert not standard("3 inches", "How tall?", "3 feet").correct
     assert standard("0", "How many?", "none").correct
+    # To a judge, 0 would not be the pattern "none".
+    assert standard("None.", "What pattern?", "none", closed=False)[:2] == ("none", True)
 
 
 def test_unknown_is_a_wrong_answer_and_an_abstention():
@@ -175,7 +177,7 @@ def test_unknown_is_a_wrong_answer_and_an_abstention():
     st.sampled_from(["standard", "official"]),
 )
 def test_any_reply_gets_a_score(reply, question, answer, mode):
-    result = score(reply, question, [answer] * 10, [answer], mode)
+    result = score(reply, question, [answer] * 10, [answer], mode, closed=answer != "red")
     assert result.vqa_score == result.correct
 
 

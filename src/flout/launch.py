@@ -57,10 +57,12 @@ def shell_prefix(workflow: Any) -> str:
 
 def announce(jobs: Iterable[Any]) -> None:
     """Print the tables, but only if this run has made sure that they are current."""
+    text = f"Results are in {Path('results').absolute()}"
     if any(SUMMARY in job.output for job in jobs):
-        print(f"\n{Path(SUMMARY).read_text(encoding='utf-8')}")
-        print("Tables: table1.csv, table2.csv, table3.csv, subsets.csv, attrition.csv")
-    print(f"Results are in {Path('results').absolute()}", flush=True)
+        text = f"\n{Path(SUMMARY).read_text(encoding='utf-8')}\n{text}"
+        text += ": table1.csv, table2.csv, table3.csv, subsets.csv, attrition.csv"
+    # A terminal that cannot show a model's name must not turn a finished run into an error.
+    print(text.encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding), flush=True)
 
 
 def warn_unfinished() -> None:

@@ -26,6 +26,6 @@ def question_row(
         "answers": list(answers),
         "majority_answers": [majority_answer] if majority_answer else majority(answers),
         "answer_type": answer_type,
-        "question_type": question_type,
+        "question_type": " ".join(question_type.lower().split()),
         "group": group_of(answer_type),
     }

@@ -1,5 +1,6 @@
 """VQA v2 from a folder that holds the official question, annotation and image files."""
 
+import re
 from collections import Counter
 from pathlib import Path
 from typing import Any
@@ -90,6 +91,9 @@ def _text(value: object) -> str:
 
 
 def _required(record: dict[str, Any], key: str) -> str:
-    if text := _text(record.get(key)):
-        return text
-    raise ValueError(f"`{key}` is missing, empty or not text")
+    text = _text(record.get(key))
+    if not text:
+        raise ValueError(f"`{key}` is missing, empty or not text")
+    if control := re.search(r"[\x00-\x08\x0e-\x1f\ud800-\udfff]", text):
+        raise ValueError(f"`{key}` holds the stray character {control[0]!r}")
+    return text

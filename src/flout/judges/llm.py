@@ -7,6 +7,7 @@ from dataclasses import asdict
 from statistics import fmean
 from typing import Any
 
+from flout.answers import normalise
 from flout.config.models import model_config
 from flout.errors import ConfigError
 from flout.judges import Case
@@ -32,7 +33,10 @@ def pin(settings: Mapping[str, Any]) -> dict[str, Any]:
 def rate(cases: Sequence[Case], pin: Mapping[str, Any]) -> list[float | None]:
     """A case that lacks any one score has none: its mean would be over other references."""
     model = Model.from_settings(pin["model"], pin["pin"])
-    per_case = [[(case.question, one, case.answer) for one in case.references] for case in cases]
+    per_case = [
+        [(case.question, normalise(one), normalise(case.answer)) for one in case.references]
+        for case in cases
+    ]
     waiting = list(dict.fromkeys(triple for triples in per_case for triple in triples))
     scores: dict[Triple, int] = {}
     for attempt in range(pin["attempts"]):

@@ -27,6 +27,8 @@ class Reply:
 
     @classmethod
     def of(cls, text: str, *, cut_off: bool, refused: bool = False, **details: Any) -> Self:
+        # Half an emoji can be stored as JSON, but would then stop every write to parquet.
+        text = text.encode(errors="replace").decode()
         status = "ok" if text.strip() else "truncated" if cut_off else "empty"
         return cls(text, "refused" if refused else status, cut_off, **details)
 

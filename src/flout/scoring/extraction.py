@@ -5,10 +5,12 @@ effect under study. `question` is the wording that was asked, so that its echo c
 """
 
 import re
-from collections.abc import Sequence
 from itertools import pairwise
+from typing import Literal
 
 from flout.answers import ARTICLES, is_number, normalise, tidy, words
+
+Form = Literal["yes/no", "number", "phrase"]
 
 _ABSTENTION = re.compile(
     r"\b(unknown|unclear|unsure|uncertain|unanswerable|no idea|no clue|no way (to|of)"
@@ -42,21 +44,11 @@ def abstains(reply: str) -> bool:
     return bool(clauses and _ABSTENTION.search(" ".join(clauses[0])))
 
 
-def extract(reply: str, question: str, expected: Sequence[str]) -> str:
-    """The reply's answer, normalised.
-
-    Of `expected`, the normalised majority answers, only the form is used: yes or no, a number,
-    or anything else.
-    """
+def extract(reply: str, question: str, form: Form) -> str:
+    """The reply's answer, normalised; the whole reply if it holds none of that form."""
     body = _body(reply)
-    found = None
-    if not abstains(reply):
-        if all(answer in ("yes", "no") for answer in expected):
-            found = _yes_or_no(body, words(question))
-        elif all(map(is_number, expected)):
-            found = _number(body, words(question))
-        else:
-            found = _phrase(body, words(question))
+    find = {"yes/no": _yes_or_no, "number": _number, "phrase": _phrase}[form]
+    found = None if abstains(reply) else find(body, words(question))
     return found or normalise(body)
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 from flout import schemas
 from flout.answers import is_number, normalise
 from flout.scoring import official
-from flout.scoring.extraction import abstains, extract
+from flout.scoring.extraction import Form, abstains, extract
 
 
 class Score(NamedTuple):
@@ -31,19 +31,24 @@ def vqa_score(answer: str, answers: Sequence[str]) -> float:
 
 
 def score(
-    reply: str, question: str, answers: Sequence[str], majority: Sequence[str], mode: str
+    reply: str,
+    question: str,
+    answers: Sequence[str],
+    majority: Sequence[str],
+    mode: str,
+    *,
+    closed: bool,
 ) -> Score:
     if mode == "official":
         answer, given = official.prepare(reply, answers)
         expected = [official.prepare(one, answers)[0] for one in majority]
     else:
-        given, expected = [normalise(one) for one in answers], [normalise(one) for one in majority]
-        if all(is_number(one) or one == "none" for one in expected):
-            given, expected = _none_as_zero(given), _none_as_zero(expected)
-        # A reply that is already someone's answer is taken whole: "the end is near" on a sign.
-        whole = normalise(reply)
-        is_closed = all(is_number(one) or one in ("yes", "no") for one in expected)
-        answer = whole if whole in given and not is_closed else extract(reply, question, expected)
+        given, expected = _normalised(answers, closed), _normalised(majority, closed)
+        form = _form(expected) if closed else "phrase"
+        answer = normalise(reply)
+        # A phrase that is already someone's answer is taken whole: "the end is near" on a sign.
+        if form != "phrase" or answer not in given:
+            answer = extract(reply, question, form)
     correct = answer in expected
     return Score(answer, correct, vqa_score(answer, given), abstains(reply) and not correct)
 
@@ -55,7 +60,14 @@ def score_all(predictions: pd.DataFrame, sample: pd.DataFrame, mode: str) -> pd.
     for row in schemas.rows(predictions):
         asked = questions[row.question_id]
         scores.append(
-            score(row.reply, row.wording, asked.answers, asked.majority_answers, mode)
+            score(
+                row.reply,
+                row.wording,
+                asked.answers,
+                asked.majority_answers,
+                mode,
+                closed=asked.group == "closed",
+            )
             if row.status == "ok"
             else UNSCORED
         )
@@ -65,5 +77,11 @@ def score_all(predictions: pd.DataFrame, sample: pd.DataFrame, mode: str) -> pd.
     )
 
 
-def _none_as_zero(answers: Sequence[str]) -> list[str]:
-    return ["0" if answer == "none" else answer for answer in answers]
+def _normalised(answers: Sequence[str], closed: bool) -> list[str]:
+    return ["0" if closed and one == "none" else one for one in map(normalise, answers)]
+
+
+def _form(expected: Sequence[str]) -> Form:
+    if all(answer in ("yes", "no") for answer in expected):
+        return "yes/no"
+    return "number" if all(map(is_number, expected)) else "phrase"
