@@ -43,7 +43,7 @@ def test_an_image_and_a_question_get_a_reply_with_its_version_and_cost(
     [
         ("openai", {"store": False}),
         ("anthropic", {"max_tokens": 8192}),
-        ("gemini", {"generationConfig": {}}),
+        ("gemini", {}),
         ("openai-compatible", {}),
     ],
 )

@@ -78,6 +78,7 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
     def do_POST(self):
+        due = time.monotonic() + self.server.latency
         server, raw = self.server, self.rfile.read(int(self.headers["Content-Length"]))
         found = [name for name, form in FORMATS.items() if re.fullmatch(form.route, self.path)]
         if not found:
@@ -99,7 +100,7 @@ class _Handler(BaseHTTPRequestHandler):
             if backend in KEY_VARIABLES and key != KEYS[KEY_VARIABLES[backend]]:
                 return self._send(*form.error(401, f"Incorrect API key: {key}", "key"))
             action = server.behave(call, times)
-            time.sleep(server.latency)
+            time.sleep(max(due - time.monotonic(), 0))
         finally:
             with server.lock:
                 server.open_now[backend, model] -= 1

@@ -1,5 +1,6 @@
 """The backends that are reached over HTTP. They differ only in their module in `providers/`."""
 
+from functools import partial
 from importlib import import_module
 from typing import Any
 
@@ -37,4 +38,4 @@ def load(config: HostedModel, pin: Pin) -> Backend:
             "extra."
         ) from error
     key = config.api_key()
-    return Dispatcher(config, provider.Client(config, key), key)
+    return Dispatcher(config, partial(provider.Client, config, key), key)

@@ -2,8 +2,9 @@
 
 import logging
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import lru_cache
 from queue import SimpleQueue
@@ -13,7 +14,7 @@ import tenacity
 from flout.config.models import HostedModel
 from flout.errors import FloutError, ModelError
 from flout.models.backends.hosted.failures import Blocked, Failure, Fatal, Passing
-from flout.models.backends.hosted.payload import payload
+from flout.models.backends.hosted.payload import Payload, payload
 from flout.models.backends.hosted.prices import cost_usd
 from flout.models.backends.hosted.providers import Client
 from flout.models.backends.hosted.throttle import Stopped, Throttle
@@ -27,9 +28,11 @@ GIVE_UP_AFTER = 3
 
 
 class Dispatcher:
-    def __init__(self, config: HostedModel, client: Client, key: str | None) -> None:
-        self._config, self._client, self._key = config, client, key
-        self._payload = lru_cache(config.concurrency)(payload)
+    def __init__(self, config: HostedModel, connect: Callable[[], Client], key: str | None) -> None:
+        self._config, self._connect, self._key = config, connect, key
+        # A client per request that is out: a shared one polls all its connections on every call.
+        self._idle = [connect()]
+        self._payload = lru_cache(1)(payload)  # Requests go out in the order of their images.
 
     def replies(self, requests: Sequence[Request]) -> Iterator[tuple[Request, Reply]]:
         """A request goes out only when an earlier reply has been taken, and so stored.
@@ -47,11 +50,13 @@ class Dispatcher:
         with ThreadPoolExecutor(self._config.concurrency) as pool:
             try:
                 while out or (waiting and not ending):
-                    while waiting and not ending and len(out) < window:
-                        future = pool.submit(self._ask, waiting[-1], throttle)
-                        out[future] = waiting.pop()
-                        future.add_done_callback(finished.put)
                     try:
+                        while waiting and not ending and len(out) < window:
+                            request = waiting.pop()
+                            image = self._payload(request.image) if request.image else None
+                            future = pool.submit(self._ask, request, image, throttle)
+                            out[future] = request
+                            future.add_done_callback(finished.put)
                         future = finished.get()
                         request, reply = out.pop(future), future.result()
                     except Stopped:
@@ -75,7 +80,7 @@ class Dispatcher:
         if ending:
             raise ending
 
-    def _ask(self, request: Request, throttle: Throttle) -> Reply:
+    def _ask(self, request: Request, image: Payload | None, throttle: Throttle) -> Reply:
         retrying = tenacity.Retrying(
             retry=tenacity.retry_if_exception_type(Passing),
             stop=tenacity.stop_after_attempt(self._config.retries + 1),
@@ -83,15 +88,14 @@ class Dispatcher:
             sleep=throttle.stopped.wait,  # type: ignore[arg-type]
             reraise=True,
         )
-        reply = retrying(self._try, request, throttle)
+        reply = retrying(self._try, request, image, throttle)
         cost = cost_usd(self._config, reply.model_version, reply.usage)
         return replace(reply, usage={**reply.usage, "cost_usd": cost})
 
-    def _try(self, request: Request, throttle: Throttle) -> Reply:
-        image = self._payload(request.image) if request.image else None
-        with throttle.slot():
+    def _try(self, request: Request, image: Payload | None, throttle: Throttle) -> Reply:
+        with throttle.slot(), self._client() as client:
             try:
-                return self._client.send(request.prompt, image, request.max_tokens)
+                return client.send(request.prompt, image, request.max_tokens)
             except Blocked:
                 return Reply("", "refused")
             except Fatal as failure:
@@ -104,6 +108,17 @@ class Dispatcher:
             except Exception as error:
                 # A broken connection, or a 200 that is not a reply, such as a proxy's web page.
                 raise Passing(f"{type(error).__name__}: {error}") from None
+
+    @contextmanager
+    def _client(self) -> Iterator[Client]:
+        try:
+            client = self._idle.pop()
+        except IndexError:
+            client = self._connect()
+        try:
+            yield client
+        finally:
+            self._idle.append(client)
 
     def _wait(self, state: tenacity.RetryCallState) -> float:
         failure = state.outcome.exception() if state.outcome else None

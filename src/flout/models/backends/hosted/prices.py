@@ -1,8 +1,10 @@
 """What a reply cost, at the prices of the day it was bought."""
 
 from collections.abc import Mapping
+from functools import cache
 
 import genai_prices
+from genai_prices.types import PriceCalculation
 
 from flout.config.models import HostedModel
 
@@ -16,15 +18,22 @@ def cost_usd(config: HostedModel, version: str, usage: Mapping[str, int]) -> flo
         return None
     if price := config.price:
         return (usage["input_tokens"] * price.input + usage["output_tokens"] * price.output) / 1e6
-    if config.backend not in _PROVIDER_IDS:
+    listed = _listing(config.backend, version) or _listing(config.backend, config.id)
+    if listed is None:
         return None
     counts = genai_prices.Usage(**{name: usage.get(name) for name in _PRICED})
-    for model in (version, config.id):
-        try:
-            priced = genai_prices.calc_price(
-                counts, model, provider_id=_PROVIDER_IDS[config.backend]
-            )
-        except (LookupError, ValueError):
-            continue
-        return float(priced.total_price)
-    return None
+    try:
+        return float(listed.model.calc_price(counts, listed.provider).total_price)
+    except ValueError:  # Counts that do not add up must not cost the reply that was paid for.
+        return None
+
+
+@cache
+def _listing(backend: str, model: str) -> PriceCalculation | None:
+    """Kept, because finding a model in the list is slow."""
+    try:
+        return genai_prices.calc_price(
+            genai_prices.Usage(), model, provider_id=_PROVIDER_IDS[backend]
+        )
+    except LookupError:
+        return None

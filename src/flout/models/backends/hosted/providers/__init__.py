@@ -1,8 +1,12 @@
 """One module per wire format. Each has a `Client` that makes a single try through the SDK."""
 
 import inspect
+import ssl
 from collections.abc import Callable
+from functools import cache
 from typing import Any, Protocol
+
+import httpx2
 
 from flout.config.models import HostedModel
 from flout.errors import ConfigError, suggest
@@ -13,6 +17,12 @@ from flout.models.types import Reply
 class Client(Protocol):
     def send(self, prompt: str, image: Payload | None, max_tokens: int | None) -> Reply:
         """The reply, or a `Failure`. The image goes first, where a prompt cache can find it."""
+
+
+@cache
+def tls() -> ssl.SSLContext:
+    """The SDKs' default trust, shared: each of many clients would load the certificates anew."""
+    return httpx2.create_ssl_context()
 
 
 def check_options(config: HostedModel, method: Callable[..., Any]) -> None:

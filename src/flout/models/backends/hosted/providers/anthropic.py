@@ -7,7 +7,7 @@ import anthropic
 from flout.config.models import HostedModel
 from flout.models.backends.hosted.failures import Passing, from_status
 from flout.models.backends.hosted.payload import Payload
-from flout.models.backends.hosted.providers import check_options, usage
+from flout.models.backends.hosted.providers import check_options, tls, usage
 from flout.models.types import Reply
 
 MAX_TOKENS = 8192
@@ -17,7 +17,11 @@ MAX_TOKENS = 8192
 class Client:
     def __init__(self, config: HostedModel, key: str | None) -> None:
         self._messages = anthropic.Anthropic(
-            api_key=key, base_url=config.base_url, timeout=config.timeout, max_retries=0
+            api_key=key,
+            base_url=config.base_url,
+            timeout=config.timeout,
+            max_retries=0,
+            http_client=anthropic.DefaultHttpxClient(verify=tls()),
         ).messages
         check_options(config, self._messages.create)
         self._options: dict[str, Any] = {

@@ -12,7 +12,7 @@ from flout.config.models import HostedModel
 from flout.errors import ConfigError, listing
 from flout.models.backends.hosted.failures import Failure, Passing, from_status
 from flout.models.backends.hosted.payload import Payload
-from flout.models.backends.hosted.providers import usage
+from flout.models.backends.hosted.providers import tls, usage
 from flout.models.types import Reply
 
 _BLOCKED = frozenset(
@@ -23,13 +23,16 @@ _BLOCKED = frozenset(
 
 class Client:
     def __init__(self, config: HostedModel, key: str | None) -> None:
-        http = types.HttpOptions(base_url=config.base_url, timeout=round(config.timeout * 1000))
+        http = types.HttpOptions(
+            base_url=config.base_url,
+            timeout=round(config.timeout * 1000),
+            client_args={"verify": tls()},
+            async_client_args={"verify": tls(), "ssl": tls()},
+        )
         self._client = genai.Client(api_key=key, vertexai=False, http_options=http)
         self._model = config.id
         try:
-            self._options = types.GenerateContentConfig.model_validate(
-                {"automatic_function_calling": {"disable": True}, **config.options}
-            )
+            self._options = types.GenerateContentConfig.model_validate(config.options)
         except ValidationError as error:
             faults = [f"{'.'.join(map(str, one['loc']))}: {one['msg']}" for one in error.errors()]
             raise ConfigError(
@@ -41,11 +44,13 @@ class Client:
         if image:
             parts.insert(0, types.Part.from_bytes(data=image.content, mime_type=image.media_type))
         limit = {"max_output_tokens": max_tokens} if max_tokens else {}
+        options = self._options.model_copy(update=limit)
         try:
             response = self._client.models.generate_content(
                 model=self._model,
                 contents=types.Content(role="user", parts=parts),
-                config=self._options.model_copy(update=limit),
+                # The SDK spends a millisecond on converting even an empty config.
+                config=options if options.model_fields_set else None,
             )
         except errors.APIError as error:
             raise _failure(error) from None

@@ -23,10 +23,10 @@ class Client:
         options: dict[str, Any] = self._options | (
             {"max_output_tokens": max_tokens} if max_tokens else {}
         )
+        # As `input=` it would be walked against the SDK's large union of types on every call.
+        body = options.pop("extra_body", {}) | {"input": [{"role": "user", "content": content}]}
         with openai_sdk.failures():
-            response = self._responses.create(
-                input=[{"role": "user", "content": content}], **options
-            )
+            response = self._responses.create(**options, extra_body=body)
         if response.status not in ("completed", "incomplete"):
             code = response.error.code if response.error else response.status
             if code in openai_sdk.POLICY_CODES:

@@ -7,6 +7,7 @@ import openai
 
 from flout.config.models import HostedModel
 from flout.models.backends.hosted.failures import Blocked, Passing, from_status
+from flout.models.backends.hosted.providers import tls
 
 POLICY_CODES = frozenset(
     "invalid_prompt content_filter content_policy_violation image_content_policy_violation "
@@ -18,7 +19,11 @@ _QUOTA_CODES = ("insufficient_quota", "credit_balance_exhausted", "usage_limit_e
 def connect(config: HostedModel, key: str | None) -> openai.OpenAI:
     # Without a key of ours the SDK would send OPENAI_API_KEY to someone else's server.
     return openai.OpenAI(
-        api_key=key or "none", base_url=config.base_url, timeout=config.timeout, max_retries=0
+        api_key=key or "none",
+        base_url=config.base_url,
+        timeout=config.timeout,
+        max_retries=0,
+        http_client=openai.DefaultHttpxClient(verify=tls()),
     )
 
 
