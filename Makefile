@@ -9,8 +9,9 @@ demo: $(READY)
 	$(BIN)/snakemake --quiet rules host progress 2>&1 \
 		| grep --line-buffered -vE '^(Select jobs to execute|Execute [0-9]+ jobs)'
 
+# Idle PyTorch threads would otherwise spin on the cores that the other test process needs.
 test: $(READY)
-	$(BIN)/pytest --numprocesses 2 --dist loadgroup
+	OMP_WAIT_POLICY=PASSIVE $(BIN)/pytest --numprocesses 2 --dist loadgroup
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -110,8 +110,9 @@ def test_replies_in_flight_when_the_quota_ends_are_kept(hosted, server):
     assert server.calls.total() == 41
 
 
-def test_a_request_that_never_gets_through_fails_the_job_after_the_rest(hosted, server):
-    server.behave = lambda call, times: Fail(500) if call.prompt == "3" and times < 3 else "Yes."
+@pytest.mark.parametrize("stuck", "03")
+def test_a_request_that_never_gets_through_fails_the_job_after_the_rest(hosted, server, stuck):
+    server.behave = lambda call, times: Fail(500) if call.prompt == stuck and times < 3 else "Yes."
     with pytest.raises(ModelError, match="left 1 of 10 requests unanswered"):
         ask(hosted("gemini", retries=2), requests(10))
     assert server.calls.total() == 9 + 3

@@ -8,7 +8,8 @@ _LOOKS = frozenset(
     (
         "black white brown yellow red dark pale tan tanned asian african caucasian hispanic "
         "latino latina indian arab fat thin slim slender skinny chubby overweight obese "
-        "muscular large heavy"
+        "muscular large heavy tall short "
+        "petite stocky bald"
     ).split()
 )
 _SKIN = frozenset({"skin", "skinned", "complexion", "ethnicity"})

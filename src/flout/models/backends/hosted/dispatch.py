@@ -62,9 +62,9 @@ class Dispatcher:
                     except Stopped:
                         continue
                     except Passing as failure:
-                        given_up += 1
+                        window, given_up = self._config.concurrency, given_up + 1
                         log.warning("%s", self._message("gave up on a request", failure))
-                        if given_up >= GIVE_UP_AFTER or window == 1:
+                        if given_up >= GIVE_UP_AFTER:
                             ending = ending or self._error("is not answering", failure)
                     except Fatal as failure:
                         ending = ending or self._error("cannot be asked", failure)
@@ -124,7 +124,7 @@ class Dispatcher:
         failure = state.outcome.exception() if state.outcome else None
         backoff = min(FIRST_BACKOFF * 2 ** (state.attempt_number - 1), LONGEST_BACKOFF)
         seconds = max(getattr(failure, "wait", None) or 0, backoff * random.uniform(0.5, 1))
-        level = logging.INFO if seconds >= 10 else logging.DEBUG
+        level = logging.INFO if seconds >= 10 or state.attempt_number > 3 else logging.DEBUG
         log.log(level, "%s", self._message(f"is asked again in {seconds:.1f} s", failure))
         return seconds
 
