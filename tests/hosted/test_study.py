@@ -21,7 +21,7 @@ SMALL = {"generators": ["gpt"], "evaluate": ["gemini"], "modifiers": ["visual"]}
 def project(tmp_path, server):
     server.behave = planted.Planted(demo.load(Demo(kind="demo")))
     project = Project(tmp_path / "study")
-    project.configure(**planted.study(server, concurrency=CONCURRENCY, timeout=1.5))
+    project.configure(**planted.study(server, concurrency=CONCURRENCY))
     return project
 
 
@@ -54,6 +54,7 @@ def test_failing_calls_change_no_table_and_a_forced_rerun_is_free(project, serve
     assert project.read("predictions/gpt.parquet")["input_tokens"].gt(0).all()
 
     start_afresh(project, server)
+    project.configure(models=planted.study(server, timeout=1.5)["models"])
     server.behave.failing = 0.1
     noisy = project.run()
     assert server.behave.failed > 0.05 * server.calls.total()
