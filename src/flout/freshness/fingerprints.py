@@ -2,9 +2,9 @@
 
 import json
 import time
-import uuid
 from pathlib import Path
 
+from flout.atomic import write_atomically
 from flout.hashing import file_digest
 
 SETTLED_NS = 2 * 10**9
@@ -50,7 +50,4 @@ def read_json(path: Path) -> dict | None:
 
 def write_json(content: object, path: Path) -> None:
     """Atomically, since several Snakemake processes may share the folder."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{uuid.uuid4().hex}")
-    draft.write_text(json.dumps(content, indent=1) + "\n")
-    draft.replace(path)
+    write_atomically(json.dumps(content, indent=1).encode() + b"\n", path)

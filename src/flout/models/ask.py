@@ -20,7 +20,7 @@ def ask(model: Model, requests: Sequence[Request], *, quiet: bool = False) -> li
     keys = [store.key(request) for request in requests]
     distinct = dict(zip(keys, requests, strict=True))
     store.refresh()
-    new = [request for key, request in distinct.items() if store.get(key) is None]
+    new = {key: request for key, request in distinct.items() if store.get(key) is None}
     log.log(
         logging.DEBUG if quiet else logging.INFO,
         "%s: %d replies are stored, %d to ask.",
@@ -32,7 +32,7 @@ def ask(model: Model, requests: Sequence[Request], *, quiet: bool = False) -> li
         backend = model.backend
         progress = Progress(f"{model.name} replies", len(new))
         with store.writing() as save:
-            for request, reply in backend.replies(new):
+            for request, reply in backend.replies(list(new.values())):
                 if reply.status != "missing":
                     save(request, reply)
                 if not quiet:
@@ -46,7 +46,7 @@ def ask(model: Model, requests: Sequence[Request], *, quiet: bool = False) -> li
             "unanswered. The other replies are stored; run again to ask only for these."
         )
     if not quiet:
-        _report(model, [replies[store.key(request)] for request in new])
+        _report(model, [replies[key] for key in new])
     return [replies[key] for key in keys]
 
 

@@ -100,6 +100,7 @@ _FIRST = frozenset(
 )
 _CLASSIFYING = ("al", "ic", "ed", "ing", "ary", "an", "ese", "ish")
 _AGES = frozenset({"old", "new", "young", "modern"})
+_ORDERED = _FIRST.union(_AGES, *(attribute.adjectives for attribute in ATTRIBUTES))
 _GOES_WITHOUT_SAYING = frozenset({"glass window", "glass mirror", "white snow"})
 
 
@@ -171,8 +172,9 @@ def _position(phrase: Phrase, attribute: Attribute) -> int:
 
 def _is_opinion(token: Token) -> bool:
     """An adjective like "high" or "clean", as against one that classifies, like "electrical"."""
-    known = _FIRST.union(_AGES, *(attribute.adjectives for attribute in ATTRIBUTES))
-    return token.tag == "JJ" and token.word not in known and not token.word.endswith(_CLASSIFYING)
+    return (
+        token.tag == "JJ" and token.word not in _ORDERED and not token.word.endswith(_CLASSIFYING)
+    )
 
 
 def _is_name(phrase: Phrase, position: int) -> bool:

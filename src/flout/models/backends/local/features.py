@@ -1,6 +1,5 @@
 """Encoded images on disk, so that a model which rewrites and then answers encodes each once."""
 
-import uuid
 from collections.abc import Callable
 from pathlib import Path
 
@@ -9,6 +8,7 @@ from PIL.Image import Image
 from safetensors import SafetensorError
 from safetensors.torch import load, save
 
+from flout.atomic import write_atomically
 from flout.images import ImageRef
 
 
@@ -23,8 +23,5 @@ def encoded(
         return load(path.read_bytes())["features"]
     except (OSError, SafetensorError):
         features = encode(image.open())
-    folder.mkdir(parents=True, exist_ok=True)
-    draft = folder / f".{uuid.uuid4().hex}"
-    draft.write_bytes(save({"features": features.contiguous().cpu()}))
-    draft.replace(path)
+    write_atomically(save({"features": features.contiguous().cpu()}), path)
     return features
