@@ -1,5 +1,6 @@
 # How much does a vision-language model suffer when a question carries needless detail?
 
+import re
 from pathlib import Path
 
 from snakemake.utils import min_version
@@ -7,7 +8,7 @@ from snakemake.utils import min_version
 from flout import launch
 from flout.freshness.plan import IMAGE_HASHES, SETTINGS
 from flout.scheduling import Scheduling
-from flout.study import STUDY_SAMPLE
+from flout.study import STUDY_SAMPLE, path_safe
 
 min_version("9.27")
 
@@ -28,11 +29,18 @@ wildcard_constraints:
     modifier="[^/]+",
 
 
+include: "rules/paths.smk"
 include: "rules/settings.smk"
 include: "rules/sampling.smk"
 include: "rules/models.smk"
-include: "rules/perturbations.smk"
-include: "rules/predictions.smk"
+
+if STUDY.config.is_recorded:
+    include: "rules/recorded.smk"
+else:
+    include: "rules/perturbations.smk"
+    include: "rules/predictions.smk"
+
+include: "rules/verification.smk"
 include: "rules/scoring.smk"
 include: "rules/statistics.smk"
 include: "rules/tables.smk"
@@ -50,7 +58,7 @@ rule all:
         CELLS,
         METRICS,
         expand(rules.judge.output, model=STUDY.models),
-        expand(rules.gather.output, model=STUDY.models),
+        expand(PREDICTIONS, model=STUDY.models),
         VERDICTS,
         REWRITES,
         SAMPLE,

@@ -2,7 +2,11 @@
 # docs/config.md describes every key.
 seed: 0
 
-dataset: {kind: demo} # or {kind: vqav2, split: val2014, path: FOLDER}
+dataset: {kind: demo}
+#   {kind: vqav2, split: val2014}    VQA v2, downloaded; or with `path: FOLDER`
+#   {kind: table, path: FILE}        your own images and questions
+#   {kind: recorded, path: FILE}     answers that you gathered elsewhere
+#   {kind: authors}                  replies that the paper's first author published
 sample: {sampler: question_type, size: 1000} # question_type | random | all
 
 # A catalogue: only the models named under `generators` and `evaluate` are fetched.
@@ -14,7 +18,7 @@ generators: [smolvlm-256m, smolvlm-500m, blip] # who adds the modifiers
 evaluate: [smolvlm-256m, smolvlm-500m, blip] # who answers
 
 modifiers: [visual, relational]
-rewriting: {attempts: 4, max_tokens: null, templates: {}}
+rewriting: {attempts: 4, max_tokens: null, templates: {}, files: {}}
 controls: []
 verification: {by: none}
 

@@ -10,5 +10,12 @@ dependencies:
   - pydantic>=2.9
   - pillow>=11
   - tqdm>=4.66
+  - charset-normalizer>=3.4
+  - pyyaml>=6
+  - defusedxml>=0.7
+  - openpyxl>=3.1
+  - pooch>=1.8
+  - requests>=2.32
+  - tenacity>=9
   - scikit-image>=0.25
   - scikit-learn>=1.6

@@ -10,6 +10,7 @@ dependencies:
   - pydantic>=2.9
   - pillow>=11
   - tqdm>=4.66
+  - charset-normalizer>=3.4
   - jinja2>=3.1
   - pyyaml>=6
   - pip

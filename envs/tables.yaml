@@ -10,6 +10,8 @@ dependencies:
   - pydantic>=2.9
   - pillow>=11
   - tqdm>=4.66
+  - charset-normalizer>=3.4
+  - pyyaml>=6
   - scipy>=1.15
   - statsmodels>=0.14
   - tabulate>=0.9

@@ -1,7 +1,4 @@
-# A sample -> results/perturbations/ -> results/verification/
-
-REWRITE = "results/perturbations/{sample}/{generator}/{modifier}.parquet"
-VERDICT = "results/verification/{sample}/{generator}/{modifier}.parquet"
+# A sample -> results/perturbations/
 
 
 rule rewrite:
@@ -12,7 +9,7 @@ rule rewrite:
         sample=rules.sample.output.sample,
         pin=rules.pin_model.output.pin.format(selected="{generator}"),
     output:
-        rewrites=expand(REWRITE, modifier=STUDY.config.modifiers, allow_missing=True),
+        rewrites=expand(REWRITE, modifier=map(path_safe, STUDY.config.modifiers), allow_missing=True),
     log:
         "logs/rewrite/{sample}/{generator}.log",
     priority: 1
@@ -27,27 +24,28 @@ rule rewrite:
         " --sample {input.sample:q} --pin {input.pin:q} --rewrites {output.rewrites:q}"
 
 
-rule verify:
-    """Give each of a generator's rewrites a verdict."""
+rule own_rewrites:
+    """Take one kind of modifier from a user's file, and check each rewrite."""
     input:
-        script=SCRIPTS / "verify.py",
-        settings=settings.of("verify/{sample}/{generator}"),
-        rewrites=rules.rewrite.output.rewrites,
+        script=SCRIPTS / "own_rewrites.py",
+        settings=settings.of("own_rewrites/{sample}/{generator}/{modifier}"),
+        questions=rules.dataset.output.questions,
+        sample=rules.sample.output.sample,
     output:
-        verdicts=expand(VERDICT, modifier=STUDY.config.modifiers, allow_missing=True),
+        rewrites=REWRITE,
     log:
-        "logs/verify/{sample}/{generator}.log",
+        "logs/own_rewrites/{sample}/{generator}/{modifier}.log",
+    wildcard_constraints:
+        generator="|".join(map(re.escape, STUDY.file_generators)) or "(?!)",
     localrule: True
     conda:
-        "../envs/tables.yaml"
+        "../envs/data.yaml"
     resources:
-        mem_mb=1000,
+        mem_mb=2000,
         runtime=10,
     shell:
-        "python {input.script:q} --log {log:q} --rewrites {input.rewrites:q}"
-        " --verdicts {output.verdicts:q}"
+        "python {input.script:q} --log {log:q} --settings {input.settings:q}"
+        " --questions {input.questions:q} --sample {input.sample:q} --rewrites {output.rewrites:q}"
 
 
-# Both are in the order of STUDY.arms.
-REWRITES = [REWRITE.format(sample=STUDY_SAMPLE, **arm._asdict()) for arm in STUDY.arms]
-VERDICTS = [VERDICT.format(sample=STUDY_SAMPLE, **arm._asdict()) for arm in STUDY.arms]
+ruleorder: own_rewrites > rewrite

@@ -33,7 +33,7 @@ rule gather:
         settings=settings.of("gather/{model}"),
         shards=expand(rules.answer.output.predictions, shard=STUDY.shards, allow_missing=True),
     output:
-        predictions="results/predictions/{model}.parquet",
+        predictions=PREDICTIONS,
     log:
         "logs/gather/{model}.log",
     localrule: True

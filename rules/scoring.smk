@@ -7,7 +7,7 @@ rule judge:
         script=SCRIPTS / "judge.py",
         settings=settings.of("judge/{model}"),
         sample=SAMPLE,
-        predictions=rules.gather.output.predictions,
+        predictions=PREDICTIONS,
         pin=rules.pin_judge.output.pin,
     output:
         judgements="results/judgements/{model}.parquet",
@@ -31,7 +31,7 @@ rule score:
         script=SCRIPTS / "score.py",
         settings=settings.of("score/{model}"),
         sample=SAMPLE,
-        predictions=rules.gather.output.predictions,
+        predictions=PREDICTIONS,
         judgements=rules.judge.output.judgements,
         pin=rules.pin_judge.output.pin,
     output:

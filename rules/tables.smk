@@ -79,6 +79,7 @@ rule summary:
         settings=settings.of("summary"),
         significance=rules.significance.output.significance,
         sample=SAMPLE,
+        rewrites=REWRITES,
         metrics=METRICS,
     output:
         text=launch.SUMMARY,
@@ -93,4 +94,4 @@ rule summary:
     shell:
         "python {input.script:q} --log {log:q} --settings {input.settings:q}"
         " --significance {input.significance:q} --sample {input.sample:q}"
-        " --metrics {input.metrics:q} --text {output.text:q}"
+        " --rewrites {input.rewrites:q} --metrics {input.metrics:q} --text {output.text:q}"

@@ -26,7 +26,7 @@ def main(
         group=group,
         model=settings["model"],
         generator=settings["generators"][generator],
-        modifier=modifier,
+        modifier=settings["modifiers"][modifier],
         seed=settings["seed"],
     )
     schemas.write(rows[rows["subset"] == CELL_SUBSET], schemas.CELLS, cell)

@@ -1,18 +1,13 @@
 """Read the data set."""
 
-from importlib import import_module
 from pathlib import Path
 
-from pydantic import TypeAdapter
-
-from flout import job, registry, schemas
-from flout.config.datasets import DatasetConfig
+from flout import datasets, job, schemas
 
 
 def main(settings: job.Json, questions: Path) -> None:
-    config: DatasetConfig = TypeAdapter(DatasetConfig).validate_python(settings["dataset"])
-    table = import_module(registry.DATASETS[config.kind]).load(config)
-    schemas.write(table, schemas.QUESTIONS, questions)
+    module, config = datasets.from_settings(settings["dataset"])
+    schemas.write(module.load(config), schemas.QUESTIONS, questions)
 
 
 if __name__ == "__main__":

@@ -4,7 +4,9 @@ from pathlib import Path
 
 from flout import job, schemas
 from flout.models.model import Model
+from flout.perturbations import announce
 from flout.perturbations.rewriting import rewrite
+from flout.study import arm_name
 
 
 def main(settings: job.Json, sample: Path, pin: job.Json, rewrites: list[Path]) -> None:
@@ -19,10 +21,7 @@ def main(settings: job.Json, sample: Path, pin: job.Json, rewrites: list[Path]) 
         seed=settings["seed"],
     )
     for (modifier, table), path in zip(tables.items(), rewrites, strict=True):
-        good = (table["status"] == "ok").sum()
-        job.log.info(
-            "%s/%s: %d of %d rewrites are well-formed.", model.name, modifier, good, len(table)
-        )
+        announce(arm_name(model.name, modifier), table)
         schemas.write(table, schemas.PERTURBATIONS, path)
 
 

@@ -1,4 +1,4 @@
-"""Write the verdicts on one generator's rewrites."""
+"""Write the verdicts on a sample's rewrites."""
 
 from pathlib import Path
 

@@ -4,7 +4,9 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 
+ANSWER_TYPES = ("yes/no", "number", "other")
 ARTICLES = frozenset({"a", "an", "the"})
 
 _SMALL = (
@@ -41,6 +43,7 @@ def words(text: str) -> list[str]:
     return [re.sub(r"^(-?\d+)\.0+$", r"\1", word) for word in text.split()]
 
 
+@lru_cache(maxsize=2**16)
 def normalise(text: str) -> str:
     """One spelling per answer. `The Two dogs.` and `2 dogs` become the same."""
     found = words(text)
@@ -58,6 +61,15 @@ def majority(answers: Sequence[str]) -> list[str]:
     counts = Counter(map(normalise, answers))
     spelling = {normalise(answer): answer for answer in sorted(answers)}
     return sorted(spelling[answer] for answer, n in counts.items() if n == max(counts.values()))
+
+
+def answer_type_of(question: str, majority_answers: Sequence[str]) -> str:
+    """For data that does not say. "None" is a number only where a count was asked for."""
+    found = set(map(normalise, majority_answers))
+    if found <= {"yes", "no"}:
+        return "yes/no"
+    counted = found - {"none"} if "how many" in question.lower() else found
+    return "number" if all(map(is_number, counted)) else "other"
 
 
 def group_of(answer_type: str) -> str:

@@ -1,7 +1,9 @@
 """Errors that a user can act on. They are shown as a message, without a traceback."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
+
+SHOWN = 200
 
 
 class FloutError(Exception):
@@ -23,6 +25,13 @@ class ModelError(FloutError):
 def listing(headline: str, problems: Iterable[str]) -> str:
     """One message that names every problem."""
     return "\n".join([f"{headline}:", *(f"  - {problem}" for problem in problems)])
+
+
+def refuse(headline: str, problems: Sequence[str]) -> None:
+    """Raise one error for all the problems of a data file, if it has any."""
+    if problems:
+        more = [f"and {len(problems) - SHOWN} more"] if len(problems) > SHOWN else []
+        raise DataError(listing(headline, [*problems[:SHOWN], *more]))
 
 
 def suggest(wrong: object, valid: Iterable[str]) -> str:

@@ -9,8 +9,11 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
+from flout import limits
 from flout.errors import DataError, listing
 from flout.progress import Progress
+
+Image.MAX_IMAGE_PIXELS = None  # `decode` applies a lower limit, with a plainer message.
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,10 @@ class ImageRef:
 
 def decode(content: bytes) -> Image.Image:
     with Image.open(io.BytesIO(content)) as stored:
+        if stored.width * stored.height > limits.PIXELS:
+            raise ValueError(
+                f"{stored.width} x {stored.height} pixels; the limit is {limits.PIXELS:,}"
+            )
         image = ImageOps.exif_transpose(stored)
     if image.mode.startswith(("I", "F")):
         image = _to_eight_bits(image)
@@ -66,7 +73,7 @@ def check(paths: Iterable[str]) -> dict[str, str]:
             problems.append(f"{path}: missing")
         except UnidentifiedImageError:
             problems.append(f"{path}: not an image")
-        except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
+        except (OSError, ValueError, SyntaxError) as error:
             problems.append(f"{path}: unreadable ({error})")
         else:
             hashes[path] = hashlib.sha256(content).hexdigest()

@@ -3,14 +3,15 @@
 import shlex
 import sys
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from flout.config.loading import load, read_yaml
 from flout.errors import FloutError
 from flout.freshness.code import SOURCE_ROOT
-from flout.freshness.settings import Settings
+from flout.freshness.settings import SCRATCH, Settings
+from flout.hashing import digest
 from flout.scheduling import Scheduling
 from flout.study import Study
 
@@ -23,7 +24,12 @@ def resolve(workflow: Any, overrides: Mapping[str, Any]) -> tuple[Study, Setting
     defaults, local = root / "config.yaml", directory / "config.yaml"
     with _plain_errors():
         layers = [overrides]
-        if not workflow.config_settings.configfiles and local.is_file():
+        # In the checkout, that file is the defaults, which must not pass for a user's choices.
+        if (
+            not workflow.config_settings.configfiles
+            and local.is_file()
+            and not local.samefile(defaults)
+        ):
             layers.insert(0, read_yaml(local))
         study = Study.of(load(defaults, layers, directory))
         return study, Settings(study, root / "scripts", directory)
@@ -47,12 +53,22 @@ def shell_prefix(workflow: Any) -> str:
     """Make `python` in a job find flout: in its conda env, or else in Snakemake's own Python."""
     methods = {method.name for method in workflow.deployment_settings.deployment_method}
     if "CONDA" in methods:
-        export = f"PYTHONPATH={shlex.quote(str(SOURCE_ROOT))}"
+        export = f"PYTHONPATH={shlex.quote(str(_flout_alone()))}"
     else:
         export = f'PATH={shlex.quote(str(Path(sys.executable).parent))}:"$PATH"'
     # Else a script's own folder comes first, and `scripts/tables.py` could shadow a library.
     prefix = f"set -euo pipefail; export PYTHONSAFEPATH=1 {export}; "
     return prefix.replace("{", "{{").replace("}", "}}")
+
+
+def _flout_alone() -> Path:
+    """A folder with a link to the package. Its own folder may be all of site-packages."""
+    package = SOURCE_ROOT / "flout"
+    link = SCRATCH.absolute() / digest(str(package))[:16] / "flout"
+    link.parent.mkdir(parents=True, exist_ok=True)
+    with suppress(FileExistsError):
+        link.symlink_to(package)
+    return link.parent
 
 
 def announce(jobs: Iterable[Any]) -> None:

@@ -17,7 +17,8 @@ def measure(
         judgements, on=["question_id", "answer"], how="left", validate="m:1"
     )
     if scoring.unanswered == "wrong":
-        unanswered = table["status"] != "ok"
+        # A reply that was never recorded is not the model's failure.
+        unanswered = ~table["status"].isin(["ok", "missing"])
         is_open = table["question_id"].isin(sample.loc[sample["group"] == "open", "question_id"])
         table.loc[unanswered, "correct"] = False
         table.loc[unanswered, "vqa_score"] = 0.0

@@ -31,7 +31,7 @@ def fates(
     table["rewritten"] = table["modified_question"].notna()
     table["well_formed"] = table["status"] == "ok"
     reasons = [
-        table["status"].mask(table["well_formed"]),
+        table["status"].mask(table["well_formed"] | (table["as_given"] & table["rewritten"])),
         table["verdict"].mask(table["verdict"].isin(PASSING_VERDICTS)),
         _why_unscored(table, metrics, ORIGINAL, "original"),
         _why_unscored(table, metrics, arm, "modified"),

@@ -7,6 +7,19 @@ ones that its config selects.
 DATASETS = {
     "demo": "flout.datasets.demo",
     "vqav2": "flout.datasets.vqav2",
+    "table": "flout.datasets.table",
+    "recorded": "flout.datasets.recorded",
+    "authors": "flout.datasets.authors",
+}
+RECORDINGS = {
+    "recorded": "flout.supplied.recorded",
+    "authors": "flout.supplied.authors",
+}
+TABLE_FORMATS = {
+    **dict.fromkeys([".csv", ".tsv", ".txt"], "flout.readers.delimited"),
+    ".xlsx": "flout.readers.sheets",
+    **dict.fromkeys([".jsonl", ".ndjson", ".json"], "flout.readers.json_lines"),
+    ".parquet": "flout.readers.parquet",
 }
 SAMPLERS = {
     "question_type": "flout.samplers.question_type",

@@ -49,7 +49,7 @@ class Scheduling:
         def named(wildcard: str) -> Callable[[Any], list[str]]:
             # A name outside the study is refused by the rule's inputs, with a better message.
             return lambda wildcards: [
-                label for name, label in study.labels.items() if name == wildcards[wildcard]
+                label for name, label in study.asked.items() if name == wildcards[wildcard]
             ]
 
         judge_env = "local" if study.config.judge.kind == "embedding" else "tables"

@@ -9,13 +9,13 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from pandera.pandas import Check, Column, DataFrameSchema
 
+from flout.answers import ANSWER_TYPES
 from flout.errors import DataError
 from flout.study import GROUPS
 
 FORMAT = 1
 FORMAT_KEY = b"flout_format"
 
-ANSWER_TYPES = ("yes/no", "number", "other")
 REPLY_STATUSES = ("ok", "refused", "truncated", "empty", "missing")
 VERDICTS = ("accepted", "rejected", "pending", "unchecked")
 
@@ -93,7 +93,7 @@ _AFTER_TESTS = {
 }
 
 QUESTIONS = _schema(["question_id"], _QUESTION)
-SAMPLE = _schema(["question_id"], {**_QUESTION, "image_sha256": _text()})
+SAMPLE = _schema(["question_id"], {**_QUESTION, "image_sha256": _text(nullable=True)})
 PERTURBATIONS = _schema(
     ["question_id"],
     {
@@ -104,6 +104,7 @@ PERTURBATIONS = _schema(
         "status": _text(),
         "attempts": Column("int64"),
         "reply": _text(nullable=True),
+        "as_given": Column(bool),
     },
 )
 VERIFICATION = _schema(

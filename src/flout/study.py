@@ -1,15 +1,19 @@
 """The study that a config describes: its samples, arms, models and cells."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from importlib import import_module
 from types import MappingProxyType
 from typing import NamedTuple, Self
 
+from flout import registry
 from flout.config.models import ModelConfig
 from flout.config.schema import Config
 from flout.errors import ConfigError, suggest
 from flout.hashing import digest
+from flout.supplied import rewrites
+from flout.supplied.recorded import ArmLabel, Contents
 
 ORIGINAL = "original"
 GROUPS = ("closed", "open")
@@ -19,14 +23,14 @@ CELL_SUBSET = "cell"
 
 
 class Arm(NamedTuple):
-    """One wording of every sampled question. `generator` is a path-safe name."""
+    """One wording of every sampled question. Both names are path-safe."""
 
     generator: str
     modifier: str
 
 
 class Cell(NamedTuple):
-    """One comparison. `model` and `generator` are path-safe names."""
+    """One comparison. All names are path-safe."""
 
     group: str
     model: str
@@ -38,36 +42,49 @@ class Cell(NamedTuple):
 class Study:
     config: Config
     labels: Mapping[str, str]
-    """Path-safe name to the name in the config, for every selected model."""
+    """Path-safe name to the user's name, for every model and generator."""
+    modifier_labels: Mapping[str, str]
     samples: tuple[str, ...]
-    generators: tuple[str, ...]
     models: tuple[str, ...]
+    arms: tuple[Arm, ...]
 
     @classmethod
     def of(cls, config: Config) -> Self:
-        labels = {path_safe(label): label for label in (*config.generators, *config.evaluate)}
-        folded: dict[str, str] = {}
-        for name, label in labels.items():
-            if (other := folded.setdefault(name.lower(), label)) != label:
-                raise ConfigError(
-                    f"models: '{other}' and '{label}' differ only in case, so they would share "
-                    "files on some disks. Rename one."
-                )
+        models, arms = _recorded(config) if config.is_recorded else _configured(config)
+        names = [arm_name(*arm) for arm in arms]
+        if twice := [name for name in names if names.count(name) > 1]:
+            raise ConfigError(f"Two arms would both be called '{twice[0]}'. Rename one.")
         return cls(
             config=config,
-            labels=MappingProxyType(labels),
+            labels=_labels([*(generator for generator, _ in arms), *models]),
+            modifier_labels=_labels(modifier for _, modifier in arms),
             samples=(STUDY_SAMPLE,),
-            generators=tuple(map(path_safe, config.generators)),
-            models=tuple(map(path_safe, config.evaluate)),
+            models=tuple(map(path_safe, models)),
+            arms=tuple(Arm(*map(path_safe, arm)) for arm in arms),
         )
 
+    def label(self, arm: Arm) -> ArmLabel:
+        return self.labels[arm.generator], self.modifier_labels[arm.modifier]
+
     @property
-    def arms(self) -> list[Arm]:
-        return [Arm(name, kind) for name in self.generators for kind in self.config.modifiers]
+    def generators(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(arm.generator for arm in self.arms))
+
+    @property
+    def file_generators(self) -> tuple[str, ...]:
+        asked = self.config.model_generators
+        return tuple(name for name in self.generators if self.labels[name] not in asked)
+
+    @property
+    def asked(self) -> dict[str, str]:
+        """The part of `labels` that is asked about images."""
+        config = self.config
+        names = () if config.is_recorded else (*config.model_generators, *config.evaluate)
+        return {path_safe(label): label for label in names}
 
     @property
     def selected_models(self) -> list[ModelConfig]:
-        names = (*self.labels.values(), *self.config.judge_models)
+        names = (*self.asked.values(), *self.config.judge_models)
         return [self.config.models[name] for name in dict.fromkeys(names)]
 
     @property
@@ -85,13 +102,17 @@ class Study:
 
     def check(self, wildcards: Mapping[str, str]) -> None:
         """Refuse a target outside the study, even if an earlier study left its file behind."""
-        valid = {
+        valid: dict[str, Sequence[str]] = {
             "sample": self.samples,
             "group": GROUPS,
             "model": self.models,
             "generator": self.generators,
-            "modifier": self.config.modifiers,
-            "selected": tuple(self.labels),
+            "modifier": [
+                arm.modifier
+                for arm in self.arms
+                if arm.generator == wildcards.get("generator", arm.generator)
+            ],
+            "selected": tuple(self.asked),
             "shard": self.shards,
         }
         for wildcard, value in wildcards.items():
@@ -99,6 +120,47 @@ class Study:
                 raise ConfigError(
                     f"This study has no {wildcard} '{value}'. {suggest(value, valid[wildcard])}"
                 )
+
+
+def _configured(config: Config) -> Contents:
+    def modifiers(generator: str) -> Iterable[str]:
+        file = config.rewriting.files.get(generator)
+        return rewrites.read(file).by_modifier if file else config.modifiers
+
+    arms = [(name, modifier) for name in config.generators for modifier in modifiers(name)]
+    return Contents(list(config.evaluate), arms)
+
+
+def _recorded(config: Config) -> Contents:
+    """What the file holds, or the part of it that the config selects."""
+    models, arms = import_module(registry.RECORDINGS[config.dataset.kind]).contents(config.dataset)
+
+    def selected(key: str, held: Iterable[str], default: Sequence[str] = ()) -> Sequence[str]:
+        valid = list(dict.fromkeys(held))
+        for name in getattr(config, key):
+            if name not in valid:
+                raise ConfigError(f"{key}: the data has no '{name}'. {suggest(name, valid)}")
+        return getattr(config, key) or [name for name in default if name in valid] or valid
+
+    generators = selected("generators", (generator for generator, _ in arms))
+    modifiers = selected("modifiers", (kind for name, kind in arms if name in generators))
+    if "control" in generators:
+        raise ConfigError("The generator name 'control' is reserved for control arms. Rename it.")
+    return Contents(
+        list(selected("evaluate", models, getattr(config.dataset, "paper_models", ()))),
+        [(name, kind) for name in generators for kind in modifiers if (name, kind) in arms],
+    )
+
+
+def _labels(labels: Iterable[str]) -> Mapping[str, str]:
+    folded: dict[str, str] = {}
+    for label in labels:
+        if (other := folded.setdefault(path_safe(label).lower(), label)) != label:
+            raise ConfigError(
+                f"'{other}' and '{label}' differ only in case, so they would share files on some "
+                "disks. Rename one."
+            )
+    return MappingProxyType({path_safe(label): label for label in folded.values()})
 
 
 def arm_name(generator: str, modifier: str) -> str:

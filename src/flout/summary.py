@@ -22,6 +22,7 @@ def summary(
     sample: pd.DataFrame,
     metrics: Mapping[str, pd.DataFrame],
     judges: Sequence[str] = (),
+    rewrites: Mapping[str, pd.DataFrame] | None = None,
 ) -> str:
     cells = cell_table(significance)
     closed, opened = cells[cells["group"] == "closed"], cells[cells["group"] == "open"]
@@ -41,7 +42,11 @@ def summary(
         _baselines(sample, metrics),
         "\n".join(
             textwrap.fill(note, WIDTH)
-            for note in [*_notes(cells, sample), *_model_notes(metrics, sample, judges)]
+            for note in [
+                *_notes(cells, sample),
+                *_ill_formed(rewrites or {}),
+                *_model_notes(metrics, sample, judges),
+            ]
         ),
     ]
     return "\n\n".join(parts) + "\n"
@@ -107,6 +112,20 @@ def _notes(cells: pd.DataFrame, sample: pd.DataFrame) -> list[str]:
     if (images := sample["image_id"].nunique()) < FEW_IMAGES:
         notes.append(f"The sample has too few images ({images}) to conclude anything.")
     return notes
+
+
+def _ill_formed(rewrites: Mapping[str, pd.DataFrame]) -> Iterator[str]:
+    """Cells count recorded pairs as given, so the reader has to hear what is among them."""
+    counts = []
+    for arm, table in rewrites.items():
+        counted = table[table["as_given"] & table["modified_question"].notna()]
+        if failing := (counted["status"] != "ok").sum():
+            counts.append(f"{arm} {failing} of {len(counted)}")
+    if counts:
+        yield (
+            f"Recorded rewrites that fail the well-formedness checks: {', '.join(counts)}. The "
+            "tables count them; the `well_formed` rows of subsets.csv do not."
+        )
 
 
 def _model_notes(

@@ -1,5 +1,6 @@
 """The CSV tables. They only arrange cells, in the order given."""
 
+import re
 from pathlib import Path
 
 import pandas as pd
@@ -8,6 +9,8 @@ from flout.study import CELL_SUBSET, arm_name
 
 DECIMALS = 4
 P_VALUES = ["p", "p_clustered", "p_holm"]
+# Also after a semicolon or tab, where a spreadsheet in another locale starts a new cell.
+_FORMULA_START = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=[\s\"]*[=+@\uff1d-])")
 
 
 def cell_table(significance: pd.DataFrame) -> pd.DataFrame:
@@ -31,4 +34,13 @@ def write_csv(table: pd.DataFrame, path: Path) -> None:
     """Figures get fixed decimals, but a p-value keeps its digits so that a small one is not 0."""
     figures = table.select_dtypes("float").columns.difference(P_VALUES)
     rounded = table.assign(**{column: table[column].round(DECIMALS) + 0.0 for column in figures})
-    rounded.to_csv(path, index=False, float_format="%.10g", lineterminator="\n")
+    texts = table.select_dtypes(["object", "str"]).columns
+    safe = rounded.assign(**{column: table[column].map(_as_text) for column in texts})
+    safe.rename(columns=_as_text).to_csv(
+        path, index=False, float_format="%.10g", lineterminator="\n"
+    )
+
+
+def _as_text(cell: object) -> object:
+    """An apostrophe keeps a spreadsheet from running a user's text as a formula."""
+    return _FORMULA_START.sub("'", cell) if isinstance(cell, str) else cell

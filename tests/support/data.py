@@ -5,25 +5,19 @@ import json
 from PIL import Image
 
 from flout import schemas
-from flout.datasets import question_row
+from flout.datasets import question_table
+from flout.supplied.questions import Question
 
 
 def questions(entries):
     """A sample from (question, answer) pairs, or (question, answer, image id) triples."""
-    rows = []
+    found = []
     for index, (question, answer, *image) in enumerate(entries):
-        image_id = image[0] if image else str(index)
-        row = question_row(
-            question_id=f"q{index:03}",
-            image_id=image_id,
-            image=f"{image_id}.png",
-            question=question,
-            answers=[answer],
-            answer_type=answer_type(answer),
-            question_type=question.split()[0].lower(),
-        )
-        rows.append(row | {"image_sha256": image_id})
-    return schemas.frame(rows, schemas.SAMPLE)
+        name = image[0] if image else str(index)
+        types = answer_type(answer), question.split()[0].lower()
+        found.append(Question(f"q{index:03}", name, f"{name}.png", question, (answer,), *types))
+    table = question_table(found)
+    return schemas.conform(table.assign(image_sha256=table["image_id"]), schemas.SAMPLE)
 
 
 def answer_type(answer):

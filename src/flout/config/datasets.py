@@ -1,12 +1,28 @@
 """The kinds of `dataset`. Each lists the files it reads, so that a change to them is noticed."""
 
+import re
+from collections.abc import Mapping
 from importlib.resources import files
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import Field
+from pydantic import AfterValidator, Field, field_validator, model_validator
 
-from flout.config.fields import Location, Section, one_of
+from flout.config.fields import Location, Section, Text, one_of
+from flout.config.files import TableFile
+
+DOWNLOADS = Path("cache/downloads")
+IMAGE_ID = re.compile(r"\{image_id(?::0(\d\d?)d?)?\}")
+
+
+def _address(url: str) -> str:
+    if not re.match(r"https?://[^/@]+(/|$)", url):
+        raise ValueError("expected an address such as https://example.org/folder, with no password")
+    return url.rstrip("/")
+
+
+Address = Annotated[str, AfterValidator(_address)]
+Sha256 = Annotated[str, Field(pattern=r"^[0-9a-fA-F]{64}$")]
 
 
 class Demo(Section):
@@ -19,13 +35,94 @@ class Demo(Section):
 class VqaV2(Section):
     kind: Literal["vqav2"]
     split: Annotated[str, one_of(["val2014", "train2014"])] = "val2014"
-    path: Location
+    path: Location | None = None
+    questions: Text | None = None
+    annotations: Text | None = None
+    images: Text | None = None
+    url: Address = "https://cvmlp.s3.amazonaws.com/vqa/mscoco/vqa"
+    images_url: Address = "https://s3.amazonaws.com/images.cocodataset.org"
+    sha256: dict[Annotated[str, one_of(["questions", "annotations"])], Sha256] = Field(
+        default_factory=dict
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _named_files_are_local(cls, data: Any) -> Any:
+        named = isinstance(data, Mapping) and (data.get("questions") or data.get("annotations"))
+        return {**data, "path": data.get("path") or "."} if named else data
+
+    @field_validator("split", mode="before")
+    @classmethod
+    def _split_has_answers(cls, split: Any) -> Any:
+        if str(split).lower().startswith("test"):
+            raise ValueError(f"{split} has no public answers. Use a split that has them: val2014.")
+        return split
+
+    @field_validator("images")
+    @classmethod
+    def _pattern_has_the_id(cls, pattern: str | None) -> str | None:
+        if pattern and not IMAGE_ID.search(pattern):
+            raise ValueError("expected a name with {image_id} or {image_id:012d} in it")
+        return pattern and pattern.replace("\\", "/")
+
+    @model_validator(mode="after")
+    def _questions_have_answers(self) -> Self:
+        if self.questions and not self.annotations:
+            raise ValueError(
+                "name the `annotations` file too. Questions without answers cannot be scored: "
+                "use a split that has them."
+            )
+        return self
+
+    @property
+    def folder(self) -> Path:
+        return self.path or DOWNLOADS.absolute() / "vqav2"
+
+    @property
+    def image_pattern(self) -> str:
+        return self.images or f"{self.split}/COCO_{self.split}_{{image_id:012d}}.jpg"
 
     def files(self) -> list[Path]:
+        if self.path is None:
+            return []
         return [
-            self.path / f"v2_OpenEnded_mscoco_{self.split}_questions.json",
-            self.path / f"v2_mscoco_{self.split}_annotations.json",
+            self.path / (self.questions or f"v2_OpenEnded_mscoco_{self.split}_questions.json"),
+            self.path / (self.annotations or f"v2_mscoco_{self.split}_annotations.json"),
         ]
 
 
-DatasetConfig = Annotated[Demo | VqaV2, Field(discriminator="kind")]
+class OwnTable(TableFile):
+    kind: Literal["table"]
+
+
+class Recorded(TableFile):
+    kind: Literal["recorded"]
+
+
+class Authors(Section):
+    kind: Literal["authors"]
+    path: Location | None = None
+    url: Address = (
+        "https://raw.githubusercontent.com/Monikshah/Question-Modifier-/"
+        "8cc642a6642758b25455e243723da3d9fe28da9c/data_from_vlms/test_GEN"
+    )
+
+    paper_models: ClassVar[tuple[str, ...]] = ("gpt4o", "gemini", "claude")
+
+    @property
+    def folder(self) -> Path:
+        return self.path or DOWNLOADS.absolute() / "authors"
+
+    def tables(self) -> list[Path]:
+        """One per generator: the paper's three in its order, then any others."""
+        first, *known = (self.folder / f"{name}.csv" for name in self.paper_models)
+        found = {path for path in self.folder.glob("[!.~]*") if path.suffix.lower() == ".csv"}
+        return [first, *(path for path in known if path in found), *sorted(found - {first, *known})]
+
+    def files(self) -> list[Path]:
+        return self.tables() if self.path else []
+
+
+DatasetConfig = Annotated[Demo | VqaV2 | OwnTable | Recorded | Authors, Field(discriminator="kind")]
+RECORDED_KINDS = ("recorded", "authors")
+"""These come with their rewrites and replies, so no VLM is asked."""

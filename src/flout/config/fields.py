@@ -63,9 +63,15 @@ def _absolute(path: Path, info: ValidationInfo) -> Path:
     return (info.context or Path.cwd()) / path.expanduser()
 
 
+def _text_or_file(template: str, info: ValidationInfo) -> str | Path:
+    return template if "{{" in template or "\n" in template else _absolute(Path(template), info)
+
+
 Whole = Annotated[int, BeforeValidator(_not_boolean), Field(ge=0)]
 Positive = Annotated[int, BeforeValidator(_not_boolean), Field(ge=1)]
 Text = Annotated[str, Field(min_length=1)]
 Weights = Annotated[Text, AfterValidator(os.path.expanduser)]
 Location = Annotated[Path, AfterValidator(_absolute)]
+Template = Annotated[Text, AfterValidator(_text_or_file)]
+"""A prompt itself, or the `Path` of a file that holds it."""
 Distinct = Annotated[tuple[T, ...], AfterValidator(_distinct)]

@@ -8,6 +8,7 @@ import yaml
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
+from flout.config.datasets import RECORDED_KINDS
 from flout.config.schema import Config
 from flout.errors import ConfigError, listing, suggest
 
@@ -27,15 +28,33 @@ def read_yaml(path: Path) -> dict[str, Any]:
 
 def load(defaults: Path, layers: Iterable[Mapping[str, Any]], directory: Path) -> Config:
     """Lay each of `layers` over the defaults. Relative paths start at `directory`."""
-    merged = read_yaml(defaults)
-    for key, value in (item for layer in layers for item in layer.items()):
-        both_have_keys = isinstance(value, Mapping) and isinstance(merged.get(key), Mapping)
-        merged[key] = {**merged[key], **value} if key in MERGED_BY_KEY and both_have_keys else value
+    given = _merged(layers)
+    merged = _merged([read_yaml(defaults), _defaults_of_kind(given), given])
     try:
         return Config.model_validate(merged, context=directory)
     except ValidationError as error:
         problems = [line for detail in error.errors() for line in _explain(detail, merged)]
         raise ConfigError(listing("The config is not valid", problems)) from None
+
+
+def _merged(layers: Iterable[Mapping[str, Any]]) -> dict[str, Any]:
+    merged: dict[str, Any] = {}
+    for key, value in (item for layer in layers for item in layer.items()):
+        both_have_keys = isinstance(value, Mapping) and isinstance(merged.get(key), Mapping)
+        merged[key] = {**merged[key], **value} if key in MERGED_BY_KEY and both_have_keys else value
+    return merged
+
+
+def _defaults_of_kind(given: Mapping[str, Any]) -> dict[str, Any]:
+    """Recorded data is used whole, and an empty list selects all that its file holds."""
+    dataset, sample = given.get("dataset"), given.get("sample")
+    if not isinstance(dataset, Mapping) or dataset.get("kind") not in RECORDED_KINDS:
+        return {}
+    return {
+        "sample": {} if isinstance(sample, Mapping) and "size" in sample else {"sampler": "all"},
+        "verification": {"by": "none"},
+        **{key: [] for key in ("generators", "evaluate", "modifiers", "controls")},
+    }
 
 
 def _explain(error: ErrorDetails, config: Mapping[str, Any]) -> Iterator[str]:
@@ -58,10 +77,6 @@ def _explain(error: ErrorDetails, config: Mapping[str, Any]) -> Iterator[str]:
                 yield f"{key}: {line}" if key else line
         case "tuple_type":
             yield f"{key}: expected a list in square brackets, not {error['input']!r}."
-        case "too_short" if error["input"]:
-            pass  # The list is only short because its items were refused, and they are named.
-        case "too_short":
-            yield f"{key}: list at least one."
         case "model_type" | "model_attributes_type" | "dict_type":
             yield f"{key}: expected `{{key: value}}`, not {error['input']!r}."
         case _:

@@ -1,16 +1,16 @@
 """Every key of a config. `docs/config.md` describes them."""
 
+from collections.abc import Iterator
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
 from flout import registry
-from flout.config.datasets import DatasetConfig
-from flout.config.fields import Distinct, Location, Positive, Section, Text, Weights, Whole, one_of
+from flout.config.datasets import RECORDED_KINDS, DatasetConfig
+from flout.config.fields import Distinct, Positive, Section, Template, Text, Weights, Whole, one_of
+from flout.config.files import TableFile
 from flout.config.models import ModelConfig
 from flout.errors import suggest
-
-Modifier = Annotated[str, one_of(registry.MODIFIERS)]
 
 
 class Sample(Section):
@@ -21,7 +21,8 @@ class Sample(Section):
 class Rewriting(Section):
     attempts: Positive
     max_tokens: Positive | None
-    templates: dict[Modifier, Location]
+    templates: dict[Text, Template]
+    files: dict[Text, TableFile]
 
 
 class Verification(Section):
@@ -43,7 +44,7 @@ class LlmJudge(Section):
     model: Text
     second: Text | None = None
     attempts: Positive = 3
-    template: Location | None = None
+    template: Template | None = None
 
 
 JudgeConfig = Annotated[EmbeddingJudge | VqaJudge | LlmJudge, Field(discriminator="kind")]
@@ -59,9 +60,9 @@ class Config(Section):
     dataset: DatasetConfig
     sample: Sample
     models: dict[Text, ModelConfig]
-    generators: Annotated[Distinct[Text], Field(min_length=1)]
-    evaluate: Annotated[Distinct[Text], Field(min_length=1)]
-    modifiers: Annotated[Distinct[Modifier], Field(min_length=1)]
+    generators: Distinct[Text]
+    evaluate: Distinct[Text]
+    modifiers: Distinct[Text]
     rewriting: Rewriting
     controls: Distinct[Annotated[str, one_of([])]]
     verification: Verification
@@ -74,23 +75,57 @@ class Config(Section):
         named = (self.judge.model, self.judge.second) if self.judge.kind == "llm" else ()
         return tuple(name for name in named if name)
 
+    @property
+    def is_recorded(self) -> bool:
+        return self.dataset.kind in RECORDED_KINDS
+
+    @property
+    def model_generators(self) -> tuple[str, ...]:
+        """The generators that have to be asked, as against those that come from a file."""
+        from_files = self.generators if self.is_recorded else self.rewriting.files
+        return tuple(name for name in self.generators if name not in from_files)
+
     @model_validator(mode="after")
-    def _names_are_in_the_catalogue(self) -> Self:
-        named = {
-            "generators": self.generators,
-            "evaluate": self.evaluate,
-            "judge": self.judge_models,
-        }
-        problems = [
-            f"{key}: '{name}' is not in `models`. {suggest(name, self.models)}"
-            for key, names in named.items()
-            for name in names
-            if name not in self.models
-        ]
-        if "control" in self.generators:
-            problems.append("generators: the name 'control' is reserved for control arms.")
-        if len(set(self.judge_models)) < len(self.judge_models):
-            problems.append("judge.second: name a model other than the first judge.")
-        if problems:
+    def _sections_agree(self) -> Self:
+        if problems := [*self._unknown_names(), *self._unknown_modifiers()]:
             raise ValueError("\n".join(problems))
         return self
+
+    def _unknown_names(self) -> Iterator[str]:
+        named = {"judge": self.judge_models}
+        if not self.is_recorded:
+            named |= {"generators": self.model_generators, "evaluate": self.evaluate}
+            for key in ("generators", "evaluate", "modifiers"):
+                if not getattr(self, key):
+                    yield f"{key}: list at least one."
+        elif self.rewriting.files:
+            yield "rewriting.files: recorded data has no images, so no new rewrite can be asked."
+        for key, names in named.items():
+            valid = [*self.models, *(self.rewriting.files if key == "generators" else ())]
+            for name in names:
+                if name not in self.models:
+                    yield f"{key}: '{name}' is not in `models`. {suggest(name, valid)}"
+        if "control" in self.generators:
+            yield "generators: the name 'control' is reserved for control arms."
+        if len(set(self.judge_models)) < len(self.judge_models):
+            yield "judge.second: name a model other than the first judge."
+
+    def _unknown_modifiers(self) -> Iterator[str]:
+        valid = list(dict.fromkeys([*registry.MODIFIERS, *self.rewriting.templates]))
+        writers = [name for name in self.model_generators if name in self.models]
+        probing = [name for name in writers if self.models[name].rewrite == "probe"]
+        for name in self.modifiers if writers else ():
+            if name not in valid:
+                yield (
+                    f"modifiers: '{name}' is not known. {suggest(name, valid)} A new kind needs "
+                    "a prompt under `rewriting.templates`."
+                )
+            elif name not in registry.MODIFIERS and probing:
+                yield (
+                    f"modifiers: '{name}' comes from a template, which `rewrite: probe` does not "
+                    f"use. Set `rewrite: prompt` for {', '.join(probing)}, or choose other generators."
+                )
+        for name in self.rewriting.templates:
+            if name not in registry.MODIFIERS and name not in self.modifiers:
+                hint = suggest(name, self.modifiers)
+                yield f"rewriting.templates: '{name}' is not in `modifiers`. {hint}"

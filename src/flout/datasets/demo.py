@@ -6,27 +6,26 @@ from pathlib import Path
 
 import pandas as pd
 
-from flout import schemas
 from flout.config.datasets import Demo
-from flout.datasets import question_row
+from flout.datasets import question_table
 from flout.errors import DataError
+from flout.supplied.questions import Question
 
 
 def load(config: Demo) -> pd.DataFrame:
     with config.files()[0].open(encoding="utf-8", newline="") as file:
-        rows = [
-            question_row(
+        return question_table(
+            Question(
                 question_id=row["question_id"],
                 image_id=Path(row["image"]).stem,
-                image=_photograph(row["image"]),
+                image=str(_photograph(row["image"])),
                 question=row["question"],
-                answers=[row["answer"]],
+                answers=(row["answer"],),
                 answer_type=row["answer_type"],
                 question_type=row["question_type"],
             )
             for row in csv.DictReader(file)
-        ]
-    return schemas.frame(rows, schemas.QUESTIONS)
+        )
 
 
 def _photograph(name: str) -> Path:

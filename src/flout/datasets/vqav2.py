@@ -1,50 +1,59 @@
-"""VQA v2 from a folder that holds the official question, annotation and image files."""
+"""VQA v2, from a folder or its publishers, and other data sets in its file format."""
 
-import re
 from collections import Counter
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from flout import schemas
-from flout.config.datasets import VqaV2
-from flout.datasets import question_row
-from flout.errors import DataError, listing, suggest
-from flout.readers import read_json
-
-SHOWN = 50
+from flout.config.datasets import IMAGE_ID, VqaV2
+from flout.datasets import question_table, vqav2_download
+from flout.errors import DataError, refuse
+from flout.readers.row import as_question, as_text
+from flout.readers.text import parse_json, read_bytes
+from flout.supplied.questions import NO_ANSWERS, Question, answer_type
 
 
 def load(config: VqaV2) -> pd.DataFrame:
-    questions_file, annotations_file = config.files()
+    return question_table(_questions(config))
+
+
+def fetch_images(config: VqaV2, paths: Collection[str]) -> None:
+    if config.path is None:
+        vqav2_download.images(config, paths)
+
+
+def _questions(config: VqaV2) -> list[Question]:
     problems: list[str] = []
-    questions = _records(questions_file, "questions", problems)
-    annotations = _records(annotations_file, "annotations", problems)
-    rows = []
-    for question_id, question in questions.items():
+    files = config.files() or vqav2_download.archives(config)
+    questions, annotations = (
+        _records(path, key, problems)
+        for path, key in zip(files, ("questions", "annotations"), strict=True)
+    )
+    found = []
+    for key, question in questions.items():
         try:
-            rows.append(_row(config, question_id, question, annotations.get(question_id)))
+            # Taken out, so that the 172 MB of annotations shrink as the table grows.
+            found.append(_question(config, key, question, annotations.pop(key, None)))
         except ValueError as error:
-            problems.append(f"question {question_id}: {error}")
-    if problems:
-        more = [f"and {len(problems) - SHOWN} more"] if len(problems) > SHOWN else []
-        raise DataError(
-            listing(f"The VQA files in {config.path} have faults", problems[:SHOWN] + more)
-        )
-    return schemas.frame(rows, schemas.QUESTIONS)
+            problems.append(f"question {key}: {error}")
+    refuse(f"The VQA files in {config.folder} have faults", problems)
+    return found
 
 
 def _records(path: Path, key: str, problems: list[str]) -> dict[str, dict[str, Any]]:
-    content = read_json(path)
+    is_zip = path.suffix.lower() == ".zip"
+    content = parse_json(vqav2_download.unpacked(path) if is_zip else read_bytes(path), path)
     records = content.get(key) if isinstance(content, dict) else None
     if not records or not isinstance(records, list):
-        raise DataError(f"{path} is not a VQA file: it has no list of `{key}`.")
+        hint = " If the split has no answers, use one that has them." * (key == "annotations")
+        raise DataError(f"{path} is not a VQA file: it has no list of `{key}`.{hint}")
     found = []
     for position, record in enumerate(records, start=1):
-        if isinstance(record, dict) and (question_id := _text(record.get("question_id"))):
-            found.append((question_id, record))
-        else:
+        try:
+            found.append((as_text(record["question_id"], "question_id", required=True), record))
+        except (KeyError, TypeError, ValueError):
             problems.append(f"{path.name}, record {position}: no `question_id`")
     counts = Counter(question_id for question_id, _ in found)
     problems += [
@@ -53,47 +62,35 @@ def _records(path: Path, key: str, problems: list[str]) -> dict[str, dict[str, A
     return dict(found)
 
 
-def _row(
-    config: VqaV2, question_id: str, question: dict[str, Any], annotation: dict[str, Any] | None
-) -> dict[str, Any]:
+def _question(
+    config: VqaV2, key: str, question: dict[str, Any], annotation: dict[str, Any] | None
+) -> Question:
     if annotation is None:
-        raise ValueError("no annotation; are both files from the same split?")
-    image_id = _required(question, "image_id")
-    if not image_id.isdecimal():
-        raise ValueError(f"`image_id` is '{image_id}', not a number")
-    if int(_text(annotation.get("image_id")) or image_id) != int(image_id):
+        raise ValueError("no annotation; both files must be of one split, and one that has answers")
+    image_id = _image_id(question)
+    if annotation.get("image_id") is not None and _image_id(annotation) != image_id:
         raise ValueError("its annotation is for another image")
-    answer_type = _required(annotation, "answer_type").lower()
-    if answer_type not in schemas.ANSWER_TYPES:
-        raise ValueError(
-            f"`answer_type` is '{answer_type}'. {suggest(answer_type, schemas.ANSWER_TYPES)}"
-        )
     given = annotation.get("answers")
-    if not given or not isinstance(given, list) or not all(isinstance(a, dict) for a in given):
+    if not given:
+        raise ValueError(NO_ANSWERS)
+    if not isinstance(given, list) or not all(isinstance(one, dict) for one in given):
         raise ValueError("`answers` must be a list of {answer: ...}")
-    return question_row(
-        question_id=question_id,
-        image_id=str(int(image_id)),
-        image=config.path / config.split / f"COCO_{config.split}_{int(image_id):012d}.jpg",
-        question=_required(question, "question"),
-        answers=[_required(one, "answer") for one in given],
-        answer_type=answer_type,
-        question_type=_required(annotation, "question_type"),
-        majority_answer=_text(annotation.get("multiple_choice_answer")),
+    name = IMAGE_ID.sub(lambda slot: image_id.zfill(int(slot[1] or 0)), config.image_pattern)
+    return Question(
+        question_id=key,
+        image_id=image_id,
+        image=str(config.folder / name),
+        question=as_question(question.get("question"), "question"),
+        answers=tuple(as_text(one.get("answer"), "answer", required=True) for one in given),
+        answer_type=answer_type(as_text(annotation.get("answer_type"), "answer_type")),
+        question_type=as_text(annotation.get("question_type"), "question_type"),
+        majority_answer=as_text(annotation.get("multiple_choice_answer"), "multiple_choice_answer"),
     )
 
 
-def _text(value: object) -> str:
-    """A JSON string or number as text. A tool that rewrote 42 as 42.0 has changed nothing."""
-    if isinstance(value, float) and value.is_integer():
-        value = int(value)
-    return str(value).strip() if type(value) in (str, int, float) else ""
-
-
-def _required(record: dict[str, Any], key: str) -> str:
-    text = _text(record.get(key))
-    if not text:
-        raise ValueError(f"`{key}` is missing, empty or not text")
-    if control := re.search(r"[\x00-\x08\x0e-\x1f\ud800-\udfff]", text):
-        raise ValueError(f"`{key}` holds the stray character {control[0]!r}")
-    return text
+def _image_id(record: dict[str, Any]) -> str:
+    """It becomes part of a path that may be written to, so it has to be a plain name."""
+    text = as_text(record.get("image_id"), "image_id", required=True)
+    if not text.replace("_", "").replace("-", "").isalnum():
+        raise ValueError(f"`image_id` is '{text}', not a number or a plain name")
+    return str(int(text)) if text.isdecimal() else text

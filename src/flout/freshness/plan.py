@@ -5,11 +5,12 @@ from pathlib import Path
 from typing import Any
 
 from flout import registry
-from flout.errors import ConfigError, listing
+from flout.errors import ConfigError, DataError, listing
 from flout.freshness.code import SOURCE_ROOT, code_hashes
 from flout.freshness.fingerprints import Fingerprints, read_json
 from flout.hashing import digest, folder_files
-from flout.study import STUDY_SAMPLE, Study
+from flout.readers.text import read_text
+from flout.study import STUDY_SAMPLE, Arm, Study
 
 SETTINGS = "results/settings/{name}.json"
 IMAGE_HASHES = "results/samples/{sample}.images.json"
@@ -24,15 +25,19 @@ class Plan:
         self.steps: dict[str, dict[str, Any]] = {}
         self._study, self._config = study, study.config
         self._scripts, self._directory, self._fingerprints = scripts, directory, fingerprints
-        for model in study.labels:
+        for model in study.asked:
             self._pin(model)
         for sample in study.samples:
             self._sample(sample)
-            for generator in study.generators:
-                self._rewrite(sample, generator)
+            if study.config.is_recorded:
+                self._recorded()
+            else:
+                self._rewrites(sample)
+            self._verify(sample)
         self._pin_judge()
         for model in study.models:
-            self._answer(model)
+            if not study.config.is_recorded:
+                self._answer(model)
             self._score(model)
         self._tables()
 
@@ -47,27 +52,39 @@ class Plan:
             "code": code_hashes(script, uses),
         }
 
+    def _files(self, key: str, paths: Iterable[Path]) -> dict[str, str | None]:
+        hashes = {str(path): self._fingerprints.of(path) for path in paths}
+        if missing := [path for path, sha256 in hashes.items() if sha256 is None]:
+            raise ConfigError(listing(f"{key}: these files are missing or unreadable", missing))
+        return hashes
+
     def _sample(self, sample: str) -> None:
         dataset, wanted = self._config.dataset, self._config.sample
-        hashes = {str(path): self._fingerprints.of(path) for path in dataset.files()}
-        if missing := [path for path, sha256 in hashes.items() if sha256 is None]:
-            raise ConfigError(
-                listing("dataset.path: these files are missing or unreadable", missing)
-            )
         self._add(
             f"dataset/{sample}",
-            uses=[registry.DATASETS[dataset.kind]],
+            uses=[registry.DATASETS[dataset.kind], *_formats(dataset.files())],
             dataset=dataset.model_dump(mode="json"),
-            files=hashes,
+            files=self._files("dataset.path", dataset.files()),
         )
         self._add(
             f"sample/{sample}",
             after=[f"dataset/{sample}"],
             uses=[registry.SAMPLERS[wanted.sampler]],
+            dataset=dataset.model_dump(mode="json"),
+            recorded=self._config.is_recorded,
             sampler=wanted.sampler,
             size=wanted.size,
             seed=self._config.seed,
             image_changes=self._image_changes(sample),
+        )
+
+    def _recorded(self) -> None:
+        self._add(
+            "recorded",
+            after=[f"sample/{STUDY_SAMPLE}"],
+            dataset=self._config.dataset.model_dump(mode="json"),
+            models=[self._study.labels[model] for model in self._study.models],
+            arms=self._arms(),
         )
 
     def _image_changes(self, sample: str) -> int:
@@ -109,6 +126,29 @@ class Plan:
             table[backend] for table in (registry.BACKENDS, registry.PROVIDERS) if backend in table
         ]
 
+    def _rewrites(self, sample: str) -> None:
+        study = self._study
+        for generator in study.generators:
+            if generator not in study.file_generators:
+                self._rewrite(sample, generator)
+        for arm in (arm for arm in study.arms if arm.generator in study.file_generators):
+            file = self._config.rewriting.files[study.labels[arm.generator]]
+            self._add(
+                self._rewriting_step(sample, arm),
+                after=[f"sample/{sample}"],
+                uses=_formats(file.files()),
+                arm=study.label(arm),
+                file=file.model_dump(mode="json"),
+                files=self._files("rewriting.files", file.files()),
+            )
+
+    def _rewriting_step(self, sample: str, arm: Arm) -> str:
+        if self._config.is_recorded:
+            return "recorded"
+        if arm.generator in self._study.file_generators:
+            return f"own_rewrites/{sample}/{arm.generator}/{arm.modifier}"
+        return f"rewrite/{sample}/{arm.generator}"
+
     def _rewrite(self, sample: str, generator: str) -> None:
         label = self._study.labels[generator]
         config, own_templates = self._config.models[label], self._config.rewriting.templates
@@ -132,9 +172,11 @@ class Plan:
             max_tokens=self._config.rewriting.max_tokens,
             seed=self._config.seed,
         )
+
+    def _verify(self, sample: str) -> None:
         self._add(
-            f"verify/{sample}/{generator}",
-            after=[f"rewrite/{sample}/{generator}"],
+            f"verify/{sample}",
+            after=[self._rewriting_step(sample, arm) for arm in self._study.arms],
             verification=self._config.verification.model_dump(mode="json"),
         )
 
@@ -144,7 +186,7 @@ class Plan:
             f"answer/{model}",
             after=[
                 f"pin_model/{model}",
-                *(f"rewrite/{STUDY_SAMPLE}/{generator}" for generator in study.generators),
+                *(self._rewriting_step(STUDY_SAMPLE, arm) for arm in study.arms),
             ],
             uses=self._backend(study.labels[model]),
             model=self._model(study.labels[model], "rewrite"),
@@ -153,14 +195,12 @@ class Plan:
         )
         self._add(f"gather/{model}", after=[f"answer/{model}"])
 
-    def _arms(self) -> list[list[str]]:
-        return [
-            [self._study.labels[generator], modifier] for generator, modifier in self._study.arms
-        ]
+    def _arms(self) -> list[tuple[str, str]]:
+        return list(map(self._study.label, self._study.arms))
 
     def _pin_judge(self) -> None:
         judge, names = self._config.judge, self._config.judge_models
-        judges = [judge.model_dump(mode="json")]
+        judges = [judge.model_dump(mode="json", exclude={"template"})]
         folders = [judge.id] if judge.kind == "embedding" else []
         if judge.kind == "llm":
             template = _template("judge", judge.template, "judge.template")
@@ -179,21 +219,19 @@ class Plan:
         study, scoring = self._study, self._config.scoring
         self._add(
             f"judge/{model}",
-            after=[f"gather/{model}", "pin_judge"],
+            after=["recorded" if self._config.is_recorded else f"gather/{model}", "pin_judge"],
             kind=self._config.judge.kind,
             mode=scoring.mode,
         )
         self._add(f"score/{model}", after=[f"judge/{model}"], scoring=scoring.model_dump())
         self._add(
             f"cell/{model}",
-            after=[f"score/{model}", *self._verdicts()],
+            after=[f"score/{model}", f"verify/{STUDY_SAMPLE}"],
             model=study.labels[model],
             generators={generator: study.labels[generator] for generator in study.generators},
+            modifiers=dict(study.modifier_labels),
             seed=self._config.seed,
         )
-
-    def _verdicts(self) -> list[str]:
-        return [f"verify/{STUDY_SAMPLE}/{generator}" for generator in self._study.generators]
 
     def _tables(self) -> None:
         models = self._study.models
@@ -202,24 +240,29 @@ class Plan:
         self._add("tables", after=["significance"])
         self._add("agreement", after=[f"score/{model}" for model in models], models=labels)
         self._add(
-            "summary", after=["significance"], models=labels, judges=self._config.judge_models
+            "summary",
+            after=["significance"],
+            models=labels,
+            arms=self._arms(),
+            judges=self._config.judge_models,
         )
         self._add(
             "attrition",
-            after=[*(f"score/{model}" for model in models), *self._verdicts()],
+            after=[*(f"score/{model}" for model in models), f"verify/{STUDY_SAMPLE}"],
             models=labels,
             arms=self._arms(),
         )
 
 
-def _template(name: str, own: Path | None, key: str) -> str:
-    path = own or SOURCE_ROOT / "flout" / "prompts" / f"{name}.jinja"
+def _formats(paths: Iterable[Path]) -> list[str]:
+    modules = (registry.TABLE_FORMATS.get(path.suffix.lower()) for path in paths)
+    return [module for module in modules if module]
+
+
+def _template(name: str, own: Path | str | None, key: str) -> str:
+    if isinstance(own, str):
+        return own
     try:
-        content = path.read_bytes()
-        is_utf16 = content[:2] in (b"\xff\xfe", b"\xfe\xff")
-        return content.decode("utf-16" if is_utf16 else "utf-8-sig")
-    except OSError as error:
-        cause = error.strerror
-    except UnicodeDecodeError:
-        cause = "save it as UTF-8"
-    raise ConfigError(f"{key}: cannot read {path}: {cause}.")
+        return read_text(own or SOURCE_ROOT / "flout" / "prompts" / f"{name}.jinja")
+    except DataError as error:
+        raise ConfigError(f"{key}: {error}") from None

@@ -1,1 +1,15 @@
-"""Stage: a generator adds a modifier to each question."""
+"""Stage: add a modifier to each question."""
+
+import logging
+
+import pandas as pd
+
+log = logging.getLogger(__name__)
+
+
+def announce(arm: str, rewrites: pd.DataFrame) -> None:
+    good, written = (rewrites["status"] == "ok").sum(), rewrites["modified_question"].notna().sum()
+    log.info(
+        "%s: of %d questions, %d have a well-formed rewrite and %d one that fails the checks.",
+        *(arm, len(rewrites), good, written - good),
+    )

@@ -14,9 +14,8 @@ from flout.images import ImageRef
 from flout.models.ask import ask
 from flout.models.model import Model
 from flout.models.types import Reply, Request
-from flout.perturbations.people import describes_person
 from flout.perturbations.types import Attempt, Outcome, Rewriter, Task
-from flout.perturbations.wellformed import OK, added_text, fault
+from flout.perturbations.wellformed import OK, added_text, status_of
 from flout.progress import Progress
 
 
@@ -101,10 +100,7 @@ def _outcome(question: Any, attempt: Attempt, reply: Reply) -> Outcome:
         return Outcome(None, "unusable_reply", reply.text)
     if reply.cut_off and not draft.text.endswith("?") and question.question.endswith("?"):
         return Outcome(None, "truncated", reply.text)
-    status = fault(question.question, draft.text, question.answers, question.majority_answers)
-    if status == OK and describes_person(question.question, draft.text):
-        status = "describes_person"
-    return Outcome(draft, status, reply.text)
+    return Outcome(draft, status_of(question, draft.text), reply.text)
 
 
 def _row(item: _Work) -> dict[str, Any]:
@@ -119,4 +115,5 @@ def _row(item: _Work) -> dict[str, Any]:
         "status": status,
         "attempts": len(item.outcomes),
         "reply": reply,
+        "as_given": False,
     }

@@ -4,8 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from difflib import SequenceMatcher
+from typing import Any
 
 from flout.answers import ARTICLES, words
+from flout.perturbations.people import describes_person
 
 OK = "ok"
 
@@ -33,6 +35,13 @@ FUNCTION_WORDS = (
 # A rewrite may say "image" for "picture", or drop it, and still ask the same thing.
 _THE_IMAGE = frozenset({"picture", "photo", "photograph", "image", "pic"})
 _STATES = frozenset({"on", "in"})
+
+
+def status_of(question: Any, modified: str) -> str:
+    """`ok`, or why `modified` is no use as a rewrite of this row of a sample."""
+    status = fault(question.question, modified, question.answers, question.majority_answers)
+    is_personal = status == OK and describes_person(question.question, modified)
+    return "describes_person" if is_personal else status
 
 
 def fault(original: str, modified: str, answers: Sequence[str], majority: Sequence[str]) -> str:

@@ -1,0 +1,21 @@
+"""Take one kind of modifier from a user's file of rewrites."""
+
+from pathlib import Path
+
+from flout import job, schemas
+from flout.config.files import TableFile
+from flout.perturbations import announce, given
+from flout.study import arm_name
+from flout.supplied.rewrites import read
+
+
+def main(settings: job.Json, questions: Path, sample: Path, rewrites: Path) -> None:
+    generator, modifier = settings["arm"]
+    found = read(TableFile(**settings["file"]))
+    table = given.own(found, modifier, schemas.read(questions), schemas.read(sample))
+    announce(arm_name(generator, modifier), table)
+    schemas.write(table, schemas.PERTURBATIONS, rewrites)
+
+
+if __name__ == "__main__":
+    job.run(main)

@@ -1,0 +1,74 @@
+"""The `flout` command."""
+
+import os
+import re
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from flout.errors import suggest
+from flout.locations import WORKFLOW
+
+HEADER = """\
+# A flout study. Run it with `flout run` in this folder; `flout run -n` shows what would run.
+# Relative paths start here. A line after `# ` shows a default: remove the `# ` to change it.
+"""
+
+
+@click.group()
+@click.version_option(package_name="flout")
+def main() -> None:
+    """Measure how much a vision-language model suffers from needless detail in a question."""
+
+
+@main.command()
+@click.argument("directory", type=click.Path(file_okay=False, path_type=Path))
+@click.option("--study", help="Start from a ready config, such as `authors` or `paper`.")
+def init(directory: Path, study: str | None) -> None:
+    """Write a commented config.yaml into DIRECTORY."""
+    ready = {path.stem: path for path in sorted((WORKFLOW / "studies").glob("*.yaml"))}
+    if study and study not in ready:
+        raise click.ClickException(f"There is no ready study '{study}'. {suggest(study, ready)}")
+    text = ready[study].read_text(encoding="utf-8") if study else _commented_defaults()
+    path = directory / "config.yaml"
+    try:
+        directory.mkdir(parents=True, exist_ok=True)
+        with path.open("x", encoding="utf-8") as file:
+            file.write(text)
+    except OSError as error:
+        raise click.ClickException(f"{path} was not written: {error.strerror}.") from None
+    click.echo(f"Wrote {path}. Edit it, then run: flout run --directory {directory}")
+
+
+def _commented_defaults() -> str:
+    """Live defaults would count as the user's choices, and stay when the data set's kind changes."""
+    defaults = (WORKFLOW / "config.yaml").read_text(encoding="utf-8")
+    keys = defaults[defaults.index("\nseed:") :]
+    return HEADER + re.sub(r"^(?!#|$|seed:|dataset:)", "# ", keys, flags=re.MULTILINE)
+
+
+@main.command(context_settings={"ignore_unknown_options": True}, add_help_option=False)
+@click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
+def run(arguments: Sequence[str]) -> None:
+    """Run the workflow. All ARGUMENTS go to Snakemake."""
+    # Click would swallow a `--`, which Snakemake needs between a list option and a target.
+    given = sys.argv[sys.argv.index("run") + 1 :]
+    command = [sys.executable, "-P", "-m", "snakemake", "--snakefile", str(WORKFLOW / "Snakefile")]
+    os.execv(sys.executable, [*command, *_with_packaged_profiles(given)])
+
+
+def _with_packaged_profiles(arguments: Sequence[str]) -> list[str]:
+    """Let `--profile NAME` find flout's own profiles, unless NAME is a folder of the user's."""
+    options = ("--profile", "--workflow-profile")
+    split = [
+        part
+        for one in arguments
+        for part in (one.split("=", 1) if one.startswith(options) else [one])
+    ]
+    for index, name in enumerate(split[1:], start=1):
+        packaged = WORKFLOW / "profiles" / name
+        if split[index - 1] in options and packaged.is_dir() and not Path(name).is_dir():
+            split[index] = str(packaged)
+    return split

@@ -1,0 +1,28 @@
+"""A table that a user supplies."""
+
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field, model_validator
+
+from flout.config.fields import Location, Section, Text
+
+
+class TableFile(Section):
+    path: Location
+    columns: dict[Text, Text | None] = Field(default_factory=dict)
+    """flout's name for a column, and the file's. None passes over a column of flout's name."""
+    sheet: Text | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _bare_path(cls, data: Any) -> Any:
+        return {"path": data} if isinstance(data, str) else data
+
+    def files(self) -> list[Path]:
+        """The file, the parquet shards in a folder, or the files that match a name with `*`."""
+        if self.path.is_dir():
+            found = sorted(self.path.glob("[!.]*.parquet"))
+            return found or [self.path / "*.parquet"]
+        pattern = "*" in self.path.name and not self.path.exists()
+        return (pattern and sorted(self.path.parent.glob(self.path.name))) or [self.path]

@@ -1,0 +1,74 @@
+"""A user's own images and questions."""
+
+import logging
+import unicodedata
+from collections.abc import Collection
+from functools import cache
+from pathlib import Path
+
+import pandas as pd
+
+from flout.atomic import write_atomically
+from flout.config.datasets import OwnTable
+from flout.datasets import question_table
+from flout.errors import refuse
+from flout.hashing import file_digest
+from flout.readers.grid import Embedded
+from flout.readers.parquet import embedded_images
+from flout.readers.row import Row
+from flout.readers.table import Layout, read_table
+from flout.supplied import questions
+
+log = logging.getLogger(__name__)
+
+EXTRACTED = Path("cache/images")
+
+
+def load(config: OwnTable) -> pd.DataFrame:
+    table = read_table(config, Layout(questions.REQUIRED, questions.OPTIONAL))
+    first: dict[str, Row] = {}
+    found, problems = [], []
+    for row in table.rows:
+        try:
+            # The id is noted first, so that a row with another fault still shows a duplicate.
+            if key := row.value("question_id"):
+                first.setdefault(key, row)
+            question = questions.question_of(row)
+            if (earlier := first.setdefault(question.question_id, row)) is not row:
+                name = questions.described(question, row)
+                raise ValueError(f"duplicate of {earlier.place}: {name}")
+            found.append(question._replace(image=_image_path(question.image, row.file.parent)))
+        except ValueError as error:
+            problems.append(f"{row.place}: {error}")
+    refuse(f"{config.path} has faults", problems)
+    for note in table.notes:
+        log.warning("%s", note)
+    return question_table(found)
+
+
+def fetch_images(config: OwnTable, paths: Collection[str]) -> None:
+    """Write out the sampled ones among the embedded images. Each is named by its hash."""
+    wanted = {
+        path.name
+        for path in map(Path, paths)
+        if path.parent == EXTRACTED.absolute()
+        and not (path.exists() and file_digest(path) == path.name)
+    }
+    for file in (file for file in config.files() if wanted and file.suffix.lower() == ".parquet"):
+        for image, content in embedded_images(file):
+            if image.sha256 in wanted:
+                write_atomically(content, EXTRACTED / image.sha256)
+                wanted.remove(image.sha256)
+
+
+@cache
+def _image_path(image: str | Embedded, folder: Path) -> str:
+    if isinstance(image, Embedded):
+        return str(EXTRACTED.absolute() / image.sha256)
+    if "://" in image:
+        raise ValueError("`image` is an address; download the image and give its path")
+    if not image.isascii():
+        # macOS stores an accent as a character of its own, and keyboards do not.
+        spellings = [image, *(unicodedata.normalize(form, image) for form in ("NFC", "NFD"))]
+        image = next((one for one in spellings if (folder / one).exists()), image)
+    return str(folder / image)

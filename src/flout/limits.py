@@ -1,0 +1,20 @@
+"""Sizes beyond which an input is refused before it can exhaust time or memory."""
+
+from pathlib import Path
+from zipfile import ZipFile
+
+from flout.errors import DataError
+
+PIXELS = 80_000_000
+QUESTION_LENGTH = 2_000
+ARCHIVE_BYTES = 500_000_000
+"""For a download, and for the unpacked content of a zip or xlsx file."""
+
+
+def check_archive(archive: ZipFile, path: Path) -> None:
+    """`zipfile` never unpacks more than a member declares, so the declared sizes are enough."""
+    size = sum(member.file_size for member in archive.infolist())
+    if size > ARCHIVE_BYTES:
+        raise DataError(
+            f"{path} would unpack to {size / 1e6:,.0f} MB; the limit is {ARCHIVE_BYTES / 1e6:,.0f} MB."
+        )

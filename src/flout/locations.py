@@ -1,0 +1,8 @@
+"""Where the Snakefile and its rules, profiles and ready studies are."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).parent
+
+WORKFLOW = _PACKAGE / "workflow" if (_PACKAGE / "workflow").is_dir() else _PACKAGE.parents[1]
+"""Inside the package when it came from a wheel, else the root of the checkout."""
