@@ -34,11 +34,16 @@ include: "rules/settings.smk"
 include: "rules/sampling.smk"
 include: "rules/models.smk"
 
+
 if STUDY.config.is_recorded:
+
     include: "rules/recorded.smk"
+
 else:
+
     include: "rules/perturbations.smk"
     include: "rules/predictions.smk"
+
 
 include: "rules/verification.smk"
 include: "rules/scoring.smk"

@@ -1,4 +1,4 @@
-# Data sets and samples. The last two packages hold the demo's photographs.
+# Data sets and samples. The scikit packages hold the demo's photographs.
 channels:
   - conda-forge
 dependencies:
@@ -19,3 +19,6 @@ dependencies:
   - tenacity>=9
   - scikit-image>=0.25
   - scikit-learn>=1.6
+  - pip
+  - pip:
+      - textblob>=0.19

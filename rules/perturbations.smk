@@ -9,7 +9,9 @@ rule rewrite:
         sample=rules.sample.output.sample,
         pin=rules.pin_model.output.pin.format(selected="{generator}"),
     output:
-        rewrites=expand(REWRITE, modifier=map(path_safe, STUDY.config.modifiers), allow_missing=True),
+        rewrites=expand(
+            REWRITE, modifier=map(path_safe, STUDY.config.modifiers), allow_missing=True
+        ),
     log:
         "logs/rewrite/{sample}/{generator}.log",
     priority: 1

@@ -35,7 +35,8 @@ def artifacts(study=STUDY, unanswered="exclude", judge=None):
     for question_id, (_, status, before, after) in zip(sample["question_id"], study, strict=True):
         text = None if status == "no_target" else "Is it really so?"
         rewrites.append(
-            {"question_id": question_id, "modified_question": text, "status": status, "attempts": 1}
+            {"question_id": question_id, "modified_question": text, "status": status}
+            | {"attempts": 1, "as_given": False}
         )
         for arm, wording, reply in [("original", "Is it so?", before), ("g/visual", text, after)]:
             if wording:

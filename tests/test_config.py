@@ -97,7 +97,7 @@ def test_nothing_leaks_from_one_kind_to_another(tmp_path):
         ),
         (
             {"models": {"blip": LOCAL}, "rewriting": {"templates": {"visual": "mine.jinja"}}},
-            r"rewriting\.templates\.visual: cannot read .*mine\.jinja",
+            r"rewriting\.templates\.visual: Cannot read .*mine\.jinja",
         ),
     ],
 )

@@ -43,7 +43,7 @@ def init(directory: Path, study: str | None) -> None:
 
 
 def _commented_defaults() -> str:
-    """Live defaults would count as the user's choices, and stay when the data set's kind changes."""
+    """Live defaults would pass for the user's choices, and outlast a change of data set."""
     defaults = (WORKFLOW / "config.yaml").read_text(encoding="utf-8")
     keys = defaults[defaults.index("\nseed:") :]
     return HEADER + re.sub(r"^(?!#|$|seed:|dataset:)", "# ", keys, flags=re.MULTILINE)

@@ -16,5 +16,6 @@ def check_archive(archive: ZipFile, path: Path) -> None:
     size = sum(member.file_size for member in archive.infolist())
     if size > ARCHIVE_BYTES:
         raise DataError(
-            f"{path} would unpack to {size / 1e6:,.0f} MB; the limit is {ARCHIVE_BYTES / 1e6:,.0f} MB."
+            f"{path} would unpack to {size / 1e6:,.0f} MB; "
+            f"the limit is {ARCHIVE_BYTES / 1e6:,.0f} MB."
         )

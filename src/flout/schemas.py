@@ -32,6 +32,11 @@ def _texts() -> Column:
     return Column(object, Check(lambda texts: len(texts) > 0, element_wise=True))
 
 
+def _flag() -> Column:
+    """Not NumPy's `bool`, to which a missing value is true."""
+    return Column("boolean")
+
+
 def _figure(low: float = float("-inf"), high: float = float("inf")) -> Column:
     return Column("float64", Check.in_range(low, high), nullable=True)
 
@@ -62,7 +67,7 @@ _PREDICTION = {
     "wording": _text(),
     "reply": _text(),
     "status": _text(*REPLY_STATUSES),
-    "cut_off": Column(bool),
+    "cut_off": _flag(),
     "model_version": _text(),
     **USAGE,
 }
@@ -104,7 +109,7 @@ PERTURBATIONS = _schema(
         "status": _text(),
         "attempts": Column("int64"),
         "reply": _text(nullable=True),
-        "as_given": Column(bool),
+        "as_given": _flag(),
     },
 )
 VERIFICATION = _schema(
@@ -127,7 +132,7 @@ METRICS = _schema(
         "answer": _text(nullable=True),
         "correct": Column("boolean", nullable=True),
         "vqa_score": _figure(0, 1),
-        "abstained": Column(bool),
+        "abstained": _flag(),
         "judge_score": _figure(1, 10),
         "judge": _text(),
         "second_judge_score": _figure(1, 10),

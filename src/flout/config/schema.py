@@ -123,7 +123,7 @@ class Config(Section):
             elif name not in registry.MODIFIERS and probing:
                 yield (
                     f"modifiers: '{name}' comes from a template, which `rewrite: probe` does not "
-                    f"use. Set `rewrite: prompt` for {', '.join(probing)}, or choose other generators."
+                    f"use. Set `rewrite: prompt` for {', '.join(probing)}, or choose others."
                 )
         for name in self.rewriting.templates:
             if name not in registry.MODIFIERS and name not in self.modifiers:

@@ -32,7 +32,7 @@ def archives(config: VqaV2) -> list[Path]:
         download(f"{config.url}/{name}", path, hashes.get(part), check=unpacked)
         if part not in hashes:
             log.warning(
-                "Warning: flout knows no hash of %s. To pin this copy, set `dataset.sha256.%s: %s`.",
+                "Warning: flout knows no hash of %s. To pin it, set `dataset.sha256.%s: %s`.",
                 *(name, part, file_digest(path)),
             )
     return paths

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from flout.answers import words
 from flout.hashing import number
+from flout.perturbations.grammar import NEGATIONS
 from flout.perturbations.nouns import Noun, look_up
 from flout.perturbations.phrases import Phrase, noun_phrases, tokenise
 from flout.perturbations.types import Attempt, Draft
-from flout.perturbations.wellformed import NEGATIONS
 
 WHERE = "Where {verb} {subject}?"
 # The relation that the reply to each probe stands in; None if that depends on the place.

@@ -5,9 +5,9 @@ from functools import partial
 
 from flout.answers import words
 from flout.hashing import number
+from flout.perturbations.grammar import NEGATIONS
 from flout.perturbations.phrases import Phrase, Token, noun_phrases
 from flout.perturbations.types import Attempt, Draft
-from flout.perturbations.wellformed import NEGATIONS
 
 
 @dataclass(frozen=True)

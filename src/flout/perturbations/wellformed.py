@@ -6,32 +6,12 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 from typing import Any
 
-from flout.answers import ARTICLES, words
+from flout.answers import words
+from flout.perturbations.grammar import AUXILIARIES, FUNCTION_WORDS, NEGATIONS, QUESTION_WORDS
 from flout.perturbations.people import describes_person
 
 OK = "ok"
 
-QUESTION_WORDS = frozenset("what which who whom whose where when why how".split())
-AUXILIARIES = frozenset(
-    (
-        "is are was were am do does did has have had can could will would should shall may "
-        "might must"
-    ).split()
-)
-NEGATIONS = frozenset(
-    ["not", "no", "never", "cant", "cannot", "wont"] + [f"{verb}nt" for verb in AUXILIARIES]
-)
-FUNCTION_WORDS = (
-    ARTICLES
-    | QUESTION_WORDS
-    | AUXILIARIES
-    | frozenset(
-        (
-            "this that these those there here it its he she they them him his her their you your "
-            "i we be been being of in on at to for with by from as and or any some s"
-        ).split()
-    )
-)
 # A rewrite may say "image" for "picture", or drop it, and still ask the same thing.
 _THE_IMAGE = frozenset({"picture", "photo", "photograph", "image", "pic"})
 _STATES = frozenset({"on", "in"})

@@ -2,7 +2,6 @@
 
 import csv
 import io
-from collections import Counter
 from collections.abc import Collection, Iterator
 from itertools import islice
 from pathlib import Path
@@ -29,8 +28,8 @@ def read(path: Path, wanted: Collection[str], sheet: str | None) -> Grid:
         return Grid([], [])
     names = lines[0][1]
     # Some tools end every row with a delimiter. In a single row, that is a cell pushed along.
-    usual = Counter(len(cells) for _, cells in lines[1:] if any(cells)).most_common(1)
-    padding = [""] * (usual[0][0] - len(names) if usual else 0)
+    beyond = {tuple(cells[len(names) :]) for _, cells in lines[1:] if any(cells)}
+    padding = beyond.pop() if len(beyond) == 1 and not any(*beyond) else ()
     return Grid([*names, *padding], lines[1:], decimal_comma=delimiter == ";")
 
 

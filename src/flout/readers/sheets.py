@@ -52,7 +52,7 @@ def _sheets(path: Path, *, formulas: bool) -> dict[str, list[Line]]:
             sheets = {}
             for sheet in load_workbook(file, read_only=True, data_only=not formulas).worksheets:
                 # Some tools declare a wrong size, which would cut rows off.
-                sheet.reset_dimensions()  # type: ignore[attr-defined]
+                sheet.reset_dimensions()
                 rows = ([_shown(cell) for cell in row] for row in sheet.iter_rows())
                 sheets[sheet.title] = list[Line](enumerate(rows, start=1))
             return sheets
