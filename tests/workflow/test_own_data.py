@@ -48,7 +48,7 @@ def test_odd_names_and_texts_survive_a_run_that_needs_no_torch(tmp_path):
             ["model", "../g/@a/b"],
             *([name.replace("=", "'="), "0"] for name in ODD),
         ]
-    subsets = project.read("subsets.csv").query("group == 'open'").groupby("subset")["n"].max()
+    subsets = project.read("subsets.csv").query("model == 'GPT 4o'").groupby("subset")["n"].sum()
     assert (subsets["all"], subsets["well_formed"]) == (4, 3)
     for path in project.results.glob("*.csv"):
         with path.open() as file:
