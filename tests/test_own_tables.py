@@ -1,4 +1,5 @@
 import io
+import unicodedata
 import zipfile
 
 import openpyxl
@@ -29,6 +30,7 @@ AS_SAVED = {
     "windows-1252": CLEAN.encode("cp1252"),
     "semicolons": tables.as_csv([HEADER, *ROWS], ";").encode(),
     "tabs": tables.as_csv([HEADER, *ROWS], "\t").encode("utf-16"),
+    "accents apart": unicodedata.normalize("NFD", CLEAN).encode(),
     "crlf": tables.as_csv([HEADER, *ROWS], newline="\r\n").encode(),
     "headers": tables.as_csv([[" Question ID", "IMAGE ", "Question", "Answer"], *ROWS]).encode(),
     "empty rows": tables.as_csv([[], HEADER, [""] * 4, ROWS[0], [], *ROWS[1:], []]).encode(),
@@ -74,7 +76,7 @@ def test_every_format_gives_the_same_questions(clean, tmp_path, suffix):
 
 
 _CELL = st.text(st.characters(categories=["L", "N", "P", "S", "Zs"]), min_size=1).filter(
-    lambda text: text == text.strip()
+    lambda text: text == unicodedata.normalize("NFC", text).strip()
 )
 
 

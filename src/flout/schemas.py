@@ -32,9 +32,9 @@ def _texts() -> Column:
     return Column(object, Check(lambda texts: len(texts) > 0, element_wise=True))
 
 
-def _flag() -> Column:
+def _flag(default: bool | None = None) -> Column:
     """Not NumPy's `bool`, to which a missing value is true."""
-    return Column("boolean")
+    return Column("boolean", default=default)
 
 
 def _figure(low: float = float("-inf"), high: float = float("inf")) -> Column:
@@ -109,7 +109,10 @@ PERTURBATIONS = _schema(
         "status": _text(),
         "attempts": Column("int64"),
         "reply": _text(nullable=True),
-        "as_given": _flag(),
+        "as_given": _flag(False),
+        "show_image": _flag(True),
+        "repeat": Column("Int64", default=0),
+        "source": _text(nullable=True),
     },
 )
 VERIFICATION = _schema(

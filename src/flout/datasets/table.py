@@ -69,6 +69,6 @@ def _image_path(image: str | Embedded, folder: Path) -> str:
         raise ValueError("`image` is an address; download the image and give its path")
     if not image.isascii():
         # macOS stores an accent as a character of its own, and keyboards do not.
-        spellings = [image, *(unicodedata.normalize(form, image) for form in ("NFC", "NFD"))]
+        spellings = [image, unicodedata.normalize("NFD", image)]
         image = next((one for one in spellings if (folder / one).exists()), image)
     return str(folder / image)

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from flout.answers import words
 from flout.hashing import number
-from flout.perturbations.grammar import NEGATIONS
-from flout.perturbations.nouns import Noun, look_up
-from flout.perturbations.phrases import Phrase, noun_phrases, tokenise
+from flout.language.grammar import NEGATIONS
+from flout.language.nouns import Noun, look_up
+from flout.language.phrases import Phrase, noun_phrases, tokenise
 from flout.perturbations.types import Attempt, Draft
 
 WHERE = "Where {verb} {subject}?"

@@ -115,5 +115,4 @@ def _row(item: _Work) -> dict[str, Any]:
         "status": status,
         "attempts": len(item.outcomes),
         "reply": reply,
-        "as_given": False,
     }

@@ -5,8 +5,8 @@ from functools import partial
 
 from flout.answers import words
 from flout.hashing import number
-from flout.perturbations.grammar import NEGATIONS
-from flout.perturbations.phrases import Phrase, Token, noun_phrases
+from flout.language.grammar import NEGATIONS
+from flout.language.phrases import Phrase, Token, noun_phrases
 from flout.perturbations.types import Attempt, Draft
 
 

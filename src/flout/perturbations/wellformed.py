@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from typing import Any
 
 from flout.answers import words
-from flout.perturbations.grammar import AUXILIARIES, FUNCTION_WORDS, NEGATIONS, QUESTION_WORDS
+from flout.language.grammar import AUXILIARIES, FUNCTION_WORDS, NEGATIONS, QUESTION_WORDS
 from flout.perturbations.people import describes_person
 
 OK = "ok"

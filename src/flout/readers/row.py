@@ -3,6 +3,7 @@
 import json
 import math
 import re
+import unicodedata
 from contextlib import suppress
 from decimal import Decimal
 from pathlib import Path
@@ -58,7 +59,7 @@ class Row(NamedTuple):
 
 def as_text(cell: object, column: str, required: bool = False) -> str:
     if isinstance(cell, str):
-        text = cell.replace("\r\n", "\n").strip()
+        text = unicodedata.normalize("NFC", cell).replace("\r\n", "\n").strip()
     elif cell is None or (isinstance(cell, float) and math.isnan(cell)):
         text = ""
     elif isinstance(cell, int | float | Decimal):

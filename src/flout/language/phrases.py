@@ -9,8 +9,8 @@ from typing import NamedTuple
 from textblob.en import parser
 
 from flout.answers import is_number, normalise
-from flout.perturbations.grammar import AUXILIARIES
-from flout.perturbations.nouns import Noun, look_up
+from flout.language.grammar import AUXILIARIES
+from flout.language.nouns import Noun, look_up
 
 DEFINITE = frozenset("the this that these those his her their its your 's".split())
 INDEFINITE = frozenset("a an any some each both several".split())

@@ -1,0 +1,38 @@
+"""As many more words as the question's modifiers add on average, with nothing in them."""
+
+from itertools import cycle, islice
+from statistics import fmean
+
+import pandas as pd
+
+from flout import schemas
+from flout.hashing import number
+from flout.perturbations.controls import Arms, table, well_formed
+
+BY_LENGTH = (
+    ("so", "well", "okay"),
+    ("well then", "so anyway", "okay then"),
+    ("by the way", "in any case", "while I ask"),
+    ("if I may ask", "just out of interest", "as it so happens"),
+)
+
+
+def write(sample: pd.DataFrame, arms: Arms, seed: int) -> pd.DataFrame:
+    written, rows = well_formed(arms), []
+    for question in schemas.rows(sample):
+        lengths = [len(row.added_text.split()) for _, row in written.get(question.question_id, [])]
+        if not lengths:
+            rows.append({})
+            continue
+        added = words(max(1, int(fmean(lengths) + 0.5)), number(seed, question.question_id))
+        text = (
+            f"{added[0].upper()}{added[1:]}, {question.question[0].lower()}{question.question[1:]}"
+        )
+        rows.append({"modified_question": text, "added_text": added})
+    return table(sample, rows)
+
+
+def words(count: int, seed: int) -> str:
+    whole, rest = divmod(count, len(BY_LENGTH))
+    longest = list(islice(cycle(BY_LENGTH[-1]), seed % 3, seed % 3 + whole))
+    return ", ".join([BY_LENGTH[rest - 1][seed % 3], *longest] if rest else longest)
