@@ -6,9 +6,11 @@ from pathlib import Path
 from snakemake.utils import min_version
 
 from flout import launch
-from flout.freshness.plan import IMAGE_HASHES, SETTINGS
+from flout.freshness.plan.questions import IMAGE_HASHES
+from flout.freshness.steps import SETTINGS
+from flout.locations import TASKS
 from flout.scheduling import Scheduling
-from flout.study import STUDY_SAMPLE, path_safe
+from flout.study import PEOPLE, STUDY_SAMPLE, UNTRUE, path_safe
 
 min_version("9.27")
 
@@ -19,6 +21,7 @@ SCRIPTS = Path(workflow.basedir) / "scripts"
 needs = Scheduling(STUDY)
 
 needs.share_providers(workflow)
+needs.outlast_missing_votes(workflow)
 shell.prefix(launch.shell_prefix(workflow))
 
 
@@ -26,6 +29,7 @@ wildcard_constraints:
     sample="[^/]+",
     generator="[^/]+",
     model="[^/]+",
+    verifier="[^/]+",
     modifier="[^/]+",
 
 
@@ -45,6 +49,7 @@ else:
     include: "rules/predictions.smk"
 
 
+include: "rules/votes.smk"
 include: "rules/verification.smk"
 include: "rules/scoring.smk"
 include: "rules/statistics.smk"
@@ -58,6 +63,7 @@ rule all:
         rules.tables.output,
         rules.attrition.output,
         rules.agreement.output,
+        rules.verifiers.output,
         rules.summary.output,
         rules.significance.output,
         CELLS,
@@ -78,4 +84,4 @@ onsuccess:
 
 
 onerror:
-    launch.warn_unfinished()
+    launch.warn_unfinished(of_study(rules.await_votes.log[0]))

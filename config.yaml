@@ -20,7 +20,7 @@ evaluate: [smolvlm-256m, smolvlm-500m, blip] # who answers
 modifiers: [visual, relational]
 rewriting: {attempts: 4, max_tokens: null, templates: {}, files: {}}
 controls: []
-verification: {by: none}
+verification: {by: model} # model (optionally with model: NAME) | people | none
 
 judge: {kind: embedding} # embedding | vqa | llm (with model: NAME)
 scoring: {mode: standard, unanswered: exclude}

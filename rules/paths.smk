@@ -4,9 +4,13 @@ REWRITE = "results/perturbations/{sample}/{generator}/{modifier}.parquet"
 PREDICTIONS = "results/predictions/{model}.parquet"
 
 
-def of_every_arm(pattern, sample="{sample}"):
-    """In the order of STUDY.arms, which is how scripts know which file is which."""
-    return [pattern.format(sample=sample, **arm._asdict()) for arm in STUDY.arms]
+def of_arms(pattern, arms, sample="{sample}"):
+    """In the order of `arms`, which is how scripts know which file is which."""
+    return [pattern.format(sample=sample, **arm._asdict()) for arm in arms]
 
 
-REWRITES = of_every_arm(REWRITE, STUDY_SAMPLE)
+def of_study(pattern):
+    return pattern.format(sample=STUDY_SAMPLE)
+
+
+REWRITES = of_arms(REWRITE, STUDY.answered_arms, STUDY_SAMPLE)

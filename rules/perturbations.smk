@@ -14,6 +14,8 @@ rule rewrite:
         ),
     log:
         "logs/rewrite/{sample}/{generator}.log",
+    wildcard_constraints:
+        generator="(?!control/)[^/]+",
     priority: 1
     conda:
         needs.rewrite.env
@@ -48,6 +50,28 @@ rule own_rewrites:
     shell:
         "python {input.script:q} --log {log:q} --settings {input.settings:q}"
         " --questions {input.questions:q} --sample {input.sample:q} --rewrites {output.rewrites:q}"
+
+
+rule control:
+    """Write one control arm, matched to the modifiers where it adds words."""
+    input:
+        script=SCRIPTS / "control.py",
+        settings=settings.of("control/{sample}/{control}"),
+        sample=rules.sample.output.sample,
+        rewrites=of_arms(REWRITE, STUDY.arms),
+    output:
+        control=REWRITE.format(sample="{sample}", generator="control", modifier="{control}"),
+    log:
+        "logs/control/{sample}/{control}.log",
+    localrule: True
+    conda:
+        "../envs/data.yaml"
+    resources:
+        mem_mb=2000,
+        runtime=10,
+    shell:
+        "python {input.script:q} --log {log:q} --settings {input.settings:q}"
+        " --sample {input.sample:q} --rewrites {input.rewrites:q} --control {output.control:q}"
 
 
 ruleorder: own_rewrites > rewrite

@@ -1,12 +1,18 @@
 # Predictions -> results/judgements/ -> results/metrics/
 
 
+def references(wildcards):
+    """Raters are scored against the data set, never against themselves."""
+    fresh = STUDY.config.verification.references == "people"
+    return rules.references.output[0] if fresh and not STUDY.is_people(wildcards.model) else SAMPLE
+
+
 rule judge:
     """Rate one model's answers to open questions from 1 to 10 (section 3.2.1)."""
     input:
         script=SCRIPTS / "judge.py",
         settings=settings.of("judge/{model}"),
-        sample=SAMPLE,
+        sample=references,
         predictions=PREDICTIONS,
         pin=rules.pin_judge.output.pin,
     output:
@@ -30,7 +36,7 @@ rule score:
     input:
         script=SCRIPTS / "score.py",
         settings=settings.of("score/{model}"),
-        sample=SAMPLE,
+        sample=references,
         predictions=PREDICTIONS,
         judgements=rules.judge.output.judgements,
         pin=rules.pin_judge.output.pin,

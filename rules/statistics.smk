@@ -10,6 +10,7 @@ rule cell:
         rewrites=expand(REWRITE, sample=STUDY_SAMPLE, allow_missing=True),
         verdicts=expand(VERDICT, sample=STUDY_SAMPLE, allow_missing=True),
         metrics=rules.score.output.metrics,
+        complete=VOTES_ARE_IN,
     output:
         cell="results/cells/{group}/{model}/{generator}/{modifier}.parquet",
         subsets="results/subsets/{group}/{model}/{generator}/{modifier}.parquet",

@@ -81,6 +81,7 @@ rule summary:
         sample=SAMPLE,
         rewrites=REWRITES,
         metrics=METRICS,
+        verifiers=rules.verifiers.output.figures,
     output:
         text=launch.SUMMARY,
     log:
@@ -94,4 +95,5 @@ rule summary:
     shell:
         "python {input.script:q} --log {log:q} --settings {input.settings:q}"
         " --significance {input.significance:q} --sample {input.sample:q}"
-        " --rewrites {input.rewrites:q} --metrics {input.metrics:q} --text {output.text:q}"
+        " --rewrites {input.rewrites:q} --metrics {input.metrics:q}"
+        " --verifiers {input.verifiers:q} --text {output.text:q}"

@@ -17,10 +17,8 @@ def main(
     predictions: Path,
 ) -> None:
     questions = questions_of_shard(schemas.read(sample), shard, settings["shards"])
-    arms = {
-        arm_name(*arm): schemas.read(path)
-        for arm, path in zip(settings["arms"], rewrites, strict=True)
-    }
+    written = schemas.read_arms(settings["arms"], rewrites)
+    arms = {arm_name(*arm): table for arm, table in written.items()}
     table = answer(Model.from_settings(settings["model"], pin), questions, arms)
     schemas.write(table, schemas.PREDICTIONS, predictions)
 

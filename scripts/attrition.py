@@ -15,10 +15,8 @@ def main(
     metrics: list[Path],
     table: Path,
 ) -> None:
-    arms = {
-        tuple(arm): (schemas.read(written), schemas.read(checked))
-        for arm, written, checked in zip(settings["arms"], rewrites, verdicts, strict=True)
-    }
+    written, checked = (schemas.read_arms(settings["arms"], one) for one in (rewrites, verdicts))
+    arms = {arm: (written[arm], checked[arm]) for arm in written}
     scored = dict(zip(settings["models"], map(schemas.read, metrics), strict=True))
     write_csv(attrition(schemas.read(sample), arms, scored), table)
 

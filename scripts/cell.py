@@ -26,8 +26,10 @@ def main(
         group=group,
         model=settings["model"],
         generator=settings["generators"][generator],
-        modifier=settings["modifiers"][modifier],
+        modifier=settings["modifiers"].get(modifier, modifier),
         seed=settings["seed"],
+        is_people=settings["is_people"],
+        own_verifiers=settings["own_verifiers"],
     )
     schemas.write(rows[rows["subset"] == CELL_SUBSET], schemas.CELLS, cell)
     schemas.write(rows[rows["subset"] != CELL_SUBSET], schemas.CELLS, subsets)

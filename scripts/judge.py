@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from flout import job, judges, schemas
-from flout.judgements import judge_answers
+from flout.judges.rating import judge_answers
 
 
 def main(

@@ -13,15 +13,17 @@ def main(
     sample: Path,
     rewrites: list[Path],
     metrics: list[Path],
+    verifiers: Path,
     text: Path,
 ) -> None:
     scored = dict(zip(settings["models"], map(schemas.read, metrics), strict=True))
-    arms = [arm_name(*arm) for arm in settings["arms"]]
-    written = dict(zip(arms, map(schemas.read, rewrites), strict=True))
+    arms = schemas.read_arms(settings["arms"], rewrites)
+    written = {arm_name(*arm): table for arm, table in arms.items()}
     cells, questions = schemas.read(significance), schemas.read(sample)
-    text.write_text(
-        summary(cells, questions, scored, settings["judges"], written), encoding="utf-8"
+    content = summary(
+        cells, questions, scored, settings["judges"], written, schemas.read(verifiers)
     )
+    text.write_text(content, encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -13,6 +13,10 @@ generators: [gpt, gemini, claude]
 evaluate: [gpt, gemini, claude]
 modifiers: [visual, relational]
 
+# Three raters confirm each rewrite, as in Appendix B. The run stops before the tables until their
+# votes are in: see docs/verification.md.
+verification: {by: people}
+
 # As in the paper, the judge is also one of the models under test. Add `second: claude` to see
 # whether another judge agrees, at the price of judging twice.
 judge: {kind: llm, model: gpt}

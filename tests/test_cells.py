@@ -3,16 +3,17 @@
 import pandas as pd
 import pytest
 
-from flout import judges, schemas, verification
+from flout import judges, schemas
 from flout.attrition import attrition
 from flout.cells import cell
 from flout.config.schema import Scoring
 from flout.errors import DataError
-from flout.judgements import judge_answers
+from flout.judges.rating import judge_answers
 from flout.metrics import measure
 from flout.significance import corrected
 from flout.summary import summary
 from flout.tables import cell_table, paper_table, write_csv
+from flout.verification.verdicts import verdicts
 from support import data
 
 # The true answer, the rewrite's status, and the two replies. None is a refusal.
@@ -55,7 +56,7 @@ def artifacts(study=STUDY, unanswered="exclude", judge=None):
     return (
         sample,
         rewrites,
-        verification.unchecked(rewrites),
+        verdicts({("g", "visual"): rewrites}, None, "none")["g", "visual"],
         schemas.conform(metrics, schemas.METRICS),
     )
 
@@ -132,9 +133,9 @@ def test_an_undefined_cell_is_empty_in_every_table(study, reason, tmp_path):
 
 
 def test_attrition_accounts_for_every_question():
-    sample, rewrites, verdicts, metrics = artifacts()
-    table = attrition(sample, {("g", "visual"): (rewrites, verdicts)}, {"m": metrics})
-    counts = table.set_index("answer_kind").loc[:, "sampled":]
+    sample, rewrites, checked, metrics = artifacts()
+    table = attrition(sample, {("g", "visual"): (rewrites, checked)}, {"m": metrics})
+    counts = table.set_index("answer_kind").loc[:, "sampled":].drop(columns="verified")
     assert counts.loc["no"].tolist() == [
         4,
         3,

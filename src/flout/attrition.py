@@ -27,6 +27,7 @@ def attrition(
         for (generator, modifier), (rewrites, verdicts) in arms.items():
             arm = arm_name(generator, modifier)
             fates = pairs.fates(sample, rewrites, verdicts, scored, arm)
+            is_checked = verdicts["verified_by"].iloc[0] != "none"
             for kind in KINDS:
                 part = fates[fates["kind"] == kind]
                 unanswered = not_ok.loc[not_ok["question_id"].isin(part["question_id"]), "arm"]
@@ -39,13 +40,14 @@ def attrition(
                         "sampled": len(part),
                         "rewritten": part["rewritten"].sum(),
                         "well_formed": part["well_formed"].sum(),
+                        "verified": (part["verdict"] == "accepted").sum() if is_checked else None,
                         "scored": (part["fate"] == pairs.COUNTED).sum(),
                         "original_unanswered": (unanswered == ORIGINAL).sum(),
                         "modified_unanswered": (unanswered == arm).sum(),
                         "reasons": pairs.tally(part["fate"]),
                     }
                 )
-    return pd.DataFrame(rows)
+    return pd.DataFrame(rows).astype({"verified": "Int64"})
 
 
 def _kind(answer_type: str, majority: list[str]) -> str:

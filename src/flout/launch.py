@@ -2,12 +2,13 @@
 
 import shlex
 import sys
+import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from flout.config.loading import load, read_yaml
+from flout.config.loading import load_in
 from flout.errors import FloutError
 from flout.freshness.code import SOURCE_ROOT
 from flout.freshness.settings import SCRATCH, Settings
@@ -16,22 +17,15 @@ from flout.scheduling import Scheduling
 from flout.study import Study
 
 SUMMARY = "results/summary.txt"
+_STARTED = time.time()
 
 
 def resolve(workflow: Any, overrides: Mapping[str, Any]) -> tuple[Study, Settings]:
     """The study and its settings. An invalid config ends the process, before any job starts."""
     root, directory = Path(workflow.basedir), Path.cwd()
-    defaults, local = root / "config.yaml", directory / "config.yaml"
     with _plain_errors():
-        layers = [overrides]
-        # In the checkout, that file is the defaults, which must not pass for a user's choices.
-        if (
-            not workflow.config_settings.configfiles
-            and local.is_file()
-            and not local.samefile(defaults)
-        ):
-            layers.insert(0, read_yaml(local))
-        study = Study.of(load(defaults, layers, directory))
+        has_file = bool(workflow.config_settings.configfiles)
+        study = Study.of(load_in(directory, root / "config.yaml", [overrides], has_file=has_file))
         return study, Settings(study, root / "scripts", directory)
 
 
@@ -81,9 +75,12 @@ def announce(jobs: Iterable[Any]) -> None:
     print(text.encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding), flush=True)
 
 
-def warn_unfinished() -> None:
+def warn_unfinished(waiting_log: str) -> None:
     print(
         "The run did not finish, so tables in results/ may be from earlier settings. The error "
         "is above, and in logs/. Replies so far are kept in cache/; run again to go on.",
         file=sys.stderr,
     )
+    log = Path(waiting_log)
+    if log.exists() and log.stat().st_mtime >= _STARTED:
+        print(log.read_text(encoding="utf-8").partition("Error: ")[2], file=sys.stderr)

@@ -1,4 +1,4 @@
-"""Where the Snakefile and its rules, profiles and ready studies are."""
+"""The places that both the workflow and the `flout` command have to know."""
 
 from pathlib import Path
 
@@ -6,3 +6,5 @@ _PACKAGE = Path(__file__).parent
 
 WORKFLOW = _PACKAGE / "workflow" if (_PACKAGE / "workflow").is_dir() else _PACKAGE.parents[1]
 """Inside the package when it came from a wheel, else the root of the checkout."""
+
+TASKS = "results/verification/{sample}/tasks.parquet"

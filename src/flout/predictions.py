@@ -9,7 +9,7 @@ from flout.hashing import number
 from flout.images import ImageRef
 from flout.models.ask import ask
 from flout.models.model import Model
-from flout.models.types import Request
+from flout.models.types import Reply, Request
 from flout.study import ORIGINAL
 
 
@@ -20,36 +20,47 @@ def questions_of_shard(sample: pd.DataFrame, index: int, shards: int) -> pd.Data
 
 def answer(model: Model, sample: pd.DataFrame, arms: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
     """Ill-formed rewrites are asked too, so that `subsets.csv` can show what they would do."""
-    wordings = {ORIGINAL: sample.set_index("question_id")["question"].to_dict()} | {
-        arm: rewrites.set_index("question_id")["modified_question"].dropna().to_dict()
-        for arm, rewrites in arms.items()
+    originals = sample.assign(modified_question=sample["question"], show_image=True, repeat=0)
+    wordings = {
+        arm: {
+            row.question_id: row for row in schemas.rows(table.dropna(subset="modified_question"))
+        }
+        for arm, table in {ORIGINAL: originals, **arms}.items()
     }
     asked = [
-        (question, arm, texts[question.question_id])
+        (question, arm, wording)
         for question in schemas.rows(sample)
-        for arm, texts in wordings.items()
-        if question.question_id in texts
+        for arm, written in wordings.items()
+        if (wording := written.get(question.question_id))
     ]
     requests = [
         Request(
-            model.answer_prompt(wording),
-            ImageRef(question.image, question.image_sha256),
+            model.answer_prompt(wording.modified_question),
+            ImageRef(question.image, question.image_sha256) if wording.show_image else None,
             model.config.answer.max_tokens,
+            int(wording.repeat),
         )
         for question, _, wording in asked
     ]
+    replies: dict[Request, Reply] = {}
+    # A repeat gets a round of its own: in one batch with its original it could not differ.
+    for repeat in sorted({request.index for request in requests}):
+        batch = [request for request in requests if request.index == repeat]
+        replies |= dict(zip(batch, ask(model, batch), strict=True))
     rows = [
         {
             "question_id": question.question_id,
             "arm": arm,
-            "wording": wording,
+            "wording": wording.modified_question,
             "reply": reply.text,
             "status": reply.status,
             "cut_off": reply.cut_off,
             "model_version": reply.model_version,
             **{name: reply.usage.get(name) for name in schemas.USAGE},
         }
-        for (question, arm, wording), reply in zip(asked, ask(model, requests), strict=True)
+        for (question, arm, wording), reply in zip(
+            asked, map(replies.__getitem__, requests), strict=True
+        )
     ]
     return schemas.frame(rows, schemas.PREDICTIONS)
 

@@ -30,6 +30,13 @@ MODIFIERS = {
     "visual": "flout.perturbations.visual",
     "relational": "flout.perturbations.relational",
 }
+CONTROLS = {
+    name: f"flout.perturbations.controls.{name}" for name in ("repeat", "filler", "untrue", "blind")
+}
+VERIFIERS = {
+    "prompt": "flout.verification.by_prompt",
+    "probe": "flout.verification.by_probe",
+}
 REWRITERS = {
     "prompt": "flout.perturbations.by_prompt",
     "probe": "flout.perturbations.by_probe",

@@ -58,6 +58,14 @@ class Scheduling:
         self.rewrite = Needs(study, named("generator"))
         self.answer = Needs(study, named("model"))
         self.judge = Needs(study, lambda wildcards: study.config.judge_models, judge_env)
+        self.verify_by_model = Needs(study, named("verifier"))
+        is_judged = study.config.verification.task == "answer"
+        self.judge_votes = self.judge if is_judged else Needs(study, lambda wildcards: ())
+
+    def outlast_missing_votes(self, workflow: Any) -> None:
+        """The job that waits for votes fails, and the run is to do all else."""
+        if self._study.config.verification.by == "people" and workflow.execution_settings:
+            workflow.execution_settings.keep_going = True
 
     def share_providers(self, workflow: Any) -> None:
         """Jobs on one provider take turns under any profile, unless --resources says otherwise."""
@@ -67,7 +75,11 @@ class Scheduling:
 
     def check_keys(self, jobs: Iterable[Any]) -> None:
         """Name every key that these jobs need and the environment lacks."""
-        asking = {"rewrite": self.rewrite, "answer": self.answer, "judge": self.judge}
+        asking = {
+            rule: needs
+            for rule, needs in vars(self).items()
+            if isinstance(needs, Needs) and rule != "pin_model"
+        }
         problems = set()
         for job in (job for job in jobs if job.rule.name in asking):
             for model in asking[job.rule.name].models(job.wildcards):

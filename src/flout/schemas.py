@@ -1,6 +1,6 @@
 """The declared columns of every parquet artifact, checked when it is written."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -18,10 +18,15 @@ FORMAT_KEY = b"flout_format"
 
 REPLY_STATUSES = ("ok", "refused", "truncated", "empty", "missing")
 VERDICTS = ("accepted", "rejected", "pending", "unchecked")
+FINDINGS = ("true", "absent_object", "untrue", "changes_answer", "uncheckable", "no_verdict")
 
 
 def _text(*allowed: str, nullable: bool = False) -> Column:
     return Column(pd.StringDtype(na_value=float("nan")), _among(allowed), nullable=nullable)
+
+
+def _each_text(*names: str) -> dict[str, Column]:
+    return {name: _text() for name in names}
 
 
 def _among(allowed: tuple[str, ...]) -> list[Check]:
@@ -73,7 +78,7 @@ _PREDICTION = {
 }
 _CELL_NAME = ["group", "model", "generator", "modifier"]
 _UP_TO_TESTS = {
-    **{column: _text() for column in _CELL_NAME},
+    **_each_text(*_CELL_NAME),
     "n": Column("int64"),
     "images": Column("int64"),
     "original": _figure(0, 10),
@@ -95,6 +100,7 @@ _AFTER_TESTS = {
     "vqa_modified": _figure(0, 1),
     "vqa_drop_pct": _figure(high=100),
     "second_judge_drop_pct": _figure(high=100),
+    "self_verified": _flag(),
 }
 
 QUESTIONS = _schema(["question_id"], _QUESTION)
@@ -116,7 +122,41 @@ PERTURBATIONS = _schema(
     },
 )
 VERIFICATION = _schema(
-    ["question_id"], {"question_id": _text(), "verdict": _text(*VERDICTS), "verified_by": _text()}
+    ["question_id"],
+    {
+        "question_id": _text(),
+        "verdict": _text(*VERDICTS),
+        "verified_by": _text(),
+        "verifier": _text(nullable=True),
+        "finding": _text(nullable=True),
+        "common": _flag(),
+    },
+)
+MODEL_VERDICTS = _schema(
+    ["question_id", "arm"],
+    {
+        **_each_text("question_id", "arm", "kind", "verifier"),
+        "finding": _text(*FINDINGS),
+        "accepted": _flag(),
+    },
+)
+VERIFIERS = _schema(
+    ["verifier", "modifier", "measure"],
+    {**_each_text("verifier", "modifier", "measure"), "n": Column("int64"), "value": _figure()},
+)
+TASKS = _schema(
+    ["task_id", "question_id", "arm"],
+    {
+        **_each_text("task_id", "question_id", "arm"),
+        "kind": _text("confirm", "answer"),
+        **_each_text("image", "image_sha256", "question", "wording", "answer"),
+        "expected": _text(),
+    },
+)
+_VOTE = _each_text("task_id", "question_id", "arm", "kind", "wording", "rater", "vote")
+VOTES = _schema(["question_id", "arm", "rater"], _VOTE)
+JUDGED_VOTES = _schema(
+    ["question_id", "arm", "rater"], {**_VOTE, "agrees": _flag(), "judge_score": _figure(1, 10)}
 )
 PREDICTIONS = _schema(["question_id", "arm"], _PREDICTION)
 JUDGEMENTS = _schema(
@@ -150,7 +190,11 @@ SIGNIFICANCE = _schema(
 
 def frame(rows: Iterable[Mapping[str, Any]], schema: DataFrameSchema) -> pd.DataFrame:
     """A checked table from rows. It has its columns even when there are no rows."""
-    return conform(pd.DataFrame(list(rows), columns=list(schema.columns)), schema)
+    defaults = {
+        name: one.default for name, one in schema.columns.items() if one.default is not None
+    }
+    filled = [{**defaults, **row} for row in rows]
+    return conform(pd.DataFrame(filled, columns=list(schema.columns)), schema)
 
 
 def conform(table: pd.DataFrame, schema: DataFrameSchema) -> pd.DataFrame:
@@ -179,6 +223,13 @@ def read(path: Path) -> pd.DataFrame:
 
 def read_all(paths: Iterable[Path]) -> pd.DataFrame:
     return pd.concat(map(read, paths), ignore_index=True)
+
+
+def read_arms(
+    arms: Iterable[Sequence[str]], paths: Iterable[Path]
+) -> dict[tuple[str, str], pd.DataFrame]:
+    """By generator and modifier."""
+    return {(arm[0], arm[1]): read(path) for arm, path in zip(arms, paths, strict=True)}
 
 
 def rows(table: pd.DataFrame) -> list[Any]:

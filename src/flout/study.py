@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from importlib import import_module
 from types import MappingProxyType
 from typing import NamedTuple, Self
@@ -10,12 +11,15 @@ from typing import NamedTuple, Self
 from flout import registry
 from flout.config.models import ModelConfig
 from flout.config.schema import Config
+from flout.config.verifiers import verifier_of
 from flout.errors import ConfigError, suggest
 from flout.hashing import digest
 from flout.supplied import rewrites
 from flout.supplied.recorded import ArmLabel, Contents
 
 ORIGINAL = "original"
+CONTROL = "control"
+PEOPLE = "people"
 GROUPS = ("closed", "open")
 STUDY_SAMPLE = "study"
 CELL_SUBSET = "cell"
@@ -27,6 +31,9 @@ class Arm(NamedTuple):
 
     generator: str
     modifier: str
+
+
+UNTRUE = Arm(CONTROL, "untrue")
 
 
 class Cell(NamedTuple):
@@ -47,6 +54,9 @@ class Study:
     samples: tuple[str, ...]
     models: tuple[str, ...]
     arms: tuple[Arm, ...]
+    """Those with modifiers, as against the controls."""
+    verifiers: Mapping[str, str]
+    """For each generator, the model that checks it. Empty if none does."""
 
     @classmethod
     def of(cls, config: Config) -> Self:
@@ -54,17 +64,57 @@ class Study:
         names = [arm_name(*arm) for arm in arms]
         if twice := [name for name in names if names.count(name) > 1]:
             raise ConfigError(f"Two arms would both be called '{twice[0]}'. Rename one.")
+        asks = config.verification.asks_a_model
+        verifiers = {generator: verifier_of(generator, config) for generator, _ in arms if asks}
+        people = [PEOPLE] * config.verification.has_people_row
+        generators = [generator for generator, _ in arms]
         return cls(
             config=config,
-            labels=_labels([*(generator for generator, _ in arms), *models]),
+            labels=_labels([*generators, CONTROL, *models, *people, *verifiers.values()]),
             modifier_labels=_labels(modifier for _, modifier in arms),
             samples=(STUDY_SAMPLE,),
             models=tuple(map(path_safe, models)),
             arms=tuple(Arm(*map(path_safe, arm)) for arm in arms),
+            verifiers={path_safe(one): path_safe(other) for one, other in verifiers.items()},
         )
 
     def label(self, arm: Arm) -> ArmLabel:
-        return self.labels[arm.generator], self.modifier_labels[arm.modifier]
+        return self.labels[arm.generator], self.modifier_labels.get(arm.modifier, arm.modifier)
+
+    @property
+    def controls(self) -> tuple[Arm, ...]:
+        return tuple(Arm(CONTROL, name) for name in self.config.controls)
+
+    @property
+    def answered_arms(self) -> tuple[Arm, ...]:
+        return (*self.arms, *self.controls)
+
+    @property
+    def written_controls(self) -> tuple[Arm, ...]:
+        """A verifier is tried on untrue modifiers even if no model is to answer them."""
+        return tuple(dict.fromkeys([*self.controls, *[UNTRUE] * bool(self.verifiers)]))
+
+    def arms_checked_by(self, verifier: str) -> list[Arm]:
+        return [arm for arm in self.arms if self.verifiers[arm.generator] == verifier]
+
+    @property
+    def verifier_models(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(self.verifiers.values()))
+
+    @cached_property
+    def uses_votes(self) -> bool:
+        """Beside a model's verdicts, any votes show how well it agrees with people."""
+        verification = self.config.verification
+        has_votes = any(verification.folder.glob("*.jsonl"))
+        return verification.by == "people" or (verification.by == "model" and has_votes)
+
+    @property
+    def rows(self) -> tuple[str, ...]:
+        """The rows of the tables: the models, and the raters if they answered both wordings."""
+        return (*self.models, *[PEOPLE] * self.config.verification.has_people_row)
+
+    def is_people(self, row: str) -> bool:
+        return row not in self.models
 
     @property
     def generators(self) -> tuple[str, ...]:
@@ -80,7 +130,8 @@ class Study:
         """The part of `labels` that is asked about images."""
         config = self.config
         names = () if config.is_recorded else (*config.model_generators, *config.evaluate)
-        return {path_safe(label): label for label in names}
+        verifiers = (self.labels[name] for name in self.verifier_models)
+        return {path_safe(label): label for label in (*names, *verifiers)}
 
     @property
     def selected_models(self) -> list[ModelConfig]:
@@ -96,22 +147,27 @@ class Study:
         return [
             Cell(group, model, *arm)
             for group in GROUPS
-            for model in self.models
-            for arm in self.arms
+            for model in self.rows
+            for arm in (self.arms if self.is_people(model) else self.answered_arms)
         ]
 
     def check(self, wildcards: Mapping[str, str]) -> None:
         """Refuse a target outside the study, even if an earlier study left its file behind."""
+        arms = (*self.arms, *self.written_controls)
+        if "model" in wildcards:
+            arms = self.arms if self.is_people(wildcards["model"]) else self.answered_arms
         valid: dict[str, Sequence[str]] = {
             "sample": self.samples,
             "group": GROUPS,
-            "model": self.models,
-            "generator": self.generators,
+            "model": self.rows,
+            "generator": list(dict.fromkeys(arm.generator for arm in arms)),
             "modifier": [
                 arm.modifier
-                for arm in self.arms
+                for arm in arms
                 if arm.generator == wildcards.get("generator", arm.generator)
             ],
+            "control": [arm.modifier for arm in self.written_controls],
+            "verifier": self.verifier_models,
             "selected": tuple(self.asked),
             "shard": self.shards,
         }
@@ -144,7 +200,7 @@ def _recorded(config: Config) -> Contents:
 
     generators = selected("generators", (generator for generator, _ in arms))
     modifiers = selected("modifiers", (kind for name, kind in arms if name in generators))
-    if "control" in generators:
+    if CONTROL in generators:
         raise ConfigError("The generator name 'control' is reserved for control arms. Rename it.")
     return Contents(
         list(selected("evaluate", models, getattr(config.dataset, "paper_models", ()))),

@@ -9,6 +9,7 @@ from tabulate import tabulate
 
 from flout import pairs, schemas
 from flout.agreement import agreement
+from flout.caveats import verification_notes
 from flout.study import ORIGINAL
 from flout.tables import cell_table, paper_table
 
@@ -23,6 +24,7 @@ def summary(
     metrics: Mapping[str, pd.DataFrame],
     judges: Sequence[str] = (),
     rewrites: Mapping[str, pd.DataFrame] | None = None,
+    verifiers: pd.DataFrame | None = None,
 ) -> str:
     cells = cell_table(significance)
     closed, opened = cells[cells["group"] == "closed"], cells[cells["group"] == "open"]
@@ -44,6 +46,7 @@ def summary(
             textwrap.fill(note, WIDTH)
             for note in [
                 *_notes(cells, sample),
+                *verification_notes(cells, verifiers),
                 *_ill_formed(rewrites or {}),
                 *_model_notes(metrics, sample, judges),
             ]
@@ -104,11 +107,6 @@ def _notes(cells: pd.DataFrame, sample: pd.DataFrame) -> list[str]:
     ]
     if cells["drop_pct"].isna().any():
         notes.append("A cell shown as - is undefined; `reason` in table3.csv says why.")
-    if (cells["verified_by"] == "none").any():
-        notes.append(
-            "The rewrites are unverified: a modifier that is false, or that changes the right "
-            "answer, counts against the model."
-        )
     if (images := sample["image_id"].nunique()) < FEW_IMAGES:
         notes.append(f"The sample has too few images ({images}) to conclude anything.")
     return notes

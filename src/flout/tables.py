@@ -2,10 +2,11 @@
 
 import re
 from pathlib import Path
+from typing import TextIO
 
 import pandas as pd
 
-from flout.study import CELL_SUBSET, arm_name
+from flout.study import CELL_SUBSET, CONTROL, arm_name
 
 DECIMALS = 4
 P_VALUES = ["p", "p_clustered", "p_holm"]
@@ -15,11 +16,14 @@ _FORMULA_START = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=[\s\"]*[=+@\uff1d-])")
 
 def cell_table(significance: pd.DataFrame) -> pd.DataFrame:
     """Table 3: a row per cell."""
-    return significance[significance["subset"] == CELL_SUBSET].drop(columns="subset")
+    cells = significance[significance["subset"] == CELL_SUBSET]
+    return cells[cells["generator"] != CONTROL].drop(columns="subset")
 
 
 def subset_table(significance: pd.DataFrame) -> pd.DataFrame:
-    return significance[significance["subset"] != CELL_SUBSET]
+    return significance[
+        (significance["subset"] != CELL_SUBSET) & (significance["generator"] != CONTROL)
+    ]
 
 
 def paper_table(cells: pd.DataFrame, values: str = "drop_pct") -> pd.DataFrame:
@@ -30,7 +34,7 @@ def paper_table(cells: pd.DataFrame, values: str = "drop_pct") -> pd.DataFrame:
     return wide.rename_axis(index="model", columns=None).reset_index()
 
 
-def write_csv(table: pd.DataFrame, path: Path) -> None:
+def write_csv(table: pd.DataFrame, path: Path | TextIO) -> None:
     """Figures get fixed decimals, but a p-value keeps its digits so that a small one is not 0."""
     figures = table.select_dtypes("float").columns.difference(P_VALUES)
     rounded = table.assign(**{column: table[column].round(DECIMALS) + 0.0 for column in figures})

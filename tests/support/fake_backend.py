@@ -38,14 +38,19 @@ def load(config, pin):
     def script(request):
         if Path("fail").exists():
             raise ModelError("The fake backend was told to fail.")
-        request.image.read()
-        _note(model=config.id, prompt=request.prompt, image=request.image.path)
-        return reply_to(config.id, request.prompt, request.image.sha256)
+        image = request.image
+        if image:
+            image.read()
+        _note(model=config.id, prompt=request.prompt, image=image and image.path)
+        return reply_to(config.id, request.prompt, image and image.sha256)
 
     return Scripted(script)
 
 
 def reply_to(model, prompt, image):
+    if "Second wording: " in prompt:
+        is_true = "purple" not in prompt and "door" not in prompt
+        return f"Detail: {str(is_true).lower()}\nAnswer: holds"
     if "Original question: " in prompt:
         question = prompt.rpartition("Original question: ")[2]
         if "visual attribute" in prompt:

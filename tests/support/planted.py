@@ -28,6 +28,8 @@ def study(server, **transport):
         "generators": list(DROPS),
         "evaluate": list(DROPS),
         "judge": {"kind": "llm", "model": "gpt"},
+        "verification": {"by": "none"},
+        "controls": [],
     }
 
 

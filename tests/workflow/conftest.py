@@ -13,6 +13,8 @@ CONFIG = {
     "evaluate": ["one"],
     "modifiers": ["visual"],
     "judge": {"kind": "vqa"},
+    "verification": {"by": "none"},
+    "controls": [],
 }
 
 

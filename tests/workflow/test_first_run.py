@@ -25,7 +25,12 @@ def test_tables_hold_what_the_predictions_imply(finished):
     table3 = finished.read("table3.csv")
     assert list(table3.columns[: len(TABLE3)]) == TABLE3
     assert table3["n"].sum() == finished.read("attrition.csv")["scored"].sum() == 16
-    assert set(finished.read("subsets.csv")["subset"]) == {"all", "well_formed"}
+    assert set(finished.read("subsets.csv")["subset"]) == {
+        "all",
+        "well_formed",
+        "verified",
+        "common",
+    }
 
 
 def test_a_run_prints_the_tables_and_names_the_stand_in_judge(finished):

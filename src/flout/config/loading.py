@@ -13,7 +13,7 @@ from flout.config.schema import Config
 from flout.errors import ConfigError, listing, suggest
 
 # Any other key is replaced whole: the keys beside a `kind` mean nothing under another kind.
-MERGED_BY_KEY = ("models", "sample", "rewriting", "scoring")
+MERGED_BY_KEY = ("models", "sample", "rewriting", "verification", "scoring")
 
 
 def read_yaml(path: Path) -> dict[str, Any]:
@@ -35,6 +35,17 @@ def load(defaults: Path, layers: Iterable[Mapping[str, Any]], directory: Path) -
     except ValidationError as error:
         problems = [line for detail in error.errors() for line in _explain(detail, merged)]
         raise ConfigError(listing("The config is not valid", problems)) from None
+
+
+def load_in(
+    directory: Path, defaults: Path, layers: Iterable[Mapping[str, Any]], *, has_file: bool
+) -> Config:
+    """Unless the user named a file, the directory's own config.yaml comes first."""
+    local = directory / "config.yaml"
+    # In the checkout, that file is the defaults, which must not pass for a user's choices.
+    if not has_file and local.is_file() and not local.samefile(defaults):
+        layers = [read_yaml(local), *layers]
+    return load(defaults, layers, directory)
 
 
 def _merged(layers: Iterable[Mapping[str, Any]]) -> dict[str, Any]:

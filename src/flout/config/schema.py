@@ -10,6 +10,7 @@ from flout.config.datasets import RECORDED_KINDS, DatasetConfig
 from flout.config.fields import Distinct, Positive, Section, Template, Text, Weights, Whole, one_of
 from flout.config.files import TableFile
 from flout.config.models import ModelConfig
+from flout.config.verification import Verification
 from flout.errors import suggest
 
 
@@ -23,10 +24,6 @@ class Rewriting(Section):
     max_tokens: Positive | None
     templates: dict[Text, Template]
     files: dict[Text, TableFile]
-
-
-class Verification(Section):
-    by: Annotated[str, one_of(["none"])]
 
 
 class EmbeddingJudge(Section):
@@ -64,7 +61,7 @@ class Config(Section):
     evaluate: Distinct[Text]
     modifiers: Distinct[Text]
     rewriting: Rewriting
-    controls: Distinct[Annotated[str, one_of([])]]
+    controls: Distinct[Annotated[str, one_of(registry.CONTROLS)]]
     verification: Verification
     judge: JudgeConfig
     scoring: Scoring
@@ -87,19 +84,19 @@ class Config(Section):
 
     @model_validator(mode="after")
     def _sections_agree(self) -> Self:
-        if problems := [*self._unknown_names(), *self._unknown_modifiers()]:
+        names, modifiers = self._unknown_names(), self._unknown_modifiers()
+        if problems := [*names, *modifiers, *self._needs_images(), *self.verification.problems()]:
             raise ValueError("\n".join(problems))
         return self
 
     def _unknown_names(self) -> Iterator[str]:
-        named = {"judge": self.judge_models}
+        verifier = self.verification.model
+        named = {"judge": self.judge_models, "verification.model": (verifier,) if verifier else ()}
         if not self.is_recorded:
             named |= {"generators": self.model_generators, "evaluate": self.evaluate}
             for key in ("generators", "evaluate", "modifiers"):
                 if not getattr(self, key):
                     yield f"{key}: list at least one."
-        elif self.rewriting.files:
-            yield "rewriting.files: recorded data has no images, so no new rewrite can be asked."
         for key, names in named.items():
             valid = [*self.models, *(self.rewriting.files if key == "generators" else ())]
             for name in names:
@@ -107,8 +104,19 @@ class Config(Section):
                     yield f"{key}: '{name}' is not in `models`. {suggest(name, valid)}"
         if "control" in self.generators:
             yield "generators: the name 'control' is reserved for control arms."
+        if self.verification.has_people_row and "people" in self.evaluate:
+            yield "evaluate: the name 'people' is reserved for the raters' row."
         if len(set(self.judge_models)) < len(self.judge_models):
             yield "judge.second: name a model other than the first judge."
+
+    def _needs_images(self) -> Iterator[str]:
+        wanted = {
+            "rewriting.files": self.rewriting.files,
+            "controls": self.controls,
+            "verification.by": self.verification.by != "none",
+        }
+        for key in (key for key, is_set in wanted.items() if is_set and self.is_recorded):
+            yield f"{key}: this needs images, and recorded data has none. Remove the key."
 
     def _unknown_modifiers(self) -> Iterator[str]:
         valid = list(dict.fromkeys([*registry.MODIFIERS, *self.rewriting.templates]))

@@ -13,18 +13,20 @@ from typing import Any
 
 from flout.errors import ConfigError, suggest
 from flout.freshness.fingerprints import Fingerprints, read_json, write_json
-from flout.freshness.plan import SETTINGS, Plan
+from flout.freshness.plan import plan
+from flout.freshness.steps import SETTINGS
 from flout.hashing import digest
 from flout.study import Study
 
 SCRATCH = Path(".snakemake/flout")
+FINGERPRINTS = SCRATCH / "fingerprints.json"
 SHOWN_CHANGES = 5
 
 
 class Settings:
     def __init__(self, study: Study, scripts: Path, directory: Path) -> None:
-        fingerprints = Fingerprints(directory / SCRATCH / "fingerprints.json")
-        steps = Plan(study, scripts, directory, fingerprints).steps
+        fingerprints = Fingerprints(directory / FINGERPRINTS)
+        steps = plan(study, scripts, directory, fingerprints)
         fingerprints.save()
         self._study, self._directory = study, directory
         self._wanted: dict[str, dict[str, Any]] = json.loads(json.dumps(steps))

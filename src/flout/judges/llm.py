@@ -1,6 +1,5 @@
 """The paper's judge: a language model rates an answer against each human answer, by text alone."""
 
-import json
 import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
@@ -15,7 +14,7 @@ from flout.judges.verdicts import read_score
 from flout.models.ask import ask
 from flout.models.model import Model, backend_module
 from flout.models.types import Request
-from flout.prompts import render
+from flout.prompts import quoted, render
 
 log = logging.getLogger(__name__)
 
@@ -61,16 +60,10 @@ def rate(cases: Sequence[Case], pin: Mapping[str, Any]) -> list[float | None]:
 
 
 def prompt(template: str, triple: Triple, *, retry: bool) -> str:
-    question, reference, answer = map(_quoted, triple)
+    question, reference, answer = map(quoted, triple)
     return render(
         template,
         "judge",
         required={"question": question, "reference": reference, "answer": answer},
         optional={"retry": retry},
     )
-
-
-def _quoted(text: str) -> str:
-    """On one line and inside quotes that it cannot close, so it cannot pass for the prompt."""
-    quoted = json.dumps(" ".join(text.split()), ensure_ascii=False)
-    return quoted.replace("<", "\\u003c").replace(">", "\\u003e")

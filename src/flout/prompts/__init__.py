@@ -1,5 +1,6 @@
 """Prompt templates, in Jinja2. A user's file can take the place of each."""
 
+import json
 from collections.abc import Mapping
 from functools import cache
 
@@ -31,3 +32,9 @@ def _compiled(template: str, name: str, required: tuple[str, ...]) -> Template:
         if variable not in meta.find_undeclared_variables(parsed):
             raise ConfigError(f"The {name} template must contain {{{{ {variable} }}}}.")
     return _ENVIRONMENT.from_string(parsed)
+
+
+def quoted(text: str) -> str:
+    """On one line and inside quotes that it cannot close, so it cannot pass for the prompt."""
+    line = json.dumps(" ".join(text.split()), ensure_ascii=False)
+    return line.replace("<", "\\u003c").replace(">", "\\u003e")

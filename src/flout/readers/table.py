@@ -23,9 +23,8 @@ class Layout(NamedTuple):
     """A pattern for the keys of more columns to keep."""
     repeats_allowed: bool = False
     """Take the fullest of several columns with one name, instead of refusing the file."""
-
-
-ALIASES = {"answers": "answer"}
+    aliases: Sequence[tuple[str, str]] = (("answers", "answer"),)
+    """A column's name, and another header that it may have."""
 
 
 @dataclass
@@ -49,7 +48,7 @@ def read_table(source: TableFile, layout: Layout) -> Table:
     needed = [name for name in known if name in layout.required or source.columns.get(name)]
     table = Table()
     for path in source.files():
-        grid = _grid(path, list(keys.values()), source.sheet)
+        grid = _grid(path, [*keys.values(), *dict(layout.aliases).values()], source.sheet)
         lines = [line for line in grid.lines if not all(map(_blank, line[1]))]
         positions = _positions(path, grid.header, lines, keys, layout, table.notes)
         if missing := [name for name in needed if name not in positions]:
@@ -89,7 +88,7 @@ def _positions(
     further = {key: key for key in found if layout.further and re.fullmatch(layout.further, key)}
     positions = {}
     for name, key in (further | keys).items():
-        key = key if key in found else ALIASES.get(key, key)
+        key = key if key in found else dict(layout.aliases).get(key, key)
         candidates = [position for position, one in enumerate(found) if one == key]
         if not candidates:
             continue

@@ -18,7 +18,8 @@ BY_LENGTH = (
 
 
 def write(sample: pd.DataFrame, arms: Arms, seed: int) -> pd.DataFrame:
-    written, rows = well_formed(arms), []
+    written = well_formed(arms)
+    rows: list[dict[str, str]] = []
     for question in schemas.rows(sample):
         lengths = [len(row.added_text.split()) for _, row in written.get(question.question_id, [])]
         if not lengths:

@@ -11,6 +11,7 @@ from typing import Any
 
 import torch
 from PIL.Image import Image
+from PIL.Image import new as new_image
 from torch.nn.functional import scaled_dot_product_attention
 
 from flout.errors import ModelError
@@ -32,8 +33,10 @@ class Blip:
 
     def prepare(self, image: ImageRef | None) -> list[KeysValues]:
         if image is None:
-            raise ModelError("BLIP-VQA cannot reply without an image.")
-        features = encoded(image, self._encode_image, self._features)
+            # BLIP-VQA has no way to read a question alone.
+            features = self._encode_image(new_image("RGB", (64, 64), "gray"))
+        else:
+            features = encoded(image, self._encode_image, self._features)
         return _memory(self._encoder, features.to(self._model.device))
 
     def _encode_image(self, image: Image) -> torch.Tensor:

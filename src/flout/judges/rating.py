@@ -1,4 +1,4 @@
-"""Stage: a judge's score for each distinct answer to an open question."""
+"""A judge's score for each distinct answer to an open question."""
 
 from collections.abc import Mapping
 from typing import Any

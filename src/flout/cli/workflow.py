@@ -1,4 +1,4 @@
-"""The `flout` command."""
+"""Starting a study, and running the workflow."""
 
 import os
 import re
@@ -17,13 +17,7 @@ HEADER = """\
 """
 
 
-@click.group()
-@click.version_option(package_name="flout")
-def main() -> None:
-    """Measure how much a vision-language model suffers from needless detail in a question."""
-
-
-@main.command()
+@click.command()
 @click.argument("directory", type=click.Path(file_okay=False, path_type=Path))
 @click.option("--study", help="Start from a ready config, such as `authors` or `paper`.")
 def init(directory: Path, study: str | None) -> None:
@@ -49,7 +43,7 @@ def _commented_defaults() -> str:
     return HEADER + re.sub(r"^(?!#|$|seed:|dataset:)", "# ", keys, flags=re.MULTILINE)
 
 
-@main.command(context_settings={"ignore_unknown_options": True}, add_help_option=False)
+@click.command(context_settings={"ignore_unknown_options": True}, add_help_option=False)
 @click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
 def run(arguments: Sequence[str]) -> None:
     """Run the workflow. All ARGUMENTS go to Snakemake."""

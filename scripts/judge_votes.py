@@ -1,0 +1,18 @@
+"""Compare each vote with the human answer."""
+
+import json
+from pathlib import Path
+
+from flout import job, judges, schemas
+from flout.verification import by_people
+
+
+def main(settings: job.Json, sample: Path, votes: Path, pin: list[Path], judged: Path) -> None:
+    pinned = json.loads(pin[0].read_bytes()) if pin else {}
+    judge = judges.load(settings["kind"])
+    table = by_people.judged(schemas.read(votes), schemas.read(sample), judge, pinned)
+    schemas.write(table, schemas.JUDGED_VOTES, judged)
+
+
+if __name__ == "__main__":
+    job.run(main)

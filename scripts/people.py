@@ -1,0 +1,15 @@
+"""Write the raters' answers as one more model's predictions."""
+
+from pathlib import Path
+
+from flout import job, schemas
+from flout.verification import by_people
+
+
+def main(settings: job.Json, votes: Path, predictions: Path) -> None:
+    table = by_people.predictions(schemas.read(votes), settings["seed"])
+    schemas.write(table, schemas.PREDICTIONS, predictions)
+
+
+if __name__ == "__main__":
+    job.run(main)

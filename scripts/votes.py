@@ -1,0 +1,21 @@
+"""Take the votes that count from the store."""
+
+from pathlib import Path
+
+from flout import job, schemas
+from flout.config.verification import Verification
+from flout.tables import write_csv
+from flout.verification.by_people import counted_votes
+from flout.votes.quality import Tally
+from flout.votes.store import VoteStore
+
+
+def main(settings: job.Json, tasks: Path, votes: Path, raters: Path) -> None:
+    config = Verification(**settings["verification"])
+    tally = Tally(VoteStore(config.folder).votes().values(), config)
+    schemas.write(counted_votes(schemas.read(tasks), tally), schemas.VOTES, votes)
+    write_csv(tally.table(), raters)
+
+
+if __name__ == "__main__":
+    job.run(main)

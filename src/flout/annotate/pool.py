@@ -1,0 +1,70 @@
+"""The study's current tasks, for commands that run outside the workflow."""
+
+import io
+import json
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from flout import schemas
+from flout.config.schema import Config
+from flout.errors import ConfigError, DataError
+from flout.freshness.fingerprints import Fingerprints, read_json
+from flout.freshness.plan import plan
+from flout.freshness.settings import FINGERPRINTS
+from flout.freshness.steps import SETTINGS
+from flout.images import ImageRef
+from flout.locations import TASKS, WORKFLOW
+from flout.study import STUDY_SAMPLE, Study
+from flout.votes.task import Task
+
+PATH = Path(TASKS.format(sample=STUDY_SAMPLE))
+LONGEST_SIDE = 2000
+
+
+class Pool(NamedTuple):
+    tasks: list[Task]
+    """In the order of their ids, which says nothing of who wrote them."""
+    checks: list[Task]
+    images: dict[str, ImageRef]
+
+    def jpeg(self, sha256: str) -> bytes:
+        """The pixels that the models get, without the file's name or metadata."""
+        image = self.images[sha256].open()
+        image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
+        image.info.clear()
+        image.save(content := io.BytesIO(), "JPEG", quality=92)
+        return content.getvalue()
+
+
+def current(config: Config) -> Pool:
+    """Refuses tasks from earlier settings: votes on them would be paid for in vain."""
+    if config.is_recorded:
+        raise ConfigError("Recorded data has no images, so raters cannot be asked about it.")
+    step, here = f"tasks/{STUDY_SAMPLE}", Path.cwd()
+    wanted = plan(Study.of(config), WORKFLOW / "scripts", here, Fingerprints(FINGERPRINTS))[step]
+    settings = Path(SETTINGS.format(name=step))
+    is_built = PATH.exists() and read_json(settings) == json.loads(json.dumps(wanted))
+    if not is_built or PATH.stat().st_mtime < settings.stat().st_mtime:
+        raise DataError(
+            f"The tasks for this config are not built in {here}. Run the study first, with the "
+            f"same --directory and --configfile, or only its target {PATH}."
+        )
+    return read(PATH)
+
+
+def read(path: Path) -> Pool:
+    rows = schemas.rows(schemas.read(path).drop_duplicates("task_id").sort_values("task_id"))
+    return of(
+        (Task(*(getattr(row, name) for name in Task._fields)) for row in rows),
+        (ImageRef(row.image, row.image_sha256) for row in rows),
+    )
+
+
+def of(tasks: Iterable[Task], images: Iterable[ImageRef]) -> Pool:
+    listed = list(tasks)
+    return Pool(
+        [task for task in listed if not task.expected],
+        [task for task in listed if task.expected],
+        {image.sha256: image for image in images},
+    )

@@ -1,0 +1,62 @@
+"""Who came to the raters' page, and what they were shown."""
+
+import time
+from collections import defaultdict
+from collections.abc import Mapping
+from pathlib import Path
+
+import pandas as pd
+
+from flout.journal import Journal, Record
+from flout.votes.quality import Tally
+from flout.votes.task import Task
+
+FORMAT = 1
+PROLIFIC = ("PROLIFIC_PID", "STUDY_ID", "SESSION_ID")
+
+
+class Visits:
+    def __init__(self, votes: Path) -> None:
+        self._journal = Journal(votes / "visits", "visits", FORMAT)
+        self.joined: dict[str, Record] = {}
+        self.finished: set[str] = set()
+        self.shown: dict[str, dict[str, str]] = defaultdict(dict)
+        """For each rater and topic, the one task that they may get."""
+        self.latest: dict[str, tuple[str, float]] = {}
+        """For each rater, the task that they were last given, and when."""
+        self._journal.read(self._take)
+
+    def join(self, rater: str, consent: str | None, prolific: Mapping[str, str]) -> None:
+        self._note(event="joined", rater=rater, consent=consent, **prolific)
+
+    def show(self, rater: str, task: Task) -> None:
+        self._note(
+            event="shown", rater=rater, task_id=task.task_id, topic=task.topic, at=time.time()
+        )
+
+    def finish(self, rater: str) -> None:
+        if rater not in self.finished:
+            self._note(event="finished", rater=rater)
+
+    def _note(self, **record: object) -> None:
+        self._journal.append([record])
+        self._take(record, self._journal.folder)
+
+    def _take(self, record: Record, _: Path) -> None:
+        rater = record["rater"]
+        if record["event"] == "joined":
+            self.joined[rater] = self.joined.get(rater, {}) | record
+        elif record["event"] == "shown":
+            self.shown[rater][record["topic"]] = record["task_id"]
+            self.latest[rater] = record["task_id"], record["at"]
+        else:
+            self.finished.add(rater)
+
+    def payroll(self, tally: Tally) -> pd.DataFrame:
+        """Every rater who voted or came, with their work and whether they saw the last page."""
+        table = tally.table(also=self.joined)
+        came = table["rater"].map(lambda rater: self.joined.get(rater, {}))
+        return table.assign(
+            finished=table["rater"].isin(self.finished),
+            **{name.lower(): [one.get(name, "") for one in came] for name in PROLIFIC},
+        )

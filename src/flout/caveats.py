@@ -1,0 +1,46 @@
+"""What a reader has to know before trusting the tables."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from flout import schemas
+from flout.study import arm_name
+
+
+def verification_notes(cells: pd.DataFrame, verifiers: pd.DataFrame | None) -> Iterator[str]:
+    sources = list(dict.fromkeys(one for one in cells["verified_by"] if one != "none"))
+    if not sources:
+        yield (
+            "The rewrites are unverified: a modifier that is false, or that changes the right "
+            "answer, counts against the model."
+        )
+    elif sources[0].startswith("people"):
+        partial = "so far" in sources[0]
+        yield "The rewrites are verified by people." + partial * (
+            " Warning: votes are missing, and the pairs that wait for them are left out."
+        )
+    else:
+        yield f"The rewrites are {' and '.join(sources)}, not verified by people."
+    for model, own in cells[cells["self_verified"]].groupby("model", sort=False):
+        arms = dict.fromkeys(map(arm_name, own["generator"], own["modifier"]))
+        yield f"{model} verified {', '.join(arms)} itself, which may flatter its row there."
+    if verifiers is not None:
+        yield from _reliability(verifiers)
+
+
+def _reliability(verifiers: pd.DataFrame) -> Iterator[str]:
+    rows = {(one.verifier, one.modifier, one.measure): one for one in schemas.rows(verifiers)}
+    for (name, modifier, measure), row in rows.items():
+        untrue = rows.get((name, modifier, "untrue_accepted"))
+        if measure == "generated_accepted" and untrue:
+            text = (
+                f"{name} accepts {row.value:.0%} of {row.n} generated {modifier} modifiers and "
+                f"{untrue.value:.0%} of {untrue.n} untrue ones"
+            )
+            is_weak = untrue.value > row.value / 2
+            yield f"Warning: {text}, so it hardly tells them apart." if is_weak else f"{text}."
+        elif measure == "krippendorff_alpha" and pd.notna(row.value):
+            yield f"Raters' agreement (Krippendorff's alpha): {row.value:.2f} on {row.n} tasks."
+        elif measure == "agrees_with_people":
+            yield f"{name} agrees with the raters' verdict on {row.value:.0%} of {row.n} rewrites."

@@ -1,0 +1,24 @@
+"""The `flout` command. A subcommand imports what is heavy only when it runs."""
+
+from typing import Any
+
+import click
+
+from flout.cli import raters, workflow
+from flout.errors import FloutError
+
+
+class _PlainErrors(click.Group):
+    def invoke(self, context: click.Context) -> Any:
+        try:
+            return super().invoke(context)
+        except FloutError as error:
+            raise click.ClickException(str(error)) from None
+
+
+@click.group(
+    cls=_PlainErrors, commands=[workflow.init, workflow.run, raters.annotate, raters.votes]
+)
+@click.version_option(package_name="flout")
+def main() -> None:
+    """Measure how much a vision-language model suffers from needless detail in a question."""

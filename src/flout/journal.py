@@ -1,0 +1,103 @@
+"""Append-only JSON Lines in a folder, one file per writer.
+
+No file has two writers and none is ever rewritten, which is what makes it safe on NFS.
+"""
+
+import json
+import os
+import time
+import uuid
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from flout.errors import DataError
+
+Record = dict[str, Any]
+
+
+class Journal:
+    def __init__(self, folder: Path, holds: str, version: int) -> None:
+        self.folder, self._holds, self._version = folder, holds, version
+        self._own_file: Path | None = None
+        self._bytes_read: dict[Path, int] = {}
+
+    def files(self) -> list[Path]:
+        return sorted(self.folder.glob("[!.]*.jsonl"))
+
+    def read(
+        self, take: Callable[[Record, Path], None], damaged: Callable[[Path], None] | None = None
+    ) -> None:
+        """Pass on what any writer has added since the last call. Damage is an error by default."""
+        for path in self.files():
+            with path.open("rb") as file:
+                file.seek(self._bytes_read.get(path, 0))
+                for line in file:
+                    if not line.endswith(b"\n"):
+                        break  # Torn by a kill, or still being written.
+                    try:
+                        if line.strip():
+                            take(self._record(line, path), path)
+                    except (ValueError, KeyError, TypeError):
+                        if damaged is None:
+                            raise DataError(
+                                f"{path} has a damaged line, which starts {line[:60]!r}. Restore "
+                                "the file from a backup, or remove that line."
+                            ) from None
+                        damaged(path)
+                    self._bytes_read[path] = self._bytes_read.get(path, 0) + len(line)
+
+    def _record(self, line: bytes, path: Path) -> Record:
+        record: Record = json.loads(line)
+        if record["format"] > self._version:
+            raise DataError(
+                f"{path} holds {self._holds} in format {record['format']}, written by a newer "
+                f"flout; this one reads up to format {self._version}. Upgrade flout."
+            )
+        return record
+
+    def append(self, records: Iterable[Mapping[str, Any]]) -> None:
+        """Once this returns, the records are on disk."""
+        if records := list(records):
+            with self.writing(seconds_between_syncs=float("inf")) as write:
+                for record in records:
+                    write(record)
+
+    @contextmanager
+    def writing(
+        self, seconds_between_syncs: float
+    ) -> Iterator[Callable[[Mapping[str, Any]], None]]:
+        """Give a function that adds a record. Once it returns, a kill cannot lose that record."""
+        self.folder.mkdir(parents=True, exist_ok=True)
+        is_new = self._own_file is None
+        path = self._own_file or self.folder / f"{time.time_ns()}-{uuid.uuid4().hex}.jsonl"
+        self._own_file = None  # After a failure the file may end in half a record: leave it.
+        with path.open("ab") as file:
+            if is_new:
+                _sync_names(self.folder)
+            synced = time.monotonic()
+
+            def write(record: Mapping[str, Any]) -> None:
+                nonlocal synced
+                stamp = {"format": self._version, "time_ns": time.time_ns()}
+                file.write(json.dumps(stamp | dict(record)).encode() + b"\n")
+                file.flush()
+                if time.monotonic() - synced >= seconds_between_syncs:
+                    os.fsync(file.fileno())
+                    synced = time.monotonic()
+
+            try:
+                yield write
+            finally:
+                os.fsync(file.fileno())
+        self._own_file = path
+
+
+def _sync_names(folder: Path) -> None:
+    """Or a power cut could leave the new file's content on disk without its name."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

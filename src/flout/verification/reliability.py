@@ -1,0 +1,77 @@
+"""How far the verdicts can be trusted."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+import pandas as pd
+
+from flout import schemas
+from flout.config.verification import Verification
+from flout.study import UNTRUE, arm_name
+from flout.verification import by_people
+
+Row = tuple[str, str, str, int, float]
+
+
+def reliability(
+    by_model: pd.DataFrame | None, votes: pd.DataFrame | None, settings: Verification
+) -> pd.DataFrame:
+    rows: list[Row] = []
+    if by_model is not None:
+        rows += _acceptance(by_model)
+    if votes is not None:
+        rows += _among_people(votes, settings)
+    if by_model is not None and votes is not None:
+        rows += _with_people(by_model, by_people.verdicts(votes, settings))
+    return schemas.conform(
+        pd.DataFrame(rows, columns=list(schemas.VERIFIERS.columns)), schemas.VERIFIERS
+    )
+
+
+def _acceptance(by_model: pd.DataFrame) -> Iterator[Row]:
+    """An absent object passes by logic alone, so it is kept out of the rates."""
+    for (verifier, kind), rows in by_model.groupby(["verifier", "kind"], sort=False):
+        is_untrue = rows["arm"] == arm_name(*UNTRUE)
+        generated = rows[~is_untrue]
+        shares = {
+            "generated_accepted": generated.loc[
+                generated["finding"] != "absent_object", "accepted"
+            ],
+            "untrue_accepted": rows.loc[is_untrue, "accepted"],
+            "absent_object": generated["finding"] == "absent_object",
+            "uncheckable": generated["finding"].isin(["uncheckable", "no_verdict"]),
+        }
+        for measure, share in shares.items():
+            if len(share):
+                yield str(verifier), str(kind), measure, len(share), share.mean()
+
+
+def _among_people(votes: pd.DataFrame, settings: Verification) -> Iterator[Row]:
+    votes = votes.drop_duplicates(["task_id", "rater"])
+    units = by_people.in_favour(votes, settings).groupby(votes["task_id"]).agg(list)
+    paired = [unit for unit in units if len(unit) > 1]
+    yield "people", "all", "krippendorff_alpha", len(paired), alpha(paired)
+
+
+def _with_people(by_model: pd.DataFrame, people: pd.DataFrame) -> Iterator[Row]:
+    both = by_model.merge(people, on=["question_id", "arm"], suffixes=("", "_by_people"))
+    for verifier, rows in both.groupby("verifier", sort=False):
+        model, raters = rows["accepted"].astype(bool), rows["accepted_by_people"].astype(bool)
+        pairs = list(zip(model, raters, strict=True))
+        yield str(verifier), "all", "agrees_with_people", len(rows), (model == raters).mean()
+        yield str(verifier), "all", "alpha_with_people", len(rows), alpha(pairs)
+
+
+def alpha(units: Iterable[Sequence[object]]) -> float:
+    """Krippendorff's, for nominal values. NaN where they never vary."""
+    totals: Counter[object] = Counter()
+    observed = 0.0
+    for unit in (unit for unit in units if len(unit) > 1):
+        totals.update(unit)
+        observed += _unequal_pairs(Counter(unit)) / (len(unit) - 1)
+    expected = _unequal_pairs(totals)
+    return 1 - (totals.total() - 1) * observed / expected if expected else float("nan")
+
+
+def _unequal_pairs(counts: Counter[object]) -> int:
+    return counts.total() ** 2 - sum(count**2 for count in counts.values())

@@ -1,0 +1,83 @@
+"""The raters' tasks: one for each well-formed rewrite, and planted checks."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import pandas as pd
+
+from flout import schemas
+from flout.answers import normalise
+from flout.hashing import number
+from flout.study import ORIGINAL
+from flout.votes.task import Task
+
+CHECK = "check"
+CHECKS = 30
+AGREEMENT = 0.9
+# No photograph shows these, so their answers are known where the data set has none to spare.
+ABSURD = [
+    (f"{opening} {scene}?", answer)
+    for scene in ("playing a piano", "riding a bicycle", "reading a book", "flying a kite")
+    for opening, answer in [("Is a crocodile", "no"), ("How many penguins are", "0")]
+]
+
+
+def tasks(
+    questions: pd.DataFrame,
+    sample: pd.DataFrame,
+    arms: Mapping[str, pd.DataFrame],
+    *,
+    kind: str,
+    originals: bool,
+    seed: int,
+) -> pd.DataFrame:
+    """A row per question and arm. Arms with the same wording share a task."""
+    rows = []
+    for arm, rewrites in arms.items():
+        for one in schemas.rows(
+            rewrites[rewrites["status"] == "ok"].merge(sample, on="question_id")
+        ):
+            rows.append(_row(one, arm, kind, one.modified_question, one.majority_answers[0]))
+    if originals:
+        rewritten = sample[sample["question_id"].isin([row["question_id"] for row in rows])]
+        rows += [_row(one, ORIGINAL, "answer", one.question, "") for one in schemas.rows(rewritten)]
+    used = {(row["image_sha256"], row["question"]) for row in rows}
+    checks: dict[tuple[str, str], dict] = {}
+    for one in _known(questions, sample, seed):
+        if len(checks) < CHECKS and (topic := (one.image_sha256, one.question)) not in used:
+            checks[topic] = _check(one, kind)
+    return schemas.frame([*rows, *checks.values()], schemas.TASKS)
+
+
+def _row(one: Any, arm: str, kind: str, wording: str, answer: str, expected: str = "") -> dict:
+    task = Task.of(kind, one.image_sha256, one.question, wording, answer, expected)
+    return task._asdict() | {"question_id": one.question_id, "arm": arm, "image": one.image}
+
+
+def _known(questions: pd.DataFrame, sample: pd.DataFrame, seed: int) -> Iterator[Any]:
+    """Closed questions about the sampled images, with an answer that nobody doubts."""
+    images = sample[["image", "image_sha256"]].drop_duplicates("image")
+    closed = schemas.rows(questions[questions["group"] == "closed"].merge(images, on="image"))
+    for one in sorted(closed, key=lambda one: number(seed, one.question_id)):
+        said, answer = list(map(normalise, one.answers)), normalise(one.majority_answers[0])
+        is_plain = answer in ("yes", "no") or answer.isdecimal()
+        if is_plain and said.count(answer) >= AGREEMENT * len(said):
+            yield one
+    pairs = [(one, *absurd) for one in schemas.rows(images) for absurd in ABSURD]
+    pairs.sort(key=lambda pair: number(seed, pair[0].image_sha256, pair[1]))
+    made_up = pd.DataFrame(
+        one._asdict() | {"question_id": "", "question": question, "majority_answers": [answer]}
+        for one, question, answer in pairs[:CHECKS]
+    )
+    yield from schemas.rows(made_up)
+
+
+def _check(one: Any, kind: str) -> dict:
+    answer = normalise(one.majority_answers[0])
+    if kind == "answer":
+        return _row(one, CHECK, kind, one.question, "", answer)
+    wording = f"{one.question.rstrip('?. ')}, as shown here?"
+    if number(one.image_sha256, one.question) % 2:
+        return _row(one, CHECK, kind, wording, answer, "correct")
+    wrong = {"yes": "no", "no": "yes"}.get(answer) or str(2 * int(answer) + 5)
+    return _row(one, CHECK, kind, wording, wrong, "incorrect")

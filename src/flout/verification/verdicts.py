@@ -1,0 +1,67 @@
+"""A verdict on every question of every arm."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+
+from flout.config.verification import Verification
+from flout.pairs import PASSING_VERDICTS
+from flout.study import CONTROL, ORIGINAL, arm_name
+from flout.supplied.recorded import ArmLabel
+
+
+def verdicts(
+    arms: Mapping[ArmLabel, pd.DataFrame], decided: pd.DataFrame | None, source: str
+) -> dict[ArmLabel, pd.DataFrame]:
+    """`decided` has `accepted` by question and arm. What it lacks is pending."""
+    tables = {}
+    for arm, rewrites in arms.items():
+        table = rewrites[["question_id"]].assign(
+            verdict="unchecked", verified_by="none", verifier=None, finding=None
+        )
+        if decided is not None and arm[0] != CONTROL:
+            found = table[["question_id"]].merge(
+                decided[decided["arm"] == arm_name(*arm)], how="left"
+            )
+            verdict = found["accepted"].map({True: "accepted", False: "rejected"}).fillna("pending")
+            verifier = next(iter(found.get("verifier", pd.Series()).dropna()), None)
+            table = table.assign(
+                verdict=verdict.where(rewrites["status"] == "ok", "unchecked"),
+                verified_by=f"{source} ({verifier})" if verifier else source,
+                verifier=verifier,
+                finding=found["finding"],
+            )
+        tables[arm] = table
+    passing = [
+        set(
+            table["question_id"][
+                table["verdict"].isin(PASSING_VERDICTS) & (arms[arm]["status"] == "ok")
+            ]
+        )
+        for arm, table in tables.items()
+        if arm[0] != CONTROL
+    ]
+    common = set.intersection(*passing)
+    return {arm: one.assign(common=one["question_id"].isin(common)) for arm, one in tables.items()}
+
+
+def with_originals_in(decided: pd.DataFrame, shortfall: pd.DataFrame) -> pd.DataFrame:
+    """Where raters answer the original questions too, a pair waits for those answers."""
+    waiting = shortfall[(shortfall["arm"] == ORIGINAL) & (shortfall["missing"] > 0)]
+    return decided[~decided["question_id"].isin(waiting["question_id"])]
+
+
+def what_is_missing(shortfall: pd.DataFrame, settings: Verification) -> str:
+    """What to tell the user; nothing once all the votes are in."""
+    distinct = shortfall.drop_duplicates("task_id")
+    if not (missing := distinct["missing"].sum()):
+        return ""
+    raters = distinct.groupby(["image_sha256", "question"])["missing"].sum().max()
+    return (
+        f"{missing} votes are missing, on {(distinct['missing'] > 0).sum()} of {len(distinct)} "
+        f"tasks, so the cells and tables wait. It takes at least {raters} more raters, as none "
+        "sees a question twice.\n"
+        "  - Collect votes with `flout annotate`, or with `flout votes export` and `flout votes "
+        f"import`. They are kept in {settings.folder}. Then run again.\n"
+        "  - For tables from the votes so far, set `verification.partial: true`.\n"
+    )
