@@ -53,7 +53,21 @@ def _plan(case: Case) -> tuple[str, list[Probe]]:
 
 
 def _choices(claim: Claim) -> list[Probe]:
-    raise NotImplementedError
+    """Asked twice, the other way round, so that a liking for yes or for one place gains nothing."""
+    ranked = sorted(claim.rivals, key=lambda rival: number(claim.subject, claim.term, rival))
+    first, second = (ranked * 2)[:2]
+    opening = f"{claim.verb.title()} {claim.subject} {claim.link}"
+    if claim.kind == "relational":
+        # Offered two positions in one question, a small model replies "next to it".
+        return [
+            Probe(f"{opening}{claim.term}?", "yes", "no", "untrue"),
+            Probe(f"{opening}{first}?", "no", "yes", "untrue"),
+        ]
+    wanted = words(claim.term)[0]
+    return [
+        Probe(f"{opening}{claim.term} or {first}?", wanted, words(first)[0], "untrue"),
+        Probe(f"{opening}{second} or {claim.term}?", wanted, words(second)[0], "untrue"),
+    ]
 
 
 def _holds_of_all(claim: Claim) -> Probe:

@@ -41,6 +41,8 @@ def _row(question: Any, rewrites: Sequence[tuple[ArmLabel, Any]], seed: int) -> 
         options += [
             (_swapped(text, claim.span, rival), claim.kind, generator)
             for claim in found
+            # The opposite of "large" is true whenever the generator was wrong.
+            if len(claim.rivals) > 1
             for rival in claim.rivals
             if words(rival)[-1] not in said
         ]
