@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from flout.answers import normalise, words
+from flout.hashing import number
 from flout.language.claims import Claim, claims, is_absent
 from flout.models.ask import ask
 from flout.models.model import Model

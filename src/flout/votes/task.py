@@ -5,9 +5,9 @@ from typing import NamedTuple, Self
 from flout.hashing import digest
 
 CHOICES = {
-    "correct": "The answer is also right for question 2",
-    "incorrect": "The answer is wrong for question 2",
-    "incorrect_in_both": "The answer is wrong for both questions",
+    "correct": "Yes, it fits both",
+    "incorrect": "No, it fits only question 1",
+    "incorrect_in_both": "It fits neither question",
 }
 """Of a `confirm` task. An `answer` task takes any text."""
 
