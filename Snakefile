@@ -10,7 +10,7 @@ from flout.freshness.plan.questions import IMAGE_HASHES
 from flout.freshness.steps import SETTINGS
 from flout.locations import TASKS
 from flout.scheduling import Scheduling
-from flout.study import PEOPLE, STUDY_SAMPLE, UNTRUE, path_safe
+from flout.study import GROUPINGS, GROUPS, PARAPHRASE, PEOPLE, STUDY_SAMPLE, UNTRUE, path_safe
 
 min_version("9.27")
 
@@ -54,11 +54,12 @@ include: "rules/verification.smk"
 include: "rules/scoring.smk"
 include: "rules/statistics.smk"
 include: "rules/tables.smk"
+include: "rules/analysis.smk"
+include: "rules/report.smk"
 
 
-rule all:
-    """The whole study. Every artifact is listed, so that a deleted one is built again."""
-    default_target: True
+rule paper:
+    """The study up to its cells. Every artifact is listed, so that a deleted one is built again."""
     input:
         rules.tables.output,
         rules.attrition.output,
@@ -68,11 +69,29 @@ rule all:
         rules.significance.output,
         CELLS,
         METRICS,
-        expand(rules.judge.output, model=STUDY.models),
+        expand(rules.judge.output.judgements, model=STUDY.models),
         expand(PREDICTIONS, model=STUDY.models),
         VERDICTS,
         REWRITES,
         SAMPLE,
+
+
+rule all:
+    """That, the analyses and the report."""
+    default_target: True
+    input:
+        rules.paper.input,
+        rules.write_report.input,
+        rules.write_report.output,
+        rules.embed.output,
+        rules.cluster.output,
+        rules.maxims.output,
+        rules.families.output,
+        rules.claims.output,
+        rules.breakdowns.output,
+        rules.cost.output,
+        rules.figures.output,
+        rules.typeset.output,
 
 
 onstart:

@@ -19,10 +19,11 @@ evaluate: [smolvlm-256m, smolvlm-500m, blip] # who answers
 
 modifiers: [visual, relational]
 rewriting: {attempts: 4, max_tokens: null, templates: {}, files: {}}
-controls: []
+controls: [repeat, filler, untrue, blind] # and paraphrase, if a generator can write one
 verification: {by: model} # model (optionally with model: NAME) | people | none
 
 judge: {kind: embedding} # embedding | vqa | llm (with model: NAME)
 scoring: {mode: standard, unanswered: exclude}
+analysis: {text_model: auto, maxims_by: null, effect_pct: 5}
 
 shards: 1

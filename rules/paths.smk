@@ -14,3 +14,9 @@ def of_study(pattern):
 
 
 REWRITES = of_arms(REWRITE, STUDY.answered_arms, STUDY_SAMPLE)
+
+
+def captioned(path):
+    """With its caption, for `snakemake --report`."""
+    category = "Tables" if path.endswith(".csv") else "Figures"
+    return report(path, caption=f"captions/{Path(path).stem}.rst", category=category)

@@ -12,6 +12,7 @@ rule rewrite:
         rewrites=expand(
             REWRITE, modifier=map(path_safe, STUDY.config.modifiers), allow_missing=True
         ),
+        usage="results/usage/rewrite/{sample}/{generator}.json",
     log:
         "logs/rewrite/{sample}/{generator}.log",
     wildcard_constraints:
@@ -26,6 +27,7 @@ rule rewrite:
     shell:
         "python {input.script:q} --log {log:q} --settings {input.settings:q}"
         " --sample {input.sample:q} --pin {input.pin:q} --rewrites {output.rewrites:q}"
+        " --usage {output.usage:q}"
 
 
 rule own_rewrites:
@@ -74,4 +76,31 @@ rule control:
         " --sample {input.sample:q} --rewrites {input.rewrites:q} --control {output.control:q}"
 
 
+rule paraphrase:
+    """The control in which a generator puts each question in other words."""
+    input:
+        script=SCRIPTS / "paraphrase.py",
+        settings=settings.of("paraphrase/{sample}"),
+        sample=rules.sample.output.sample,
+        pin=rules.pin_model.output.pin.format(
+            selected=path_safe(STUDY.config.paraphraser or "none")
+        ),
+    output:
+        control=REWRITE.format(sample="{sample}", generator="control", modifier="paraphrase"),
+        usage="results/usage/paraphrase/{sample}.json",
+    log:
+        "logs/paraphrase/{sample}.log",
+    conda:
+        needs.paraphrase.env
+    threads: needs.paraphrase.threads
+    resources:
+        **needs.paraphrase.resources(),
+        runtime=480,
+    shell:
+        "python {input.script:q} --log {log:q} --settings {input.settings:q}"
+        " --sample {input.sample:q} --pin {input.pin:q} --control {output.control:q}"
+        " --usage {output.usage:q}"
+
+
 ruleorder: own_rewrites > rewrite
+ruleorder: paraphrase > control

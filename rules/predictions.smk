@@ -11,6 +11,7 @@ rule answer:
         pin=rules.pin_model.output.pin.format(selected="{model}"),
     output:
         predictions="results/shards/{model}/{shard}.parquet",
+        usage="results/usage/answer/{model}/{shard}.json",
     log:
         "logs/answer/{model}/{shard}.log",
     priority: 1
@@ -24,6 +25,7 @@ rule answer:
         "python {input.script:q} --log {log:q} --settings {input.settings:q}"
         " --shard {wildcards.shard:q} --sample {input.sample:q} --rewrites {input.rewrites:q}"
         " --pin {input.pin:q} --predictions {output.predictions:q}"
+        " --usage {output.usage:q}"
 
 
 rule gather:

@@ -17,6 +17,7 @@ rule judge:
         pin=rules.pin_judge.output.pin,
     output:
         judgements="results/judgements/{model}.parquet",
+        usage="results/usage/judge/{model}.json",
     log:
         "logs/judge/{model}.log",
     conda:
@@ -29,6 +30,7 @@ rule judge:
         "python {input.script:q} --log {log:q} --settings {input.settings:q}"
         " --sample {input.sample:q} --predictions {input.predictions:q} --pin {input.pin:q}"
         " --judgements {output.judgements:q}"
+        " --usage {output.usage:q}"
 
 
 rule score:

@@ -8,9 +8,10 @@ rule tables:
         settings=settings.of("tables"),
         significance=rules.significance.output.significance,
     output:
-        table1="results/table1.csv",
-        table2="results/table2.csv",
-        table3="results/table3.csv",
+        table1=captioned("results/table1.csv"),
+        table2=captioned("results/table2.csv"),
+        table3=captioned("results/table3.csv"),
+        table6=captioned("results/table6.csv"),
         subsets="results/subsets.csv",
     log:
         "logs/tables.log",
@@ -23,7 +24,7 @@ rule tables:
     shell:
         "python {input.script:q} --log {log:q} --significance {input.significance:q}"
         " --table1 {output.table1:q} --table2 {output.table2:q} --table3 {output.table3:q}"
-        " --subsets {output.subsets:q}"
+        " --table6 {output.table6:q} --subsets {output.subsets:q}"
 
 
 rule attrition:
@@ -36,6 +37,7 @@ rule attrition:
         verdicts=VERDICTS,
         metrics=METRICS,
     output:
+        figures="results/analysis/attrition.parquet",
         table="results/attrition.csv",
     log:
         "logs/attrition.log",
@@ -48,7 +50,7 @@ rule attrition:
     shell:
         "python {input.script:q} --log {log:q} --settings {input.settings:q}"
         " --sample {input.sample:q} --rewrites {input.rewrites:q} --verdicts {input.verdicts:q}"
-        " --metrics {input.metrics:q} --table {output.table:q}"
+        " --metrics {input.metrics:q} --figures {output.figures:q} --table {output.table:q}"
 
 
 rule agreement:

@@ -18,6 +18,7 @@ rule verify_by_model:
         pin=rules.pin_model.output.pin.format(selected="{verifier}"),
     output:
         verdicts="results/verification/{sample}/by-{verifier}.parquet",
+        usage="results/usage/verify_by_model/{sample}/{verifier}.json",
     log:
         "logs/verify_by_model/{sample}/{verifier}.log",
     conda:
@@ -30,6 +31,7 @@ rule verify_by_model:
         "python {input.script:q} --log {log:q} --settings {input.settings:q}"
         " --sample {input.sample:q} --rewrites {input.rewrites:q} --pin {input.pin:q}"
         " --verdicts {output.verdicts:q}"
+        " --usage {output.usage:q}"
 
 
 BY_MODELS = expand(

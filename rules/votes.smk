@@ -57,6 +57,7 @@ rule judge_votes:
         pin=[rules.pin_judge.output.pin] * (STUDY.config.verification.task == "answer"),
     output:
         judged="results/verification/{sample}/judged_votes.parquet",
+        usage="results/usage/judge_votes/{sample}.json",
     log:
         "logs/judge_votes/{sample}.log",
     conda:
@@ -69,6 +70,7 @@ rule judge_votes:
         "python {input.script:q} --log {log:q} --settings {input.settings:q}"
         " --sample {input.sample:q} --votes {input.votes:q} --pin {input.pin:q}"
         " --judged {output.judged:q}"
+        " --usage {output.usage:q}"
 
 
 if STUDY.config.verification.has_people_row:

@@ -13,12 +13,15 @@ def main(
     rewrites: list[Path],
     verdicts: list[Path],
     metrics: list[Path],
+    figures: Path,
     table: Path,
 ) -> None:
     written, checked = (schemas.read_arms(settings["arms"], one) for one in (rewrites, verdicts))
     arms = {arm: (written[arm], checked[arm]) for arm in written}
     scored = dict(zip(settings["models"], map(schemas.read, metrics), strict=True))
-    write_csv(attrition(schemas.read(sample), arms, scored), table)
+    counts = attrition(schemas.read(sample), arms, scored)
+    schemas.write(counts, schemas.ATTRITION, figures)
+    write_csv(counts, table)
 
 
 if __name__ == "__main__":

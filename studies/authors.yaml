@@ -1,4 +1,3 @@
-# Real replies of GPT-4o, Gemini and Claude, published by the paper's first author. No key and no
-# model is needed. The three files are downloaded; add `path: FOLDER` if you have them.
+# Real replies of GPT-4o, Gemini and Claude, published by the paper's first author. No key is
+# needed. The three files are downloaded; add `path: FOLDER` if you have them.
 dataset: {kind: authors}
-judge: {kind: vqa}

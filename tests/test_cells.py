@@ -157,6 +157,6 @@ def test_artifacts_come_back_as_written_and_are_versioned(tmp_path, monkeypatch)
     sample, path = data.questions([("NA", "null"), ("007", "None")]), tmp_path / "sample.parquet"
     schemas.write(sample, schemas.SAMPLE, path)
     pd.testing.assert_frame_equal(schemas.read(path), sample)
-    monkeypatch.setattr(schemas, "FORMAT", 0)
+    monkeypatch.setattr("flout.schemas.files.FORMAT", 0)
     with pytest.raises(DataError, match="newer flout"):
         schemas.read(path)

@@ -1,7 +1,8 @@
 import pytest
 
+from flout.language.difference import added_text
 from flout.perturbations.people import describes_person
-from flout.perturbations.wellformed import added_text, fault
+from flout.perturbations.wellformed import fault
 
 
 @pytest.mark.parametrize(

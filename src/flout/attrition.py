@@ -5,10 +5,7 @@ from collections.abc import Mapping
 import pandas as pd
 
 from flout import pairs
-from flout.answers import normalise
 from flout.study import ORIGINAL, arm_name
-
-KINDS = ("yes", "no", "number", "open")
 
 
 def attrition(
@@ -20,7 +17,7 @@ def attrition(
 
     `arms` gives the rewrites and verdicts of each (generator, modifier).
     """
-    sample = sample.assign(kind=list(map(_kind, sample["answer_type"], sample["majority_answers"])))
+    sample = sample.assign(kind=pairs.true_answers(sample))
     rows = []
     for model, scored in metrics.items():
         not_ok = scored[scored["status"] != "ok"]
@@ -28,7 +25,7 @@ def attrition(
             arm = arm_name(generator, modifier)
             fates = pairs.fates(sample, rewrites, verdicts, scored, arm)
             is_checked = verdicts["verified_by"].iloc[0] != "none"
-            for kind in KINDS:
+            for kind in pairs.TRUE_ANSWERS:
                 part = fates[fates["kind"] == kind]
                 unanswered = not_ok.loc[not_ok["question_id"].isin(part["question_id"]), "arm"]
                 rows.append(
@@ -48,9 +45,3 @@ def attrition(
                     }
                 )
     return pd.DataFrame(rows).astype({"verified": "Int64"})
-
-
-def _kind(answer_type: str, majority: list[str]) -> str:
-    if answer_type == "yes/no":
-        return "yes" if normalise(majority[0]) == "yes" else "no"
-    return "number" if answer_type == "number" else "open"

@@ -1,10 +1,10 @@
 """What a reader has to know before trusting the tables."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
 import pandas as pd
 
-from flout import schemas
+from flout import pairs, schemas
 from flout.study import arm_name
 
 
@@ -44,3 +44,24 @@ def _reliability(verifiers: pd.DataFrame) -> Iterator[str]:
             yield f"Raters' agreement (Krippendorff's alpha): {row.value:.2f} on {row.n} tasks."
         elif measure == "agrees_with_people":
             yield f"{name} agrees with the raters' verdict on {row.value:.0%} of {row.n} rewrites."
+
+
+def model_notes(
+    metrics: Mapping[str, pd.DataFrame], sample: pd.DataFrame, judges: Sequence[str]
+) -> Iterator[str]:
+    open_ids = sample.loc[sample["group"] == "open", "question_id"]
+    for model, table in metrics.items():
+        if len(versions := sorted(set(table["model_version"]) - {""})) > 1:
+            yield (
+                f"Warning: more than one version of {model} answered ({', '.join(versions)}), so a "
+                "pair may differ for that reason alone."
+            )
+        answered = table["status"] == "ok"
+        if not answered.all():
+            yield f"Replies of {model} with no answer: {pairs.tally(table['status'][~answered])}."
+        is_open = table["question_id"].isin(open_ids)
+        if unjudged := (answered & is_open & table["judge_score"].isna()).sum():
+            yield f"The judge gave no score to {unjudged} answers of {model}; they are left out."
+        if model in judges[:1]:
+            hint = "" if len(judges) > 1 else " Name another under `judge.second` to check it."
+            yield f"{model} judged its own answers.{hint}"

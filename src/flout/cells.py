@@ -2,12 +2,13 @@
 
 from collections.abc import Collection
 from dataclasses import asdict, replace
+from typing import Any
 
 import pandas as pd
 
 from flout import pairs, schemas, stats
-from flout.comparison import compare
-from flout.study import CELL_SUBSET, ORIGINAL, arm_name
+from flout.comparison import Comparison, compare, share_interval
+from flout.study import AGAINST_FILLER, CELL_SUBSET, CONTROL, FILLER, ORIGINAL, UNTRUE, arm_name
 
 
 def cell(
@@ -24,57 +25,86 @@ def cell(
     is_people: bool = False,
     own_verifiers: Collection[str] = (),
 ) -> pd.DataFrame:
-    """A row for the cell itself, then a row for each other choice of pairs."""
-    arm = arm_name(generator, modifier)
+    """A row for the cell itself, then a row for each other choice of pairs or of baseline."""
+    arm, filler = arm_name(generator, modifier), arm_name(*FILLER)
     # Verdicts come from the raters' own answers, so filtering by them would leave no drop.
     applied = verdicts.assign(verdict="unchecked", verified_by="none") if is_people else verdicts
     fates = pairs.fates(sample, rewrites, applied, metrics, arm)
-    fates = fates[fates["group"] == group]
-    subsets = {
-        CELL_SUBSET: fates[fates["fate"] == pairs.COUNTED],
-        "all": fates[fates["rewritten"]],
-        "well_formed": fates[fates["well_formed"]],
-        "verified": fates[fates["verdict"] == "accepted"],
-        "common": fates[fates["common"] & fates["well_formed"]],
+    fates, verified_by = fates[fates["group"] == group], applied["verified_by"].iloc[0]
+    subsets = {name: (ORIGINAL, fates[kept]) for name, kept in pairs.subsets(fates).items()}
+    if generator == CONTROL:
+        subsets = {CELL_SUBSET: subsets[CELL_SUBSET]}
+    elif (metrics["arm"] == filler).any():
+        subsets[AGAINST_FILLER] = (filler, subsets[CELL_SUBSET][1])
+    shared = {
+        "group": group,
+        "model": model,
+        "generator": generator,
+        "modifier": modifier,
+        "judge": next(iter(metrics["judge"]), None) if group == "open" else None,
+        "verified_by": verified_by,
+        "self_verified": verdicts["verifier"].isin(own_verifiers).any(),
     }
-    before, after = (
-        pairs.scores(metrics, one, pairs.score_column(group)) for one in (ORIGINAL, arm)
-    )
-    scored = before.dropna().index.intersection(after.dropna().index)
-    verified_by, rows = applied["verified_by"].iloc[0], []
-    for subset, questions in subsets.items():
+    rows = []
+    for subset, (baseline, questions) in subsets.items():
+        before, after = (
+            pairs.scores(metrics, one, pairs.score_column(group)) for one in (baseline, arm)
+        )
+        scored = before.dropna().index.intersection(after.dropna().index)
+        questions = questions[questions["question_id"].isin(scored)].sort_values("question_id")
         result = compare(after, before, questions, binary=group == "closed", seed=seed)
+        figures = _other_scores(metrics, baseline, arm, questions)
         if not result.n:
             cause = pairs.tally(fates["fate"]) or f"the sample has no {group} questions"
             if subset == "verified" and verified_by == "none":
                 cause = "nothing was verified"
+            elif (fates["fate"] == pairs.COUNTED).any():
+                cause = "none in this subset"
             result = replace(result, reason=f"{result.reason} ({cause})")
-        counted = scored.intersection(pd.Index(questions["question_id"])).sort_values()
-        vqa_original, vqa_modified = _means(metrics, arm, "vqa_score", counted)
-        rows.append(
-            asdict(result)
-            | {
-                "subset": subset,
-                "group": group,
-                "model": model,
-                "generator": generator,
-                "modifier": modifier,
-                "judge": next(iter(metrics["judge"]), None) if group == "open" else None,
-                "verified_by": verified_by,
-                "self_verified": verdicts["verifier"].isin(own_verifiers).any(),
-                "vqa_original": vqa_original,
-                "vqa_modified": vqa_modified,
-                "vqa_drop_pct": stats.drop_pct(vqa_original, vqa_modified),
-                "second_judge_drop_pct": stats.drop_pct(
-                    *_means(metrics, arm, "second_judge_score", counted)
-                ),
-            }
-        )
+        elif (generator, modifier) == UNTRUE:
+            reason = "the human answer may no longer hold, so only the change of answer is given"
+            result, figures = Comparison("none", result.n, result.images, reason=reason), {}
+        changed = _changed(metrics, baseline, arm, questions, seed)
+        rows.append(asdict(result) | shared | figures | changed | {"subset": subset})
     return schemas.frame(rows, schemas.CELLS)
 
 
-def _means(metrics: pd.DataFrame, arm: str, column: str, ids: pd.Index) -> tuple[float, float]:
-    """Another score's original and modified means, over those of the pairs that have it."""
-    both = pd.DataFrame({one: pairs.scores(metrics, one, column) for one in (ORIGINAL, arm)})
-    both = both.reindex(ids).dropna()
-    return both[ORIGINAL].mean(), both[arm].mean()
+def _both(
+    metrics: pd.DataFrame, baseline: str, arm: str, column: str, questions: pd.DataFrame
+) -> tuple[pd.Series, pd.Series]:
+    before, after = (
+        metrics[metrics["arm"] == one]
+        .set_index("question_id")[column]
+        .reindex(questions["question_id"])
+        for one in (baseline, arm)
+    )
+    return before, after
+
+
+def _other_scores(
+    metrics: pd.DataFrame, baseline: str, arm: str, questions: pd.DataFrame
+) -> dict[str, Any]:
+    def means(column: str) -> tuple[float, float]:
+        """Over those of the pairs that have this score."""
+        before, after = _both(metrics, baseline, arm, column, questions)
+        has_both = before.notna() & after.notna()
+        return before[has_both].mean(), after[has_both].mean()
+
+    vqa_original, vqa_modified = means("vqa_score")
+    return {
+        "vqa_original": vqa_original,
+        "vqa_modified": vqa_modified,
+        "vqa_drop_pct": stats.drop_pct(vqa_original, vqa_modified),
+        "second_judge_drop_pct": stats.drop_pct(*means("second_judge_score")),
+    }
+
+
+def _changed(
+    metrics: pd.DataFrame, baseline: str, arm: str, questions: pd.DataFrame, seed: int
+) -> dict[str, float]:
+    """How often the answer is another, right or wrong."""
+    before, after = _both(metrics, baseline, arm, "answer", questions)
+    differs = (before.fillna("") != after.fillna("")).to_numpy()
+    low, high = share_interval(differs, questions["image_id"].to_numpy(), seed)
+    share = 100 * differs.mean() if len(differs) else float("nan")
+    return {"changed_pct": share, "changed_low": low, "changed_high": high}

@@ -2,9 +2,11 @@
 
 import math
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from flout import stats
 
@@ -81,3 +83,18 @@ def compare(
     if interval is None:
         return replace(result, reason="no interval: the baseline is too close to zero")
     return replace(result, ci_low=interval[0], ci_high=interval[1])
+
+
+def share_interval(
+    happened: NDArray[np.bool_], images: NDArray[Any], seed: int
+) -> tuple[float, float]:
+    """A 95% interval on a percentage, under the same conditions as one on a drop."""
+    for side in (happened, ~happened):
+        if side.sum() < MIN_DIFFERING_PAIRS or len(set(images[side])) < MIN_DIFFERING_IMAGES:
+            return math.nan, math.nan
+    counts = pd.Series(~happened, dtype=float).groupby(images).agg(["size", "sum"])
+    total, unchanged = counts["size"].to_numpy(float), counts["sum"].to_numpy()
+    return stats.drop_interval(total, unchanged, np.random.default_rng(seed)) or (
+        math.nan,
+        math.nan,
+    )

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, get_args, get_origin
 
+from flout import usage
 from flout.errors import FloutError
 
 Json = dict[str, Any]
@@ -22,6 +23,7 @@ def run(main: Callable[..., None]) -> None:
     """Call `main` with one `--option` for each of its parameters."""
     parser = argparse.ArgumentParser()
     parser.add_argument("--log", type=Path, required=True)
+    parser.add_argument("--usage", type=Path, help="where to list the replies that the job used")
     for name, parameter in inspect.signature(main).parameters.items():
         kind = _read_json if parameter.annotation == Json else parameter.annotation
         if get_origin(kind) is list:
@@ -30,10 +32,13 @@ def run(main: Callable[..., None]) -> None:
             parser.add_argument(f"--{name}", type=kind, required=True)
     arguments = vars(parser.parse_args())
     _start_log(arguments.pop("log"))
+    usage_file = arguments.pop("usage")
     # Collecting at the usual rate costs seconds while torch is imported, and again at exit.
     gc.set_threshold(200_000)
     try:
         main(**arguments)
+        if usage_file:
+            usage.write(usage_file)
         gc.freeze()
     except FloutError as error:
         log.error("Error: %s", error)

@@ -68,9 +68,10 @@ def _flout_alone() -> Path:
 def announce(jobs: Iterable[Any]) -> None:
     """Print the tables, but only if this run has made sure that they are current."""
     text = f"Results are in {Path('results').absolute()}"
-    if any(SUMMARY in job.output for job in jobs):
+    outputs = {str(path) for job in jobs for path in job.output}
+    if SUMMARY in outputs:
         text = f"\n{Path(SUMMARY).read_text(encoding='utf-8')}\n{text}"
-        text += ": table1.csv, table2.csv, table3.csv, subsets.csv, attrition.csv"
+        text += ". Start with report.html." if "results/report.html" in outputs else "."
     # A terminal that cannot show a model's name must not turn a finished run into an error.
     print(text.encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding), flush=True)
 

@@ -2,8 +2,10 @@
 
 import pandas as pd
 
-from flout.study import ORIGINAL
+from flout.answers import normalise
+from flout.study import CELL_SUBSET, ORIGINAL
 
+TRUE_ANSWERS = ("yes", "no", "number", "open")
 COUNTED = "counted"
 PASSING_VERDICTS = ("accepted", "unchecked")
 
@@ -40,6 +42,28 @@ def fates(
         pd.concat(reasons, axis=1).astype("str").bfill(axis=1).iloc[:, 0].fillna(COUNTED)
     )
     return table
+
+
+def subsets(fates: pd.DataFrame) -> dict[str, pd.Series]:
+    """Which of `fates` each choice of pairs takes, if both replies were scored."""
+    return {
+        CELL_SUBSET: fates["fate"] == COUNTED,
+        "all": fates["rewritten"],
+        "well_formed": fates["well_formed"],
+        "verified": fates["verdict"] == "accepted",
+        "common": fates["common"] & fates["well_formed"],
+    }
+
+
+def true_answers(sample: pd.DataFrame) -> list[str]:
+    """For each question, one of `TRUE_ANSWERS`."""
+
+    def kind(answer_type: str, majority: list[str]) -> str:
+        if answer_type == "yes/no":
+            return "yes" if normalise(majority[0]) == "yes" else "no"
+        return "number" if answer_type == "number" else "open"
+
+    return list(map(kind, sample["answer_type"], sample["majority_answers"]))
 
 
 def _why_unscored(table: pd.DataFrame, metrics: pd.DataFrame, arm: str, side: str) -> pd.Series:

@@ -59,6 +59,10 @@ class Scheduling:
         self.answer = Needs(study, named("model"))
         self.judge = Needs(study, lambda wildcards: study.config.judge_models, judge_env)
         self.verify_by_model = Needs(study, named("verifier"))
+        self.paraphrase = Needs(study, lambda wildcards: filter(None, [study.config.paraphraser]))
+        tagger = study.config.analysis.maxims_by
+        self.maxims = Needs(study, lambda wildcards: filter(None, [tagger]), "analysis")
+        self.text_env = f"../envs/{'text' if study.config.text_model else 'analysis'}.yaml"
         is_judged = study.config.verification.task == "answer"
         self.judge_votes = self.judge if is_judged else Needs(study, lambda wildcards: ())
 

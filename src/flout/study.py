@@ -20,8 +20,15 @@ from flout.supplied.recorded import ArmLabel, Contents
 ORIGINAL = "original"
 CONTROL = "control"
 PEOPLE = "people"
+ALPHA = 0.05
+FEW_IMAGES = 30
+"""With fewer, no test that clusters by image can be trusted."""
 GROUPS = ("closed", "open")
+GROUPINGS = ("cluster", "category", "maxim")
+"""The ways in which table 4 sorts modifiers into families."""
 STUDY_SAMPLE = "study"
+AGAINST_FILLER = "against_filler"
+"""The cell's pairs with the filler control as their baseline."""
 CELL_SUBSET = "cell"
 """The pairs that the tables count, as against the other choices in `subsets.csv`."""
 
@@ -33,7 +40,7 @@ class Arm(NamedTuple):
     modifier: str
 
 
-UNTRUE = Arm(CONTROL, "untrue")
+UNTRUE, FILLER, PARAPHRASE = (Arm(CONTROL, name) for name in ("untrue", "filler", "paraphrase"))
 
 
 class Cell(NamedTuple):
@@ -127,11 +134,12 @@ class Study:
 
     @property
     def asked(self) -> dict[str, str]:
-        """The part of `labels` that is asked about images."""
+        """The models that get a pin, by their path-safe names. Judges have a pin of their own."""
         config = self.config
         names = () if config.is_recorded else (*config.model_generators, *config.evaluate)
         verifiers = (self.labels[name] for name in self.verifier_models)
-        return {path_safe(label): label for label in (*names, *verifiers)}
+        tagger = filter(None, [config.analysis.maxims_by])
+        return {path_safe(label): label for label in (*names, *verifiers, *tagger)}
 
     @property
     def selected_models(self) -> list[ModelConfig]:

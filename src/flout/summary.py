@@ -9,12 +9,10 @@ from tabulate import tabulate
 
 from flout import pairs, schemas
 from flout.agreement import agreement
-from flout.caveats import verification_notes
-from flout.study import ORIGINAL
+from flout.caveats import model_notes, verification_notes
+from flout.study import ALPHA, FEW_IMAGES, ORIGINAL
 from flout.tables import cell_table, paper_table
 
-ALPHA = 0.05
-FEW_IMAGES = 30
 WIDTH = 100
 
 
@@ -48,7 +46,7 @@ def summary(
                 *_notes(cells, sample),
                 *verification_notes(cells, verifiers),
                 *_ill_formed(rewrites or {}),
-                *_model_notes(metrics, sample, judges),
+                *model_notes(metrics, sample, judges),
             ]
         ),
     ]
@@ -124,24 +122,3 @@ def _ill_formed(rewrites: Mapping[str, pd.DataFrame]) -> Iterator[str]:
             f"Recorded rewrites that fail the well-formedness checks: {', '.join(counts)}. The "
             "tables count them; the `well_formed` rows of subsets.csv do not."
         )
-
-
-def _model_notes(
-    metrics: Mapping[str, pd.DataFrame], sample: pd.DataFrame, judges: Sequence[str]
-) -> Iterator[str]:
-    open_ids = sample.loc[sample["group"] == "open", "question_id"]
-    for model, table in metrics.items():
-        if len(versions := sorted(set(table["model_version"]) - {""})) > 1:
-            yield (
-                f"Warning: more than one version of {model} answered ({', '.join(versions)}), so a "
-                "pair may differ for that reason alone."
-            )
-        answered = table["status"] == "ok"
-        if not answered.all():
-            yield f"Replies of {model} with no answer: {pairs.tally(table['status'][~answered])}."
-        is_open = table["question_id"].isin(open_ids)
-        if unjudged := (answered & is_open & table["judge_score"].isna()).sum():
-            yield f"The judge gave no score to {unjudged} answers of {model}; they are left out."
-        if model in judges[:1]:
-            hint = "" if len(judges) > 1 else " Name another under `judge.second` to check it."
-            yield f"{model} judged its own answers.{hint}"

@@ -6,10 +6,10 @@ from typing import TextIO
 
 import pandas as pd
 
-from flout.study import CELL_SUBSET, CONTROL, arm_name
+from flout.study import AGAINST_FILLER, CELL_SUBSET, CONTROL, FILLER, ORIGINAL, arm_name
 
 DECIMALS = 4
-P_VALUES = ["p", "p_clustered", "p_holm"]
+UNROUNDED = ["p", "p_clustered", "p_holm", "cost_usd"]
 # Also after a semicolon or tab, where a spreadsheet in another locale starts a new cell.
 _FORMULA_START = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=[\s\"]*[=+@\uff1d-])")
 
@@ -21,9 +21,18 @@ def cell_table(significance: pd.DataFrame) -> pd.DataFrame:
 
 
 def subset_table(significance: pd.DataFrame) -> pd.DataFrame:
-    return significance[
-        (significance["subset"] != CELL_SUBSET) & (significance["generator"] != CONTROL)
-    ]
+    return significance[~significance["subset"].isin([CELL_SUBSET, AGAINST_FILLER])]
+
+
+def control_table(significance: pd.DataFrame) -> pd.DataFrame:
+    """Table 6: each control against the originals, then each arm against the filler."""
+    parts = {
+        ORIGINAL: significance[significance["generator"] == CONTROL],
+        arm_name(*FILLER): significance[significance["subset"] == AGAINST_FILLER],
+    }
+    table = pd.concat([part.assign(baseline=name) for name, part in parts.items()])
+    columns = list(significance.columns.drop("subset"))
+    return table[[*columns[:4], "baseline", *columns[4:]]]
 
 
 def paper_table(cells: pd.DataFrame, values: str = "drop_pct") -> pd.DataFrame:
@@ -36,7 +45,7 @@ def paper_table(cells: pd.DataFrame, values: str = "drop_pct") -> pd.DataFrame:
 
 def write_csv(table: pd.DataFrame, path: Path | TextIO) -> None:
     """Figures get fixed decimals, but a p-value keeps its digits so that a small one is not 0."""
-    figures = table.select_dtypes("float").columns.difference(P_VALUES)
+    figures = table.select_dtypes("float").columns.difference(UNROUNDED)
     rounded = table.assign(**{column: table[column].round(DECIMALS) + 0.0 for column in figures})
     texts = table.select_dtypes(["object", "str"]).columns
     safe = rounded.assign(**{column: table[column].map(_as_text) for column in texts})

@@ -13,7 +13,7 @@ from flout.config.schema import Config
 from flout.errors import ConfigError, listing, suggest
 
 # Any other key is replaced whole: the keys beside a `kind` mean nothing under another kind.
-MERGED_BY_KEY = ("models", "sample", "rewriting", "verification", "scoring")
+MERGED_BY_KEY = ("models", "sample", "rewriting", "verification", "scoring", "analysis")
 
 
 def read_yaml(path: Path) -> dict[str, Any]:
@@ -31,10 +31,13 @@ def load(defaults: Path, layers: Iterable[Mapping[str, Any]], directory: Path) -
     given = _merged(layers)
     merged = _merged([read_yaml(defaults), _defaults_of_kind(given), given])
     try:
-        return Config.model_validate(merged, context=directory)
+        config = Config.model_validate(merged, context=directory)
     except ValidationError as error:
         problems = [line for detail in error.errors() for line in _explain(detail, merged)]
         raise ConfigError(listing("The config is not valid", problems)) from None
+    if "controls" not in given and config.paraphraser:
+        return config.model_copy(update={"controls": (*config.controls, "paraphrase")})
+    return config
 
 
 def load_in(

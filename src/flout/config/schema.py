@@ -26,10 +26,13 @@ class Rewriting(Section):
     files: dict[Text, TableFile]
 
 
-class EmbeddingJudge(Section):
-    kind: Literal["embedding"]
+class TextModel(Section):
     id: Weights = "sentence-transformers/all-MiniLM-L6-v2"
     revision: Text | None = None
+
+
+class EmbeddingJudge(TextModel):
+    kind: Literal["embedding"]
 
 
 class VqaJudge(Section):
@@ -52,6 +55,12 @@ class Scoring(Section):
     unanswered: Annotated[str, one_of(["exclude", "wrong"])]
 
 
+class Analysis(Section):
+    text_model: TextModel | Literal["auto"] | None = "auto"
+    maxims_by: Text | None = None
+    effect_pct: Annotated[float, Field(gt=0, le=100)] = 5
+
+
 class Config(Section):
     seed: Whole
     dataset: DatasetConfig
@@ -61,10 +70,11 @@ class Config(Section):
     evaluate: Distinct[Text]
     modifiers: Distinct[Text]
     rewriting: Rewriting
-    controls: Distinct[Annotated[str, one_of(registry.CONTROLS)]]
+    controls: Distinct[Annotated[str, one_of([*registry.CONTROLS, "paraphrase"])]]
     verification: Verification
     judge: JudgeConfig
     scoring: Scoring
+    analysis: Analysis
     shards: Positive
 
     @property
@@ -82,6 +92,21 @@ class Config(Section):
         from_files = self.generators if self.is_recorded else self.rewriting.files
         return tuple(name for name in self.generators if name not in from_files)
 
+    @property
+    def paraphraser(self) -> str | None:
+        """The first generator that can write a whole question."""
+        writers = (name for name in self.model_generators if name in self.models)
+        return next((name for name in writers if self.models[name].rewrite == "prompt"), None)
+
+    @property
+    def text_model(self) -> TextModel | None:
+        """`auto` adds no need for PyTorch: it is the embedding judge's model, or none."""
+        if self.analysis.text_model != "auto":
+            return self.analysis.text_model
+        if self.judge.kind == "embedding":
+            return TextModel(id=self.judge.id, revision=self.judge.revision)
+        return None
+
     @model_validator(mode="after")
     def _sections_agree(self) -> Self:
         names, modifiers = self._unknown_names(), self._unknown_modifiers()
@@ -90,8 +115,11 @@ class Config(Section):
         return self
 
     def _unknown_names(self) -> Iterator[str]:
-        verifier = self.verification.model
-        named = {"judge": self.judge_models, "verification.model": (verifier,) if verifier else ()}
+        single = {
+            "verification.model": self.verification.model,
+            "analysis.maxims_by": self.analysis.maxims_by,
+        }
+        named = {"judge": self.judge_models} | {key: (one,) for key, one in single.items() if one}
         if not self.is_recorded:
             named |= {"generators": self.model_generators, "evaluate": self.evaluate}
             for key in ("generators", "evaluate", "modifiers"):
@@ -104,6 +132,8 @@ class Config(Section):
                     yield f"{key}: '{name}' is not in `models`. {suggest(name, valid)}"
         if "control" in self.generators:
             yield "generators: the name 'control' is reserved for control arms."
+        if "paraphrase" in self.controls and not self.paraphraser:
+            yield "controls: `paraphrase` needs a generator with `rewrite: prompt`."
         if self.verification.has_people_row and "people" in self.evaluate:
             yield "evaluate: the name 'people' is reserved for the raters' row."
         if len(set(self.judge_models)) < len(self.judge_models):

@@ -41,7 +41,11 @@ def code_hashes(script: Path, selected: Iterable[str]) -> dict[str, str]:
 def _hashes_with_data(path: Path) -> dict[str, str]:
     files = [
         path,
-        *(data for kind in (".yaml", ".csv") if (data := path.with_suffix(kind)).exists()),
+        *(
+            data
+            for kind in (".yaml", ".csv", ".html", ".css", ".js")
+            if (data := path.with_suffix(kind)).exists()
+        ),
     ]
     return {file.relative_to(SOURCE_ROOT).as_posix(): _hash(file) for file in files}
 

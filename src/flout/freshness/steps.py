@@ -10,7 +10,7 @@ from flout.freshness.code import SOURCE_ROOT, code_hashes
 from flout.freshness.fingerprints import Fingerprints
 from flout.hashing import digest, folder_files
 from flout.readers.text import read_text
-from flout.study import CONTROL, Arm, Study
+from flout.study import CONTROL, PARAPHRASE, Arm, Study
 
 SETTINGS = "results/settings/{name}.json"
 
@@ -68,6 +68,8 @@ class Steps:
         def step(arm: Arm) -> str:
             if self.config.is_recorded:
                 return "recorded"
+            if arm == PARAPHRASE:
+                return f"paraphrase/{sample}"
             if arm.generator == CONTROL:
                 return f"control/{sample}/{arm.modifier}"
             if arm.generator in self.study.file_generators:

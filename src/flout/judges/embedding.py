@@ -1,30 +1,21 @@
 """Similarity of sentence embeddings, overruled where two answers contradict each other."""
 
-import logging
 from collections.abc import Mapping, Sequence
 from statistics import fmean
 from typing import Any
 
-from flout import hub
+from flout import sentences
 from flout.answers import normalise
-from flout.errors import ModelError
 from flout.judges import STAND_IN, Case
 from flout.judges.contrasts import contradict
-
-log = logging.getLogger(__name__)
 
 UNRELATED = 0.3
 """The cosine that scores 1. Unrelated short answers lie around it, not around 0."""
 
 
 def pin(settings: Mapping[str, Any]) -> dict[str, Any]:
-    weights = hub.fetch(settings["id"], settings["revision"])
-    return {
-        "label": f"embedding ({settings['id']}@{weights.revision[:7]}), {STAND_IN}",
-        "id": settings["id"],
-        "revision": weights.revision,
-        "folder": weights.folder,
-    }
+    pinned = sentences.pin(settings)
+    return pinned | {"label": f"embedding ({pinned['id']}@{pinned['revision'][:7]}), {STAND_IN}"}
 
 
 def rate(cases: Sequence[Case], pin: Mapping[str, Any]) -> list[float | None]:
@@ -47,18 +38,6 @@ def on_scale(cosine: float) -> float:
 def cosines(pairs: Sequence[tuple[str, str]], pin: Mapping[str, Any]) -> list[float]:
     if not pairs:
         return []
-    try:
-        import transformers
-        from sentence_transformers import SentenceTransformer
-    except ModuleNotFoundError as error:
-        raise ModelError(
-            f"The embedding judge needs {error.name}: install flout with its `local` extra, or "
-            "set `judge: {kind: vqa}`."
-        ) from error
-    transformers.logging.disable_progress_bar()
     texts = sorted({text for pair in pairs for text in pair})
-    log.info("Embedding %d answers with %s.", len(texts), pin["id"])
-    folder = hub.locate(pin["id"], hub.Weights(pin["revision"], pin["folder"]))
-    encoded = SentenceTransformer(folder, device="cpu").encode(texts, normalize_embeddings=True)
-    vectors = dict(zip(texts, encoded, strict=True))
+    vectors = dict(zip(texts, sentences.embed(texts, pin), strict=True))
     return [float(vectors[first] @ vectors[second]) for first, second in pairs]

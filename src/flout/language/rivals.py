@@ -35,12 +35,15 @@ _THINGS = ["tree", "car", "dog", "chair", "fence", "laptop", "bottle", "man", "t
 PLACING = ("on", "in", "at")
 
 
+def scale_of(word: str) -> int | None:
+    """The same number for all colours, another for all sizes, and so on."""
+    return next((n for n, sides in enumerate(_SIDES) if any(word in one for one in sides)), None)
+
+
 def of_attribute(word: str) -> list[str]:
-    for sides in _SIDES:
-        if any(word in side for side in sides):
-            others = (side[0] for side in sides if word not in side)
-            return [one for one in others if not any({word, one} <= near for near in _CONFUSED)]
-    return []
+    scale = scale_of(word)
+    others = [] if scale is None else [side[0] for side in _SIDES[scale] if word not in side]
+    return [one for one in others if not any({word, one} <= near for near in _CONFUSED)]
 
 
 def of_position(preposition: str, landmark: Noun) -> list[str]:

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 
+from flout import usage
 from flout.errors import ModelError
 from flout.models.model import Model
 from flout.models.types import Reply, Request
@@ -45,6 +46,8 @@ def ask(model: Model, requests: Sequence[Request], *, quiet: bool = False) -> li
             f"{model.name} left {len(distinct) - len(replies)} of {len(distinct)} requests "
             "unanswered. The other replies are stored; run again to ask only for these."
         )
+    for key, reply in replies.items():
+        usage.note(model.name, key, reply.usage)
     if not quiet:
         _report(model, [replies[key] for key in new])
     return [replies[key] for key in keys]
@@ -52,12 +55,12 @@ def ask(model: Model, requests: Sequence[Request], *, quiet: bool = False) -> li
 
 def _report(model: Model, bought: list[Reply]) -> None:
     if metered := [reply.usage for reply in bought if "input_tokens" in reply.usage]:
-        costs = [usage.get("cost_usd") for usage in metered]
+        costs = [one.get("cost_usd") for one in metered]
         log.info(
             "%s: %d tokens in and %d out, at %s.",
             model.name,
-            sum(usage["input_tokens"] for usage in metered),
-            sum(usage.get("output_tokens", 0) for usage in metered),
+            sum(one["input_tokens"] for one in metered),
+            sum(one.get("output_tokens", 0) for one in metered),
             "an unknown price" if None in costs else f"${sum(filter(None, costs)):.4f}",
         )
     if len(versions := model.store.versions()) > 1:

@@ -8,7 +8,8 @@ import pandas as pd
 
 from flout import schemas
 from flout.errors import refuse
-from flout.perturbations.wellformed import added_text, status_of
+from flout.language.difference import added_text
+from flout.perturbations.wellformed import status_of
 from flout.supplied.rewrites import OwnRewrites, Rewrite
 
 log = logging.getLogger(__name__)

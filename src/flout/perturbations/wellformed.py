@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from difflib import SequenceMatcher
 from typing import Any
 
 from flout.answers import words
@@ -27,18 +26,14 @@ def status_of(question: Any, modified: str) -> str:
 def fault(original: str, modified: str, answers: Sequence[str], majority: Sequence[str]) -> str:
     """`ok`, or the first rule that the rewrite breaks."""
     before, after = _words(original), _words(modified)
-    if before == after:
-        return "unchanged"
-    if modified.count("?") > max(1, original.count("?")):
-        return "several_questions"
-    if _question_type(original) != _question_type(modified):
-        return "changed_type"
+    if (broken := form_fault(original, modified)) not in (None, "negated"):
+        return str(broken)
     kept, now = _content(before), _content(after)
     # In "Is the light on?" the last word is what is asked.
     if set(kept) - set(now) or (set(before[-1:]) & _STATES) - set(after):
         return "lost_content"
-    if sum(word in NEGATIONS for word in before) != sum(word in NEGATIONS for word in after):
-        return "negated"
+    if broken:
+        return broken
     added = set(Counter(now) - Counter(kept))
     if not added:
         return "nothing_added"
@@ -47,20 +42,18 @@ def fault(original: str, modified: str, answers: Sequence[str], majority: Sequen
     return OK
 
 
-def added_text(original: str, modified: str) -> str:
-    """The rewrite's words that the original lacks, in order."""
-    before, after = (re.findall(r"[\w'\u2019-]+", text) for text in (original, modified))
-    matcher = SequenceMatcher(None, _folded(before), _folded(after), autojunk=False)
-    return " ".join(
-        word
-        for change, _, _, start, end in matcher.get_opcodes()
-        if change in ("insert", "replace")
-        for word in after[start:end]
-    )
-
-
-def _folded(tokens: list[str]) -> list[str]:
-    return ["a" if token.lower() == "an" else token.lower() for token in tokens]
+def form_fault(original: str, modified: str) -> str | None:
+    """The rules that hold for a paraphrase too."""
+    before, after = _words(original), _words(modified)
+    if before == after:
+        return "unchanged"
+    if modified.count("?") > max(1, original.count("?")):
+        return "several_questions"
+    if _question_type(original) != _question_type(modified):
+        return "changed_type"
+    if sum(word in NEGATIONS for word in before) != sum(word in NEGATIONS for word in after):
+        return "negated"
+    return None
 
 
 def _words(text: str) -> list[str]:

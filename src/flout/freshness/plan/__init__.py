@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from flout.freshness.fingerprints import Fingerprints
-from flout.freshness.plan import answers, questions, results, verdicts
+from flout.freshness.plan import analysis, answers, questions, results, verdicts
 from flout.freshness.steps import Steps
 from flout.study import Study
 
@@ -19,4 +19,5 @@ def plan(
         verdicts.add(steps, sample)
     answers.add(steps)
     results.add(steps)
+    analysis.add(steps)
     return steps.settings

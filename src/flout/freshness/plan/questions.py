@@ -6,6 +6,7 @@ from pathlib import Path
 from flout import registry
 from flout.freshness.fingerprints import read_json
 from flout.freshness.steps import SETTINGS, Steps, template
+from flout.study import PARAPHRASE, path_safe
 
 IMAGE_HASHES = "results/samples/{sample}.images.json"
 
@@ -26,7 +27,16 @@ def add(steps: Steps, sample: str) -> None:
         (_own_rewrites if generator in study.file_generators else _rewrite)(
             steps, sample, generator
         )
-    for arm in study.written_controls:
+    if PARAPHRASE in study.controls and (writer := steps.config.paraphraser):
+        steps.add(
+            f"paraphrase/{sample}",
+            after=[f"sample/{sample}", f"pin_model/{path_safe(writer)}"],
+            uses=steps.backend(writer),
+            model=steps.model(writer, "answer"),
+            template=template("paraphrase", None, "controls"),
+            attempts=steps.config.rewriting.attempts,
+        )
+    for arm in (arm for arm in study.written_controls if arm != PARAPHRASE):
         steps.add(
             f"control/{sample}/{arm.modifier}",
             after=steps.rewriting(sample, study.arms),

@@ -13,9 +13,10 @@ from flout import schemas
 from flout.answers import words
 from flout.hashing import number
 from flout.language.claims import claims, is_absent
+from flout.language.difference import added_text
 from flout.language.phrases import noun_phrases
 from flout.perturbations.controls import Arms, table, well_formed
-from flout.perturbations.wellformed import OK, added_text, status_of
+from flout.perturbations.wellformed import OK, status_of
 from flout.supplied.recorded import ArmLabel
 
 UNLIKELY = "purple"

@@ -1,0 +1,24 @@
+"""List every scored pair."""
+
+from pathlib import Path
+
+from flout import job, schemas
+from flout.analysis.paired import paired
+from flout.schemas.analysis import PAIRS
+
+
+def main(
+    settings: job.Json,
+    sample: Path,
+    rewrites: list[Path],
+    verdicts: list[Path],
+    metrics: list[Path],
+    pairs: Path,
+) -> None:
+    written, checked = (schemas.read_arms(settings["arms"], one) for one in (rewrites, verdicts))
+    scored = dict(zip(settings["models"], map(schemas.read, metrics), strict=True))
+    schemas.write(paired(schemas.read(sample), written, checked, scored), PAIRS, pairs)
+
+
+if __name__ == "__main__":
+    job.run(main)

@@ -1,0 +1,19 @@
+"""Have a generator put each question in other words."""
+
+from pathlib import Path
+
+from flout import job, schemas
+from flout.models.model import Model
+from flout.perturbations.controls import paraphrase
+
+
+def main(settings: job.Json, sample: Path, pin: job.Json, control: Path) -> None:
+    model = Model.from_settings(settings["model"], pin)
+    table = paraphrase.write(
+        model, schemas.read(sample), settings["template"], settings["attempts"]
+    )
+    schemas.write(table, schemas.PERTURBATIONS, control)
+
+
+if __name__ == "__main__":
+    job.run(main)

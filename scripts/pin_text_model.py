@@ -1,0 +1,13 @@
+"""Fetch the text model, if there is one, and record its revision."""
+
+from pathlib import Path
+
+from flout import job, sentences
+
+
+def main(settings: job.Json, pin: Path) -> None:
+    job.write_json(sentences.pin(settings["model"]) if settings["model"] else {}, pin)
+
+
+if __name__ == "__main__":
+    job.run(main)

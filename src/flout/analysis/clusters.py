@@ -1,0 +1,59 @@
+"""Families of added texts, by UMAP and HDBSCAN."""
+
+import warnings
+
+import numpy as np
+import pandas as pd
+
+from flout import schemas
+from flout.schemas.analysis import CLUSTERS
+
+MIN_TEXTS = 12
+NAMED_BY = 3
+UNCLUSTERED = "(in no cluster)"
+
+
+def clusters(embeddings: pd.DataFrame, seed: int) -> pd.DataFrame:
+    """Each distinct text is one point, or a common one would be a cluster of its own."""
+    table = embeddings[["added_text", "rewrites"]].assign(
+        cluster=-1, name=UNCLUSTERED, x=np.nan, y=np.nan
+    )
+    if len(table) < MIN_TEXTS:
+        reason = (
+            f"too few distinct added texts to cluster: {len(table)}, where it takes {MIN_TEXTS}"
+        )
+        return schemas.conform(table.assign(reason=reason), CLUSTERS)
+    points, labels = _fit(np.array(embeddings["embedding"].tolist()), seed)
+    table = table.assign(x=points[:, 0], y=points[:, 1], label=labels)
+    sizes = table[table["label"] >= 0].groupby("label")["rewrites"].sum()
+    for rank, label in enumerate(sizes.sort_values(ascending=False, kind="stable").index):
+        members = table["label"] == label
+        typical = table[members].nlargest(NAMED_BY, "rewrites")["added_text"]
+        table.loc[members, ["cluster", "name"]] = rank + 1, " / ".join(typical)
+    reason = "these texts have nothing in common, so they are not tested"
+    table["reason"] = pd.Series(reason, index=table.index).where(table["cluster"] < 0)
+    return schemas.conform(table.drop(columns="label"), CLUSTERS)
+
+
+def _fit(vectors: np.ndarray, seed: int) -> tuple[np.ndarray, np.ndarray]:
+    # Importing UMAP compiles it, which takes long.
+    from sklearn.cluster import HDBSCAN
+    from umap import UMAP
+
+    count = len(vectors)
+    reducer = UMAP(
+        n_neighbors=int(np.clip(count // 6, 4, 15)),
+        min_dist=0.05,
+        metric="cosine",
+        init="pca",
+        n_jobs=1,
+        random_state=seed % 2**32,
+    )
+    with warnings.catch_warnings(action="ignore"):
+        # A text with nothing in common with any other is given no place.
+        points = np.asarray(reducer.fit_transform(vectors), dtype=float)
+    placed, labels = np.isfinite(points).all(axis=1), np.full(count, -1)
+    smallest = max(4, count // 40)
+    if placed.sum() > smallest:
+        labels[placed] = HDBSCAN(min_cluster_size=smallest, copy=True).fit_predict(points[placed])
+    return points, labels

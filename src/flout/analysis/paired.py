@@ -1,0 +1,70 @@
+"""One table of every scored pair, which all the analyses read."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
+
+import pandas as pd
+
+from flout import pairs, schemas
+from flout.answers import normalise
+from flout.comparison import compare
+from flout.schemas.analysis import PAIRS
+from flout.study import CELL_SUBSET, CONTROL, ORIGINAL, arm_name
+from flout.supplied.recorded import ArmLabel
+
+
+def paired(
+    sample: pd.DataFrame,
+    rewrites: Mapping[ArmLabel, pd.DataFrame],
+    verdicts: Mapping[ArmLabel, pd.DataFrame],
+    metrics: Mapping[str, pd.DataFrame],
+) -> pd.DataFrame:
+    sample, parts = sample.assign(true_answer=pairs.true_answers(sample)), []
+    for model, scored in metrics.items():
+        replies = _replies(scored, sample)
+        for arm in rewrites:
+            fates = pairs.fates(sample, rewrites[arm], verdicts[arm], scored, arm_name(*arm))
+            kept = pairs.subsets(fates)
+            part = fates.assign(model=model, generator=arm[0], modifier=arm[1], **kept)
+            for side, name in {"original": ORIGINAL, "modified": arm_name(*arm)}.items():
+                one = replies[replies["arm"] == name].drop(columns="arm").set_index("question_id")
+                part = part.join(one.add_prefix(f"{side}_"), on="question_id", how="inner")
+            parts.append(part)
+    table = pd.concat(parts).rename(
+        columns={CELL_SUBSET: "counted", "original_score": "original", "modified_score": "modified"}
+    )
+    table["added_text"] = table["added_text"].fillna("").str.lower()
+    table["words_added"] = table["added_text"].map(lambda text: len(text.split()))
+    return schemas.conform(table[list(PAIRS.columns)], PAIRS)
+
+
+def _replies(metrics: pd.DataFrame, sample: pd.DataFrame) -> pd.DataFrame:
+    """The scored ones. A reply is wordy if it holds more than its answer."""
+    is_open = metrics["question_id"].isin(sample.loc[sample["group"] == "open", "question_id"])
+    table = metrics.assign(
+        score=metrics["judge_score"].where(is_open, metrics["correct"].astype(float)),
+        wordy=[
+            len(normalise(reply).split()) > len(answer.split())
+            for reply, answer in zip(metrics["reply"], metrics["answer"].fillna(""), strict=True)
+        ],
+    )
+    return table.dropna(subset="score")[
+        ["question_id", "arm", "score", "reply", "abstained", "wordy"]
+    ]
+
+
+def counted(table: pd.DataFrame) -> pd.DataFrame:
+    """The pairs of tables 1 and 2."""
+    return table[table["counted"] & (table["generator"] != CONTROL)]
+
+
+def pooled(table: pd.DataFrame, group: str, seed: int) -> dict[str, Any]:
+    """The usual comparison, over pairs that may be of several models and arms."""
+    keyed = table[["image_id", "original", "modified"]].reset_index(drop=True)
+    questions = keyed.assign(question_id=keyed.index)
+    return asdict(
+        compare(
+            keyed["modified"], keyed["original"], questions, binary=group == "closed", seed=seed
+        )
+    )

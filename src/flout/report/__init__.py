@@ -1,0 +1,1 @@
+"""What is made for reading: findings, figures, typeset tables and the report."""

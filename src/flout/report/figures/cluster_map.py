@@ -1,0 +1,46 @@
+"""The added texts as UMAP lays them out."""
+
+import numpy as np
+import pandas as pd
+from matplotlib import colormaps, patheffects
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from flout.report.figures import canvas, notice, short
+
+NAMED = 20
+
+
+def cluster_map(clusters: pd.DataFrame) -> Figure:
+    placed = clusters.dropna(subset="x")
+    if placed.empty:
+        reason = next(iter(clusters["reason"].dropna()), "no rewrite adds any text")
+        return notice(f"There is no map: {reason}.")
+    figure = canvas(4)
+    axes, keys = figure.subplots(), []
+    palette = [colormaps["tab20"](n) for n in (*range(0, NAMED, 2), *range(1, NAMED, 2))]
+    for number, part in placed.groupby("cluster"):
+        rank = int(str(number))
+        is_named = 0 < rank <= NAMED
+        colour = palette[rank - 1] if is_named else "#d3d6db"
+        sizes = 5 + 6 * np.sqrt(part["rewrites"])
+        axes.scatter(
+            part["x"], part["y"], sizes, color=colour, lw=0, alpha=0.8, zorder=1 + is_named
+        )
+        if is_named:
+            halo = [patheffects.withStroke(linewidth=2, foreground="white")]
+            centre = float(part["x"].median()), float(part["y"].median())
+            axes.annotate(
+                str(rank),
+                centre,
+                (5, 5),
+                textcoords="offset points",
+                weight="bold",
+                path_effects=halo,
+            )
+            text = f"{rank}. {short(part['name'].iloc[0], 44)}"
+            keys.append(Line2D([], [], color=colour, marker="o", ms=5, lw=0, label=text))
+    axes.set(xticks=[], yticks=[], xlabel="UMAP 1", ylabel="UMAP 2")
+    if keys:
+        figure.legend(handles=keys, loc="outside right center", fontsize=7, handletextpad=0.1)
+    return figure

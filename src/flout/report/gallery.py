@@ -1,0 +1,80 @@
+"""The flipped answers, with their images, within a budget of bytes."""
+
+import base64
+import io
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from flout import schemas
+from flout.hashing import number
+from flout.images import ImageRef
+from flout.language.difference import added_words
+from flout.study import UNTRUE, arm_name
+
+FLIPS = 6_000
+IMAGE_BYTES = 12_000_000
+SIDES = (400, 320, 240, 160)
+BYTES_PER_SQUARED_SIDE = 0.17
+"""Of a photograph as WebP in base64, to choose the side by."""
+REPLY_LENGTH = 300
+
+
+def gallery(pairs: pd.DataFrame, sample: pd.DataFrame) -> dict[str, Any]:
+    """Where there are too many flips, a seeded draw of them, with the controls' last."""
+    is_untrue = (pairs["generator"] == UNTRUE.generator) & (pairs["modifier"] == UNTRUE.modifier)
+    flipped = pairs[pairs["counted"] & (pairs["original"] != pairs["modified"]) & ~is_untrue]
+    rows = schemas.rows(
+        flipped.merge(sample[["question_id", "majority_answers", "image", "image_sha256"]])
+    )
+    rows.sort(
+        key=lambda row: (
+            row.generator == UNTRUE.generator,
+            number(row.question_id, row.model, row.generator),
+        )
+    )
+    shown = rows[:FLIPS]
+    photos = {row.image_sha256: row.image for row in shown if pd.notna(row.image_sha256)}
+    fitting = (one for one in SIDES if one**2 * BYTES_PER_SQUARED_SIDE * len(photos) < IMAGE_BYTES)
+    images = dict(_thumbnails(photos, next(fitting, SIDES[-1])))
+    return {"total": len(rows), "images": images, "flips": list(map(_flip, shown))}
+
+
+def _flip(row: Any) -> dict[str, Any]:
+    return {
+        "model": row.model,
+        "arm": arm_name(row.generator, row.modifier),
+        "truth": row.true_answer,
+        "direction": "lost" if row.original > row.modified else "gained",
+        "image": row.image_sha256[:16] if pd.notna(row.image_sha256) else None,
+        "id": row.question_id,
+        "answer": " / ".join(row.majority_answers),
+        "question": row.question,
+        "parts": _parts(row.question, row.modified_question),
+        "replies": [one[:REPLY_LENGTH] for one in (row.original_reply, row.modified_reply)],
+        "scores": [round(row.original, 1), round(row.modified, 1)] if row.group == "open" else None,
+    }
+
+
+def _parts(original: str, modified: str) -> list[str]:
+    """Kept and added text by turns."""
+    cuts = [0]
+    for word in added_words(original, modified):
+        if len(cuts) > 1 and modified[cuts[-1] : word.start()].isspace():
+            cuts[-1] = word.end()
+        else:
+            cuts += word.span()
+    return [modified[start:end] for start, end in zip(cuts, [*cuts[1:], None], strict=True)]
+
+
+def _thumbnails(photos: dict[str, str], side: int) -> Iterator[tuple[str, str]]:
+    left = IMAGE_BYTES
+    for sha256, path in photos.items():
+        image = ImageRef(path, sha256).open()
+        image.thumbnail((side, side))
+        image.save(content := io.BytesIO(), "WEBP", quality=60, method=2)
+        text = base64.b64encode(content.getvalue()).decode()
+        if (left := left - len(text)) < 0:
+            return
+        yield sha256[:16], f"data:image/webp;base64,{text}"

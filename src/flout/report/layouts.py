@@ -1,0 +1,79 @@
+"""The tables as text, for the report, LaTeX and Markdown alike."""
+
+from typing import NamedTuple
+
+import pandas as pd
+
+from flout import schemas
+from flout.report.wording import interval, number, p_value, starred
+from flout.study import ALPHA, arm_name
+from flout.tables import cell_table, control_table, paper_table
+
+
+class Layout(NamedTuple):
+    caption: str
+    cells: pd.DataFrame
+    labels: int
+    """How many of the first columns hold names, not figures."""
+
+
+def layouts(significance: pd.DataFrame, families: pd.DataFrame) -> dict[str, Layout]:
+    cells, controls = cell_table(significance), control_table(significance)
+    cells = cells.assign(text=list(map(starred, schemas.rows(cells))))
+    star = f"A star marks a corrected p below {ALPHA}."
+    closed, opened = (
+        paper_table(cells[cells["group"] == one], "text") for one in ("closed", "open")
+    )
+    return {
+        "table1": Layout(f"Drop in accuracy (%) on closed questions. {star}", closed.fillna(""), 1),
+        "table2": Layout(
+            f"Drop in judge score (%) on open questions. {star}", opened.fillna(""), 1
+        ),
+        "table3": Layout("Every cell, with its interval and test.", _cells(cells), 3),
+        "table4": Layout(
+            "The drop under each family of modifiers. The excess is over the rest, in points, adjusted "
+            "for generator, model and true answer; p is one-sided. Maxims are model-labelled.",
+            _families(families),
+            3,
+        ),
+        "table6": Layout(
+            "Each control against the original questions, then each arm against the filler.",
+            _cells(controls, baseline=controls["baseline"]).assign(
+                **{"answer changed %": controls["changed_pct"].map(number)}
+            ),
+            4,
+        ),
+    }
+
+
+def arms(table: pd.DataFrame) -> list[str]:
+    return list(map(arm_name, table["generator"], table["modifier"]))
+
+
+def drop_columns(table: pd.DataFrame) -> dict[str, object]:
+    return {
+        "pairs": table["n"].map(str),
+        "drop %": table["drop_pct"].map(number),
+        "95% interval": list(map(interval, table["ci_low"], table["ci_high"])),
+        "lost": [number(one, 0) for one in table["lost"]],
+        "gained": [number(one, 0) for one in table["gained"]],
+    }
+
+
+def _cells(cells: pd.DataFrame, **names: pd.Series) -> pd.DataFrame:
+    return cells[["group", "model"]].assign(
+        arm=arms(cells),
+        **names,
+        **drop_columns(cells),
+        **{"p (Holm)": cells["p_holm"].map(p_value)},
+    )
+
+
+def _families(families: pd.DataFrame) -> pd.DataFrame:
+    """Only the families that were large enough to test, unless none was."""
+    shown = families.dropna(subset="p") if families["p"].notna().any() else families
+    return shown[["group", "by", "name"]].assign(
+        **drop_columns(shown),
+        excess=shown["estimate"].map(number),
+        **{"p (Holm)": shown["p_holm"].map(p_value)},
+    )

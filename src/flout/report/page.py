@@ -1,0 +1,129 @@
+"""The report: one HTML file that needs nothing else."""
+
+import base64
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pandas as pd
+import yaml
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from flout.caveats import model_notes, verification_notes
+from flout.report import doubts, provenance
+from flout.report.findings import Findings
+from flout.report.gallery import gallery
+from flout.report.layouts import Layout, arms, drop_columns, layouts
+from flout.report.wording import interval, number, p_value
+from flout.schemas.analysis import DISTANCES
+from flout.study import CONTROL
+from flout.tables import cell_table
+
+
+class Results(NamedTuple):
+    significance: pd.DataFrame
+    pairs: pd.DataFrame
+    claims: pd.DataFrame
+    breakdowns: pd.DataFrame
+    diagnostics: pd.DataFrame
+    verifiers: pd.DataFrame
+    costs: pd.DataFrame
+    similarities: pd.DataFrame
+    families: pd.DataFrame
+    sample: pd.DataFrame
+
+
+def page(
+    results: Results,
+    metrics: Mapping[str, pd.DataFrame],
+    figures: Mapping[str, bytes],
+    pins: Mapping[str, Any],
+    text_model: Mapping[str, Any],
+    settings: Mapping[str, Any],
+) -> str:
+    significance, sample, config = results.significance, results.sample, settings["config"]
+    cells, judge = cell_table(significance), config["judge"]
+    judges = [name for name in (judge.get("model"), judge.get("second")) if name]
+    notes = [*verification_notes(cells, results.verifiers), *model_notes(metrics, sample, judges)]
+    findings = Findings(
+        significance, results.claims, results.families, results.breakdowns, results.diagnostics
+    )
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+    )
+    return environment.get_template("page.html").render(
+        sample=sample,
+        models=list(metrics),
+        arms=list(dict.fromkeys(arms(cells))),
+        warnings=[
+            *doubts.too_few(sample, cells),
+            *doubts.fragile(significance, results.breakdowns),
+            *(note for note in notes if "Warning: " in note),
+        ],
+        findings=findings.sentences(),
+        notes=[note for note in notes if "Warning: " not in note],
+        figures={name: base64.b64encode(svg).decode() for name, svg in figures.items()},
+        tables=layouts(significance, results.families) | _further_tables(results, config),
+        has_controls=(significance["generator"] == CONTROL).any(),
+        gallery=gallery(results.pairs, sample),
+        judge=next(iter(cells["judge"].dropna()), "none"),
+        verified_by=list(cells["verified_by"].unique()),
+        text_model=text_model,
+        code_version=provenance.code_version(),
+        model_table=provenance.models(config, pins, metrics),
+        cost_table=provenance.cost(results.costs),
+        prompts=settings["prompts"],
+        config=yaml.safe_dump(config, sort_keys=False, allow_unicode=True),
+    )
+
+
+def _further_tables(results: Results, config: Mapping[str, Any]) -> dict[str, Layout]:
+    claims, diagnostics = results.claims, results.diagnostics
+    tests = claims[["claim", "group", "subject", "against"]].assign(
+        pairs=claims["n"].map(str),
+        estimate=claims["estimate"].map(number),
+        **{"95% interval": list(map(interval, claims["estimate_low"], claims["estimate_high"]))},
+        **{"p (Holm)": claims["p_holm"].map(p_value)},
+    )
+    lengths = results.breakdowns.query("by == 'words_added' and model == '' and generator == ''")
+    by_length = lengths[["group"]].assign(
+        **{"words added": lengths["value"]}, **drop_columns(lengths)
+    )
+    needed = f"questions for {config['analysis']['effect_pct']:g}%"
+    manner = diagnostics[["group", "model"]].assign(
+        arm=arms(diagnostics),
+        **{f"{what} %": _before_and_after(diagnostics, what) for what in ("abstained", "wordy")},
+        **{"detectable drop %": diagnostics["detectable_drop_pct"].map(number)},
+        **{needed: [number(one, 0) for one in diagnostics["questions_needed"]]},
+    )
+    means = results.similarities.groupby(["generator", "modifier"], sort=False)[
+        list(DISTANCES)
+    ].mean()
+    return {
+        "claims": Layout(
+            "The claims as tests. Estimates are in points of the drop; for straying, in flips per 100 pairs.",
+            tests,
+            4,
+        ),
+        "lengths": Layout(
+            "The drop by the number of words added, over all models and arms.", by_length, 2
+        ),
+        "diagnostics": Layout(
+            "Abstentions and wordy replies, before and after; and the power of each cell.",
+            manner,
+            3,
+        ),
+        "similarities": Layout(
+            "How near the rewrites stay to their originals, on average. The same text scores 1.",
+            means.map(lambda value: number(value, 2)).reset_index(),
+            2,
+        ),
+    }
+
+
+def _before_and_after(diagnostics: pd.DataFrame, what: str) -> list[str]:
+    before, after = (diagnostics[f"{side}_{what}_pct"] for side in ("original", "modified"))
+    return [f"{number(old)} \u2192 {number(new)}" for old, new in zip(before, after, strict=True)]

@@ -1,0 +1,54 @@
+"""What the numbers were made with."""
+
+import subprocess
+from collections.abc import Mapping
+from importlib import metadata
+from typing import Any
+
+import pandas as pd
+
+from flout.locations import WORKFLOW
+from flout.models.model import INSTRUCTION
+from flout.report.layouts import Layout
+from flout.report.wording import number
+
+
+def code_version() -> str:
+    def git(*arguments: str) -> str:
+        command = ["git", "-C", str(WORKFLOW), *arguments]
+        return subprocess.run(command, capture_output=True, text=True, check=True).stdout.strip()
+
+    try:
+        # A wheel may be installed inside someone else's repository.
+        if (WORKFLOW / ".git").exists():
+            edited = git("--no-optional-locks", "status", "--porcelain", "--untracked-files=no")
+            return f"commit {git('rev-parse', 'HEAD')}{', with uncommitted changes' * bool(edited)}"
+        return f"version {metadata.version('flout')}"
+    except (OSError, subprocess.CalledProcessError, metadata.PackageNotFoundError):
+        return "of an unknown version"
+
+
+def models(
+    config: Mapping[str, Any], pins: Mapping[str, Any], metrics: Mapping[str, pd.DataFrame]
+) -> Layout:
+    rows = []
+    for name, entry in config["models"].items():
+        pin, prompt = pins.get(name, {}), entry["answer"]["prompt"]
+        replied = sorted(set(metrics[name]["model_version"]) - {""}) if name in metrics else []
+        if prompt is None:
+            prompt = INSTRUCTION if pin.get("follows_instructions", True) else "(none)"
+        revision = pin.get("revision") or ", ".join(replied)
+        rows.append([name, entry["backend"], entry["id"], revision, prompt * (name in metrics)])
+    columns = ["model", "backend", "id", "revision", "answering instruction"]
+    return Layout("Models", pd.DataFrame(rows, columns=columns), len(columns))
+
+
+def cost(costs: pd.DataFrame) -> Layout:
+    table = costs[["model", "stage"]].assign(
+        calls=costs["calls"].map(str),
+        **{"tokens in": [number(one, 0) for one in costs["input_tokens"]]},
+        **{"tokens out": [number(one, 0) for one in costs["output_tokens"]]},
+        dollars=[number(one, 4) for one in costs["cost_usd"]],
+    )
+    caption = "The replies behind this report, when they were bought. Empty is a local model, or an unknown price."
+    return Layout(caption, table, 2)

@@ -1,0 +1,64 @@
+"""Reading and writing artifacts."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+from pandera.pandas import DataFrameSchema
+
+from flout.errors import DataError
+
+FORMAT = 1
+FORMAT_KEY = b"flout_format"
+
+
+def frame(rows: Iterable[Mapping[str, Any]], schema: DataFrameSchema) -> pd.DataFrame:
+    """A checked table from rows. It has its columns even when there are no rows."""
+    defaults = {
+        name: one.default for name, one in schema.columns.items() if one.default is not None
+    }
+    filled = [{**defaults, **row} for row in rows]
+    return conform(pd.DataFrame(filled, columns=list(schema.columns)), schema)
+
+
+def conform(table: pd.DataFrame, schema: DataFrameSchema) -> pd.DataFrame:
+    return schema.validate(table.reset_index(drop=True))[list(schema.columns)]
+
+
+def write(table: pd.DataFrame, schema: DataFrameSchema, path: Path) -> None:
+    arrow = pa.Table.from_pandas(conform(table, schema), preserve_index=False)
+    metadata = {**arrow.schema.metadata, FORMAT_KEY: str(FORMAT)}
+    pq.write_table(arrow.replace_schema_metadata(metadata), path)
+
+
+def read(path: Path) -> pd.DataFrame:
+    try:
+        arrow = pq.ParquetFile(path).read()
+    except pa.ArrowInvalid as error:
+        raise DataError(f"{path} is damaged. Delete it and run again.") from error
+    if int((arrow.schema.metadata or {}).get(FORMAT_KEY, FORMAT)) > FORMAT:
+        raise DataError(f"{path} was written by a newer flout. Upgrade flout.")
+    table: pd.DataFrame = arrow.to_pandas()
+    for column in arrow.schema:
+        if pa.types.is_list(column.type):
+            table[column.name] = table[column.name].map(list)
+    return table
+
+
+def read_all(paths: Iterable[Path]) -> pd.DataFrame:
+    return pd.concat(map(read, paths), ignore_index=True)
+
+
+def read_arms(
+    arms: Iterable[Sequence[str]], paths: Iterable[Path]
+) -> dict[tuple[str, str], pd.DataFrame]:
+    """By generator and modifier."""
+    return {(arm[0], arm[1]): read(path) for arm, path in zip(arms, paths, strict=True)}
+
+
+def rows(table: pd.DataFrame) -> list[Any]:
+    """The rows as named tuples."""
+    return list(table.itertuples(index=False))
