@@ -21,6 +21,7 @@ def test_a_killed_run_keeps_its_replies_and_ends_in_the_same_tables(tmp_path):
     project.configure(
         sample={"size": 8}, generators=["blip"], evaluate=["smolvlm-256m"], modifiers=["visual"]
     )
+    project.configure(controls=[], verification={"by": "none"})
     project.run("results/perturbations/study/blip/visual.parquet")
     shutil.copytree(tmp_path / "cache", tmp_path / "cache of the rewrites")
     rewriting = len(stored(project))

@@ -12,7 +12,7 @@ from pathlib import Path
 import pandas as pd
 import yaml
 
-from support import ROOT
+from support import ROOT, data, fake_backend
 
 TABLES = (
     "table1.csv",
@@ -45,6 +45,9 @@ class Project:
         self.config_file.write_text(yaml.safe_dump(earlier | keys))
 
     def start(self, *arguments, **environment):
+        """Unless a target is given, the study stops short of the analyses, which take long."""
+        if not any(str(one).startswith(("results/", "all", "--report")) for one in arguments):
+            arguments = ("paper", *arguments)
         snakemake = Path(sys.executable).with_name("snakemake")
         return subprocess.Popen(
             [
@@ -72,7 +75,9 @@ class Project:
     def planned(self, *targets):
         """How many jobs of each rule a dry run lists, less bookkeeping."""
         jobs = Counter(re.findall(r"^(?:local)?rule (\w+):", self.run(*targets, "-n"), re.M))
-        return {rule: count for rule, count in jobs.items() if rule not in ("all", "settings")}
+        return {
+            rule: count for rule, count in jobs.items() if rule not in ("all", "paper", "settings")
+        }
 
     def take_calls(self):
         """The fake backend's loads and requests since the last look."""
@@ -96,3 +101,25 @@ class Project:
 
     def rebuilt_since(self, dates):
         return {name for name, date in self.dates().items() if dates.get(name) != date}
+
+
+CONFIG = {
+    "dataset": {"kind": "vqav2", "path": "my data"},
+    "sample": {"sampler": "random", "size": 16},
+    "models": {name: {"backend": "transformers", "id": name} for name in ("one", "two")},
+    "generators": ["one"],
+    "evaluate": ["one"],
+    "modifiers": ["visual"],
+    "judge": {"kind": "vqa"},
+    "verification": {"by": "none"},
+    "controls": [],
+}
+
+
+def make_project(root):
+    checkout = copy_checkout(root / "check out")
+    shutil.copy(fake_backend.__file__, checkout / "src/flout/models/backends/local/__init__.py")
+    project = Project(root / "étude 1", checkout)
+    data.write_vqa(project.directory / "my data")
+    project.configure(**CONFIG)
+    return project

@@ -2,29 +2,7 @@ import shutil
 
 import pytest
 
-from support import data, fake_backend
-from support.project import Project, copy_checkout
-
-CONFIG = {
-    "dataset": {"kind": "vqav2", "path": "my data"},
-    "sample": {"sampler": "random", "size": 16},
-    "models": {name: {"backend": "transformers", "id": name} for name in ("one", "two")},
-    "generators": ["one"],
-    "evaluate": ["one"],
-    "modifiers": ["visual"],
-    "judge": {"kind": "vqa"},
-    "verification": {"by": "none"},
-    "controls": [],
-}
-
-
-def make_project(root):
-    checkout = copy_checkout(root / "check out")
-    shutil.copy(fake_backend.__file__, checkout / "src/flout/models/backends/local/__init__.py")
-    project = Project(root / "étude 1", checkout)
-    data.write_vqa(project.directory / "my data")
-    project.configure(**CONFIG)
-    return project
+from support.project import make_project
 
 
 @pytest.fixture

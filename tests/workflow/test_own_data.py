@@ -1,4 +1,5 @@
 import csv
+import html
 import re
 import shutil
 
@@ -40,7 +41,7 @@ def test_odd_names_and_texts_survive_a_run_that_needs_no_torch(tmp_path):
     project = recorded(tmp_path, rows, judge={"kind": "vqa"})
     (tmp_path / "blocked").mkdir()
     (tmp_path / "blocked/torch.py").write_text("raise ImportError('torch is not installed')")
-    output = project.run(PYTHONPATH=f"{tmp_path / 'blocked'}:{ROOT / 'src'}")
+    output = project.run("all", PYTHONPATH=f"{tmp_path / 'blocked'}:{ROOT / 'src'}")
     assert "fail the well-formedness checks: ../g/@a/b 1 of 4" in " ".join(output.split())
 
     with (project.results / "table2.csv").open() as file:
@@ -66,7 +67,11 @@ def test_the_authors_data_gives_the_independently_calculated_cells(tmp_path, ref
     shutil.copytree(reference_data / "authors", tmp_path / "authors")
     study = yaml.safe_load((ROOT / "studies/authors.yaml").read_text())
     project.configure(**study | {"dataset": study["dataset"] | {"path": "authors"}})
-    assert "gpt4o.csv has 2 columns named `ans_gemini_modques`" in project.run()
+    project.configure(judge={"kind": "vqa"})
+    assert "gpt4o.csv has 2 columns named `ans_gemini_modques`" in project.run("all")
+    report = html.unescape((project.results / "report.html").read_text())
+    assert "closed questions, the column gemini/visual does not survive the well-formed" in report
+    assert "gemini's modifiers the loss falls on questions whose answer is \u201cno" in report
 
     expected = pd.read_csv(reference_data / "authors-expected.csv")
     found = project.read("table3.csv").query("group == 'closed'")

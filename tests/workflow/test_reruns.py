@@ -40,7 +40,7 @@ def test_deleting_a_cell_rebuilds_it_and_what_follows(finished):
         f"cells/{cell}",
         f"subsets/{cell}",
         "significance/cells.parquet",
-        *"table1.csv table2.csv table3.csv subsets.csv summary.txt".split(),
+        *"table1.csv table2.csv table3.csv table6.csv subsets.csv summary.txt".split(),
     }
     assert finished.tables() == tables
 

@@ -23,7 +23,9 @@ def breakdowns(pairs: pd.DataFrame, seed: int) -> pd.DataFrame:
         {"model": "", "generator": "", "modifier": "", "by": by, **scope}
         | pooled(part, scope["group"], seed)
         for by, table, keys in _splits(pairs)
-        for values, part in table.groupby(["group", *keys, "value"], observed=True)
+        for values, part in table.sort_values(["group", "value"], kind="stable").groupby(
+            ["group", *keys, "value"], observed=True, sort=False
+        )
         for scope in [dict(zip(["group", *keys, "value"], map(str, values), strict=True))]
     )
     return schemas.frame(rows, BREAKDOWNS)

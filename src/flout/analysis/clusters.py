@@ -38,11 +38,17 @@ def clusters(embeddings: pd.DataFrame, seed: int) -> pd.DataFrame:
 def _fit(vectors: np.ndarray, seed: int) -> tuple[np.ndarray, np.ndarray]:
     # Importing UMAP compiles it, which takes long.
     from sklearn.cluster import HDBSCAN
+    from sklearn.neighbors import NearestNeighbors
     from umap import UMAP
 
     count = len(vectors)
+    neighbours = int(np.clip(count // 6, 4, 15))
+    # Exact, and many times quicker than UMAP's own search at this size.
+    search = NearestNeighbors(n_neighbors=neighbours, metric="cosine").fit(vectors)
+    distances, nearest = search.kneighbors(vectors)
     reducer = UMAP(
-        n_neighbors=int(np.clip(count // 6, 4, 15)),
+        n_neighbors=neighbours,
+        precomputed_knn=(nearest, distances.astype(np.float32)),
         min_dist=0.05,
         metric="cosine",
         init="pca",
@@ -53,7 +59,9 @@ def _fit(vectors: np.ndarray, seed: int) -> tuple[np.ndarray, np.ndarray]:
         # A text with nothing in common with any other is given no place.
         points = np.asarray(reducer.fit_transform(vectors), dtype=float)
     placed, labels = np.isfinite(points).all(axis=1), np.full(count, -1)
-    smallest = max(4, count // 40)
+    smallest = max(4, count // 50)
+    # Without a limit, most of a large set of adjectives would be one cluster.
+    finder = HDBSCAN(smallest, min(smallest, 8), max_cluster_size=max(60, count // 6), copy=True)
     if placed.sum() > smallest:
-        labels[placed] = HDBSCAN(min_cluster_size=smallest, copy=True).fit_predict(points[placed])
+        labels[placed] = finder.fit_predict(points[placed])
     return points, labels

@@ -20,7 +20,7 @@ CHECKS = {
 
 def too_few(sample: pd.DataFrame, cells: pd.DataFrame) -> Iterator[str]:
     if (images := sample["image_id"].nunique()) < FEW_IMAGES:
-        yield f"The sample has too few images ({images}) to conclude anything. It takes {FEW_IMAGES}."
+        yield f"The sample has too few images ({images}) to conclude anything."
     elif thin := ((cells["n"] < FEW_PAIRS) | (cells["images"] < FEW_IMAGES)).sum():
         yield (
             f"{thin} of {len(cells)} cells have too few pairs or images to conclude much from: "
@@ -67,9 +67,10 @@ def _vanishes(clear: Any, other: Any) -> bool:
 
 def _warning(group: str, arm: str, cell: Any, other: Any) -> str:
     check, pairs = CHECKS[other.subset]
+    scope = f"for {cell.model}" if cell.model else "over all models"
     verdict = f"does not survive {check}" if cell.p_holm < ALPHA else "depends on which pairs count"
     return (
         f"On {group} questions, the column {arm} {verdict}. Its drop "
-        f"{f'for {cell.model}' if cell.model else 'over all models'} is {number(cell.drop_pct)}% in "
-        f"the tables ({cell.n:,} pairs), and {number(other.drop_pct)}% on {pairs} ({other.n:,} pairs)."
+        f"{scope} is {number(cell.drop_pct)}% in the tables ({cell.n:,} pairs), and "
+        f"{number(other.drop_pct)}% on {pairs} ({other.n:,} pairs)."
     )

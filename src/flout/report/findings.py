@@ -77,7 +77,7 @@ class Findings:
             for sign, what in {1: "drop", -1: "gain"}.items():
                 found = holding[sign * holding["drop_pct"] > 0]
                 if len(found):
-                    top: Any = found.loc[found["drop_pct"].abs().idxmax()]
+                    top = max(schemas.rows(found), key=lambda cell: abs(cell.drop_pct))
                     which = "the largest is" if len(found) > 1 else "it is"
                     yield (
                         f"A {what} holds up in {len(found)} of the {len(part)} cells on {group} "
@@ -125,9 +125,9 @@ class Findings:
         for row in schemas.rows(holding.head(SHOWN)):
             source = " (model-labelled)" * (row.by == "maxim")
             yield (
-                f"On {row.group} questions, the {row.by} \u201c{row.name}\u201d{source} has a drop of "
-                f"{number(row.drop_pct)}%, which is {number(row.estimate)} points more than the rest "
-                f"after adjustment ({row.n:,} pairs; {_corrected(row)})."
+                f"On {row.group} questions, the {row.by} \u201c{row.name}\u201d{source} has a "
+                f"drop of {number(row.drop_pct)}%, which is {number(row.estimate)} points more "
+                f"than the rest after adjustment ({row.n:,} pairs; {_corrected(row)})."
             )
         if len(holding) > SHOWN:
             yield f"Table 4 has {len(holding) - SHOWN} more families that stand out."
@@ -137,8 +137,9 @@ class Findings:
     def _further_claims(self) -> Iterator[str]:
         for row in (own := self._claim("own_rewrites")):
             yield (
-                f"On {row.group} questions, a model does {'worse' if row.estimate > 0 else 'better'} "
-                f"on its own rewrites than its row and column predict ({_evidence(row, 'the extra drop')})."
+                f"On {row.group} questions, a model does "
+                f"{'worse' if row.estimate > 0 else 'better'} on its own rewrites than its row "
+                f"and column predict ({_evidence(row, 'the extra drop')})."
             )
         if not own and self._was_tested("own_rewrites"):
             yield "There is no evidence that a model does better or worse on its own rewrites."
@@ -146,8 +147,9 @@ class Findings:
         for row in strongest.values():
             yield (
                 f"Rewrites that stray further from their {row.group} question flip "
-                f"{'more' if row.estimate > 0 else 'fewer'} scores: {number(abs(row.estimate))} in 100 "
-                f"pairs for each standard deviation of {MEASURES[row.subject]} ({_corrected(row)})."
+                f"{'more' if row.estimate > 0 else 'fewer'} scores: {number(abs(row.estimate))} "
+                f"in 100 pairs for each standard deviation of {MEASURES[row.subject]} "
+                f"({_corrected(row)})."
             )
 
     def _controls(self) -> Iterator[str]:
@@ -175,8 +177,8 @@ class Findings:
         ]
         if others and "" in changed:
             yield (
-                f"In this sample, {number(changed[''])}% of closed answers change under a modifier, "
-                f"beside {listed(others)}."
+                f"In this sample, {number(changed[''])}% of closed answers change under a "
+                f"modifier, beside {listed(others)}."
             )
 
     def _power(self) -> Iterator[str]:
@@ -184,7 +186,7 @@ class Findings:
             if group in self._groups:
                 yield (
                     f"A typical cell on {group} questions could detect a drop of "
-                    f"{number(cells['detectable_drop_pct'].median())}%; a smaller one may be missed."
+                    f"{number(cells['detectable_drop_pct'].median())}%, and may miss less."
                 )
 
 

@@ -1,6 +1,6 @@
 """The tables as text, for the report, LaTeX and Markdown alike."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -31,8 +31,9 @@ def layouts(significance: pd.DataFrame, families: pd.DataFrame) -> dict[str, Lay
         ),
         "table3": Layout("Every cell, with its interval and test.", _cells(cells), 3),
         "table4": Layout(
-            "The drop under each family of modifiers. The excess is over the rest, in points, adjusted "
-            "for generator, model and true answer; p is one-sided. Maxims are model-labelled.",
+            "The drop under each family of modifiers. The excess is over the rest, in points, "
+            "adjusted for generator, model and true answer; p is one-sided. Maxims are "
+            "model-labelled.",
             _families(families),
             3,
         ),
@@ -50,7 +51,7 @@ def arms(table: pd.DataFrame) -> list[str]:
     return list(map(arm_name, table["generator"], table["modifier"]))
 
 
-def drop_columns(table: pd.DataFrame) -> dict[str, object]:
+def drop_columns(table: pd.DataFrame) -> dict[str, Any]:
     return {
         "pairs": table["n"].map(str),
         "drop %": table["drop_pct"].map(number),

@@ -104,7 +104,8 @@ def _further_tables(results: Results, config: Mapping[str, Any]) -> dict[str, La
     ].mean()
     return {
         "claims": Layout(
-            "The claims as tests. Estimates are in points of the drop; for straying, in flips per 100 pairs.",
+            "The claims as tests. Estimates are in points of the drop; for straying, "
+            "in flips per 100 pairs.",
             tests,
             4,
         ),

@@ -50,5 +50,5 @@ def cost(costs: pd.DataFrame) -> Layout:
         **{"tokens out": [number(one, 0) for one in costs["output_tokens"]]},
         dollars=[number(one, 4) for one in costs["cost_usd"]],
     )
-    caption = "The replies behind this report, when they were bought. Empty is a local model, or an unknown price."
+    caption = "The replies behind this report. Empty stands for a local model or an unknown price."
     return Layout(caption, table, 2)

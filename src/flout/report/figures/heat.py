@@ -24,16 +24,15 @@ def heat_map(cells: pd.DataFrame, label: str) -> Figure:
     for cell in schemas.rows(cells):
         y, x = models.index(cell.model), arms.index((cell.generator, cell.modifier))
         drops[y, x] = cell.drop_pct
-        ink = "white" if abs(cell.drop_pct) > 0.75 * limit else "black"
         text = starred(cell).replace("-", "\u2212") or "\u2013"
         weight = "bold" if text.endswith("*") else "normal"
-        axes.text(x, y - 0.1, text, ha="center", va="center", color=ink, size=9, weight=weight)
-        axes.text(x, y + 0.24, f"n = {cell.n}", ha="center", va="center", color=ink, size=6)
+        axes.text(x, y - 0.1, text, ha="center", va="center", size=9, weight=weight)
+        axes.text(x, y + 0.24, f"n = {cell.n}", ha="center", va="center", size=6)
         if cell.drop_pct == worst.get(cell.modifier):
             axes.add_patch(Rectangle((x - 0.47, y - 0.45), 0.94, 0.9, fill=False, lw=1.5, zorder=3))
     edges = np.arange(len(arms) + 1) - 0.5, np.arange(len(models) + 1) - 0.5
     mesh = axes.pcolormesh(
-        *edges, drops, cmap="RdBu_r", vmin=-1.25 * limit, vmax=1.25 * limit, ec="white", lw=1
+        *edges, drops, cmap="RdBu_r", vmin=-1.6 * limit, vmax=1.6 * limit, ec="white", lw=1
     )
     axes.set_xticks(
         range(len(arms)), [f"{short(who, 14)}\n{short(kind, 14)}" for who, kind in arms], size=7
