@@ -62,7 +62,7 @@ def test_the_claims_find_a_hard_generator_an_own_advantage_and_a_true_answer():
     assert "Under g's modifiers" not in said
 
 
-def test_a_cell_detects_its_detectable_drop_about_four_times_in_five():
+def test_the_detectable_drop_follows_the_usual_formula_for_paired_data():
     cell = effects.study(lambda *_: 0.06).diagnostics.iloc[0]
     # 600 pairs, a baseline of 0.8, and 8% that differ; the test's level is 0.05 / 4.
     expected = 100 * (2.5 + 0.84) * np.sqrt(0.08 / 600) / 0.8
