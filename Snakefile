@@ -8,9 +8,10 @@ from snakemake.utils import min_version
 from flout import launch
 from flout.freshness.plan.questions import IMAGE_HASHES
 from flout.freshness.steps import SETTINGS
-from flout.locations import TASKS
+from flout.locations import CHECKPOINT, TABLE5, TASKS
 from flout.scheduling import Scheduling
-from flout.study import GROUPINGS, GROUPS, PARAPHRASE, PEOPLE, STUDY_SAMPLE, UNTRUE, path_safe
+from flout.study import GROUPINGS, GROUPS, PARAPHRASE, PEOPLE, STUDY_SAMPLE, path_safe
+from flout.study.training import Row, sample_of
 
 min_version("9.27")
 
@@ -31,6 +32,11 @@ wildcard_constraints:
     model="[^/]+",
     verifier="[^/]+",
     modifier="[^/]+",
+    group="|".join(GROUPS),
+    trained="[^/]+",
+    recipe="[^/]+",
+    sampler="[^/]+",
+    seed=r"\d+",
 
 
 include: "rules/paths.smk"
@@ -54,8 +60,14 @@ include: "rules/verification.smk"
 include: "rules/scoring.smk"
 include: "rules/statistics.smk"
 include: "rules/tables.smk"
+include: "rules/training.smk"
 include: "rules/analysis.smk"
 include: "rules/report.smk"
+
+
+if needs.on_submit_host and not STUDY.config.is_recorded:
+
+    include: "rules/submit_host.smk"
 
 
 rule paper:

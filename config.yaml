@@ -7,7 +7,7 @@ dataset: {kind: demo}
 #   {kind: table, path: FILE}        your own images and questions
 #   {kind: recorded, path: FILE}     answers that you gathered elsewhere
 #   {kind: authors}                  replies that the paper's first author published
-sample: {sampler: question_type, size: 1000} # question_type | random | all
+sample: {sampler: question_type, size: 1000} # question_type | random | diverse | all
 
 # A catalogue: only the models named under `generators` and `evaluate` are fetched.
 models:
@@ -27,3 +27,9 @@ scoring: {mode: standard, unanswered: exclude}
 analysis: {text_model: auto, maxims_by: null, effect_pct: 5}
 
 shards: 1
+
+# Only for results/table5.csv.
+train: {model: smolvlm-256m, samplers: [random, diverse], recipes: [original, augmented], seeds: [0]}
+
+# Only for --profile slurm.
+cluster: {account: null, partition: null, gpu_partition: null, hosted_on_submit_host: false}

@@ -17,7 +17,7 @@ dependencies:
   - pip
   - pip:
       - transformers>=5.27,<6
-      - sentence-transformers>=6
+      - peft>=0.17
       - textblob>=0.19
       # For a judging job with one local and one hosted judge.
       - anthropic>=2.25,<3

@@ -108,12 +108,12 @@ rule maxims:
         usage="results/usage/maxims/study.json",
     log:
         "logs/maxims.log",
+    localrule: needs.maxims.stays_local
     conda:
         needs.maxims.env
     threads: needs.maxims.threads
     resources:
         **needs.maxims.resources(),
-        runtime=480,
     shell:
         "python {input.script:q} --log {log:q} --settings {input.settings:q}"
         " --sample {input.sample:q} --rewrites {input.rewrites:q} --pin {input.pin:q}"

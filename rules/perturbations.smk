@@ -23,7 +23,6 @@ rule rewrite:
     threads: needs.rewrite.threads
     resources:
         **needs.rewrite.resources(),
-        runtime=480,
     shell:
         "python {input.script:q} --log {log:q} --settings {input.settings:q}"
         " --sample {input.sample:q} --pin {input.pin:q} --rewrites {output.rewrites:q}"
@@ -35,7 +34,7 @@ rule own_rewrites:
     input:
         script=SCRIPTS / "own_rewrites.py",
         settings=settings.of("own_rewrites/{sample}/{generator}/{modifier}"),
-        questions=rules.dataset.output.questions,
+        questions=QUESTIONS,
         sample=rules.sample.output.sample,
     output:
         rewrites=REWRITE,
@@ -90,12 +89,12 @@ rule paraphrase:
         usage="results/usage/paraphrase/{sample}.json",
     log:
         "logs/paraphrase/{sample}.log",
+    localrule: needs.paraphrase.stays_local
     conda:
         needs.paraphrase.env
     threads: needs.paraphrase.threads
     resources:
         **needs.paraphrase.resources(),
-        runtime=480,
     shell:
         "python {input.script:q} --log {log:q} --settings {input.settings:q}"
         " --sample {input.sample:q} --pin {input.pin:q} --control {output.control:q}"

@@ -1,14 +1,29 @@
 # The sample and its rewrites -> results/shards/ -> results/predictions/
 
 
+def answered_by(wildcards):
+    return of_arms(REWRITE, STUDY.arms_answered_by(wildcards.model), STUDY_SAMPLE)
+
+
+def pin_of(wildcards):
+    training, variant = STUDY.training, STUDY.training.variants.get(wildcards.model)
+    if variant and variant.row.is_trained:
+        return rules.train.output.pin.format(
+            trained=training.model, seed=variant.seed, **variant.row._asdict()
+        )
+    return rules.pin_model.output.pin.format(
+        selected=training.model if variant else wildcards.model
+    )
+
+
 rule answer:
     """One model answers every wording of the questions about one shard of the images."""
     input:
         script=SCRIPTS / "answer.py",
         settings=settings.of("answer/{model}"),
         sample=SAMPLE,
-        rewrites=REWRITES,
-        pin=rules.pin_model.output.pin.format(selected="{model}"),
+        rewrites=answered_by,
+        pin=pin_of,
     output:
         predictions="results/shards/{model}/{shard}.parquet",
         usage="results/usage/answer/{model}/{shard}.json",
@@ -20,7 +35,6 @@ rule answer:
     threads: needs.answer.threads
     resources:
         **needs.answer.resources(),
-        runtime=480,
     shell:
         "python {input.script:q} --log {log:q} --settings {input.settings:q}"
         " --shard {wildcards.shard:q} --sample {input.sample:q} --rewrites {input.rewrites:q}"

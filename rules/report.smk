@@ -4,7 +4,9 @@ USED = [
     *expand(rules.judge.output.usage, model=STUDY.rows),
     *[of_study(rules.judge_votes.output.usage)] * STUDY.uses_votes,
     *expand(
-        rules.verify_by_model.output.usage, sample=STUDY_SAMPLE, verifier=STUDY.verifier_models
+        rules.verify_by_model.output.usage,
+        sample=STUDY_SAMPLE,
+        verifier=STUDY.checking(STUDY_SAMPLE),
     ),
     rules.maxims.output.usage,
 ]
@@ -15,8 +17,18 @@ if not STUDY.config.is_recorded:
         *[of_study(rules.paraphrase.output.usage)] * (PARAPHRASE in STUDY.controls),
         *expand(rules.answer.output.usage, model=STUDY.models, shard=STUDY.shards),
     ]
+TRAINED = [rules.table5.output.figures] * settings.shows_table5
+for sample in TRAINING.samples if TRAINED and "augmented" in STUDY.config.train.recipes else ():
+    USED += expand(
+        rules.rewrite.output.usage,
+        sample=sample,
+        generator=dict.fromkeys(arm.generator for arm in TRAINING.arms),
+    )
+    USED += expand(
+        rules.verify_by_model.output.usage, sample=sample, verifier=STUDY.checking(sample)
+    )
 FIGURES = ["heat_closed", "heat_open", "forest", "true_answers", "attrition", "clusters"]
-TYPESET = ["table1", "table2", "table3", "table4", "table6"]
+TYPESET = ["table1", "table2", "table3", "table4", *["table5"] * len(TRAINED), "table6"]
 
 
 rule cost:
@@ -74,6 +86,7 @@ rule typeset:
         settings=settings.of("typeset"),
         significance=rules.significance.output.significance,
         families=rules.families.output.cells,
+        trained=TRAINED,
     output:
         latex=expand("results/typeset/{name}.tex", name=TYPESET),
         markdown=expand("results/typeset/{name}.md", name=TYPESET),
@@ -87,7 +100,8 @@ rule typeset:
         runtime=10,
     shell:
         "python {input.script:q} --log {log:q} --significance {input.significance:q}"
-        " --families {input.families:q} --latex {output.latex:q} --markdown {output.markdown:q}"
+        " --families {input.families:q}"
+        " --trained {input.trained:q} --latex {output.latex:q} --markdown {output.markdown:q}"
 
 
 rule write_report:
@@ -106,10 +120,11 @@ rule write_report:
             rules.embed.output.similarities,
         ],
         families=rules.families.output.cells,
+        trained=TRAINED,
         metrics=METRICS,
         figures=rules.figures.output.svg,
         pins=[
-            *expand(rules.pin_model.output.pin, selected=STUDY.asked),
+            *expand(rules.pin_model.output.pin, selected=STUDY.pinned if TRAINED else STUDY.asked),
             rules.pin_text_model.output.pin,
         ],
     output:
@@ -125,5 +140,6 @@ rule write_report:
     shell:
         "python {input.script:q} --log {log:q} --settings {input.settings:q}"
         " --sample {input.sample:q} --tables {input.tables:q} --families {input.families:q}"
+        " --trained {input.trained:q}"
         " --metrics {input.metrics:q} --figures {input.figures:q} --pins {input.pins:q}"
         " --page {output.page:q}"

@@ -5,11 +5,11 @@ rule dataset:
     """Read the data set into one table of questions."""
     input:
         script=SCRIPTS / "dataset.py",
-        settings=settings.of("dataset/{sample}"),
+        settings=settings.of("dataset/{source}"),
     output:
-        questions="results/datasets/{sample}.parquet",
+        questions="results/datasets/{source}.parquet",
     log:
-        "logs/dataset/{sample}.log",
+        "logs/dataset/{source}.log",
     localrule: True
     conda:
         "../envs/data.yaml"
@@ -21,12 +21,25 @@ rule dataset:
         " --questions {output.questions:q}"
 
 
+def supply(wildcards):
+    return rules.dataset.output.questions.format(
+        source=STUDY_SAMPLE if wildcards.sample == STUDY_SAMPLE else "train"
+    )
+
+
+def avoided(wildcards):
+    """The questions whose images a training sample must not use."""
+    own = SAMPLE if STUDY.trains_on_own_data else QUESTIONS
+    return [] if wildcards.sample == STUDY_SAMPLE else [own]
+
+
 rule sample:
     """Choose the questions, and check and hash their images."""
     input:
         script=SCRIPTS / "sample.py",
         settings=settings.of("sample/{sample}"),
-        questions=rules.dataset.output.questions,
+        questions=supply,
+        avoided=avoided,
     output:
         sample="results/samples/{sample}.parquet",
         hashes=IMAGE_HASHES,
@@ -40,7 +53,9 @@ rule sample:
         runtime=60,
     shell:
         "python {input.script:q} --log {log:q} --settings {input.settings:q}"
-        " --questions {input.questions:q} --sample {output.sample:q} --hashes {output.hashes:q}"
+        " --questions {input.questions:q} --avoided {input.avoided:q}"
+        " --sample {output.sample:q} --hashes {output.hashes:q}"
 
 
 SAMPLE = rules.sample.output.sample.format(sample=STUDY_SAMPLE)
+QUESTIONS = rules.dataset.output.questions.format(source=STUDY_SAMPLE)

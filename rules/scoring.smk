@@ -4,7 +4,7 @@
 def references(wildcards):
     """Raters are scored against the data set, never against themselves."""
     fresh = STUDY.config.verification.references == "people"
-    return rules.references.output[0] if fresh and not STUDY.is_people(wildcards.model) else SAMPLE
+    return rules.references.output[0] if fresh and wildcards.model in STUDY.models else SAMPLE
 
 
 rule judge:
@@ -20,12 +20,12 @@ rule judge:
         usage="results/usage/judge/{model}.json",
     log:
         "logs/judge/{model}.log",
+    localrule: needs.judge.stays_local
     conda:
         needs.judge.env
     threads: needs.judge.threads
     resources:
         **needs.judge.resources(),
-        runtime=480,
     shell:
         "python {input.script:q} --log {log:q} --settings {input.settings:q}"
         " --sample {input.sample:q} --predictions {input.predictions:q} --pin {input.pin:q}"

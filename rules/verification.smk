@@ -5,7 +5,8 @@ VERDICTS = of_arms(VERDICT, STUDY.answered_arms, STUDY_SAMPLE)
 
 
 def checked_by(wildcards):
-    return of_arms(REWRITE, [*STUDY.arms_checked_by(wildcards.verifier), UNTRUE], wildcards.sample)
+    arms = STUDY.checking(wildcards.sample).get(wildcards.verifier, [])
+    return of_arms(REWRITE, arms, wildcards.sample)
 
 
 rule verify_by_model:
@@ -26,7 +27,6 @@ rule verify_by_model:
     threads: needs.verify_by_model.threads
     resources:
         **needs.verify_by_model.resources(),
-        runtime=480,
     shell:
         "python {input.script:q} --log {log:q} --settings {input.settings:q}"
         " --sample {input.sample:q} --rewrites {input.rewrites:q} --pin {input.pin:q}"
@@ -34,11 +34,14 @@ rule verify_by_model:
         " --usage {output.usage:q}"
 
 
-BY_MODELS = expand(
-    rules.verify_by_model.output.verdicts, verifier=STUDY.verifier_models, allow_missing=True
-)
+def by_models(sample):
+    return expand(
+        rules.verify_by_model.output.verdicts, sample=sample, verifier=STUDY.checking(sample)
+    )
+
+
 SOURCES = {
-    "model": BY_MODELS,
+    "model": by_models(STUDY_SAMPLE),
     "people": [TASKS, rules.votes.output.votes, rules.judge_votes.output.judged],
     "none": [],
 }
@@ -56,6 +59,8 @@ rule verify:
         missing="results/verification/{sample}/missing.txt",
     log:
         "logs/verify/{sample}.log",
+    wildcard_constraints:
+        sample=STUDY_SAMPLE,
     localrule: True
     conda:
         "../envs/tables.yaml"
@@ -122,7 +127,7 @@ rule verifiers:
     input:
         script=SCRIPTS / "verifiers.py",
         settings=settings.of("verifiers"),
-        models=list(map(of_study, BY_MODELS)),
+        models=by_models(STUDY_SAMPLE),
         votes=[of_study(rules.judge_votes.output.judged)] * STUDY.uses_votes,
     output:
         figures="results/verification/verifiers.parquet",

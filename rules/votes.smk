@@ -6,7 +6,7 @@ rule tasks:
     input:
         script=SCRIPTS / "tasks.py",
         settings=settings.of("tasks/{sample}"),
-        questions=rules.dataset.output.questions,
+        questions=QUESTIONS,
         sample=rules.sample.output.sample,
         rewrites=of_arms(REWRITE, STUDY.arms),
     output:
@@ -60,12 +60,12 @@ rule judge_votes:
         usage="results/usage/judge_votes/{sample}.json",
     log:
         "logs/judge_votes/{sample}.log",
+    localrule: needs.judge_votes.stays_local
     conda:
         needs.judge_votes.env
     threads: needs.judge_votes.threads
     resources:
         **needs.judge_votes.resources(),
-        runtime=480,
     shell:
         "python {input.script:q} --log {log:q} --settings {input.settings:q}"
         " --sample {input.sample:q} --votes {input.votes:q} --pin {input.pin:q}"

@@ -17,6 +17,7 @@ def main(
     predictions: Path,
 ) -> None:
     questions = questions_of_shard(schemas.read(sample), shard, settings["shards"])
+    questions = questions[questions["group"].isin(settings["groups"])]
     written = schemas.read_arms(settings["arms"], rewrites)
     arms = {arm_name(*arm): table for arm, table in written.items()}
     table = answer(Model.from_settings(settings["model"], pin), questions, arms)

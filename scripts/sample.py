@@ -4,10 +4,15 @@ from importlib import import_module
 from pathlib import Path
 
 from flout import datasets, images, job, registry, schemas
+from flout.samplers.separation import without_images_of
 
 
-def main(settings: job.Json, questions: Path, sample: Path, hashes: Path) -> None:
+def main(
+    settings: job.Json, questions: Path, avoided: list[Path], sample: Path, hashes: Path
+) -> None:
     sampler, supply = import_module(registry.SAMPLERS[settings["sampler"]]), schemas.read(questions)
+    for path in avoided:
+        supply = without_images_of(supply, schemas.read(path))
     chosen = sampler.sample(supply, settings["size"], settings["seed"]).sort_values("question_id")
     count = chosen["image"].nunique()
     job.log.info("Sampled %d of %d questions, on %d images.", len(chosen), len(supply), count)

@@ -7,8 +7,16 @@ from flout.report import typeset
 from flout.report.layouts import layouts
 
 
-def main(significance: Path, families: list[Path], latex: list[Path], markdown: list[Path]) -> None:
-    tables = layouts(schemas.read(significance), schemas.read_all(families))
+def main(
+    significance: Path,
+    families: list[Path],
+    trained: list[Path],
+    latex: list[Path],
+    markdown: list[Path],
+) -> None:
+    tables = layouts(
+        schemas.read(significance), schemas.read_all(families), *map(schemas.read, trained)
+    )
     for path in latex:
         path.write_text(typeset.latex(path.stem, tables[path.stem]), encoding="utf-8")
     for path in markdown:

@@ -13,13 +13,19 @@ def main(
     sample: Path,
     tables: list[Path],
     families: list[Path],
+    trained: list[Path],
     metrics: list[Path],
     figures: list[Path],
     pins: list[Path],
     page: Path,
 ) -> None:
     results = Results._make(
-        [*map(schemas.read, tables), schemas.read_all(families), schemas.read(sample)]
+        [
+            *map(schemas.read, tables),
+            schemas.read_all(families),
+            schemas.read(sample),
+            next(map(schemas.read, trained), None),
+        ]
     )
     *pinned, text_model = (json.loads(path.read_bytes()) for path in pins)
     html = render(

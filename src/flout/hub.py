@@ -1,5 +1,6 @@
 """Weights from the Hugging Face Hub or a folder, pinned to one exact revision."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,31 +18,38 @@ class Weights:
     folder: str
 
 
-def fetch(model_id: str, revision: str | None) -> Weights:
+def fetch(model_id: str, revision: str | None, token_env: str | None = None) -> Weights:
     if Path(model_id).is_dir():
         folder = Path(model_id).absolute()
         hashes = {str(path.relative_to(folder)): file_digest(path) for path in folder_files(folder)}
         return Weights(digest(hashes), str(folder))
-    folder = _download(model_id, revision, [*SMALL_FILES, "*.safetensors"])
+    token = os.getenv(token_env) if token_env else None
+    if token_env and not token:
+        raise ModelError(f"'{model_id}' needs a token: set {token_env}.")
+    folder = _download(model_id, revision, [*SMALL_FILES, "*.safetensors"], token)
     if not any(folder.glob("*.safetensors")):
-        _download(model_id, folder.name, ["pytorch_model*.bin"])
+        _download(model_id, folder.name, ["pytorch_model*.bin"], token)
     return Weights(folder.name, str(folder))
 
 
-def locate(model_id: str, weights: Weights) -> str:
+def locate(model_id: str, weights: Weights, token_env: str | None = None) -> str:
     """The pinned folder, fetched again if the Hub's cache was cleared or is elsewhere."""
     if Path(weights.folder).is_dir():
         return weights.folder
-    return fetch(model_id, weights.revision).folder
+    return fetch(model_id, weights.revision, token_env).folder
 
 
-def _download(model_id: str, revision: str | None, patterns: list[str]) -> Path:
+def _download(model_id: str, revision: str | None, patterns: list[str], token: str | None) -> Path:
     from huggingface_hub import snapshot_download
 
     try:
         return Path(
             snapshot_download(
-                model_id, revision=revision, allow_patterns=patterns, ignore_patterns=OTHER_RUNTIMES
+                model_id,
+                revision=revision,
+                allow_patterns=patterns,
+                ignore_patterns=OTHER_RUNTIMES,
+                token=token,
             )
         )
     except (OSError, ValueError) as error:

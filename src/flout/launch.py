@@ -1,5 +1,6 @@
 """What the Snakefile does besides wiring rules: find the config, start jobs, report the end."""
 
+import os
 import shlex
 import sys
 import time
@@ -9,14 +10,17 @@ from pathlib import Path
 from typing import Any
 
 from flout.config.loading import load_in
+from flout.config.schema import Config
 from flout.errors import FloutError
 from flout.freshness.code import SOURCE_ROOT
+from flout.freshness.fingerprints import read_json, write_json
 from flout.freshness.settings import SCRATCH, Settings
 from flout.hashing import digest
 from flout.scheduling import Scheduling
-from flout.study import Study
+from flout.study.design import Study
 
 SUMMARY = "results/summary.txt"
+FROZEN = "FLOUT_FROZEN_CONFIG"
 _STARTED = time.time()
 
 
@@ -24,9 +28,25 @@ def resolve(workflow: Any, overrides: Mapping[str, Any]) -> tuple[Study, Setting
     """The study and its settings. An invalid config ends the process, before any job starts."""
     root, directory = Path(workflow.basedir), Path.cwd()
     with _plain_errors():
+        if not workflow.is_main_process and FROZEN in os.environ:
+            study = Study.of(Config.model_validate(read_json(Path(os.environ[FROZEN]))))
+            return study, Settings(study, directory)
         has_file = bool(workflow.config_settings.configfiles)
         study = Study.of(load_in(directory, root / "config.yaml", [overrides], has_file=has_file))
-        return study, Settings(study, root / "scripts", directory)
+        settings = Settings(study, directory)
+        settings.plan(
+            root / "scripts", workflow.dag_settings.targets if workflow.dag_settings else ()
+        )
+    _freeze(study.config)
+    return study, settings
+
+
+def _freeze(config: Config) -> None:
+    """A cluster's job reads the Snakefile again, and must not see an edit made in mid-run."""
+    content = config.model_dump(mode="json")
+    path = SCRATCH.absolute() / f"config-{digest(content)[:16]}.json"
+    write_json(content, path)
+    os.environ[FROZEN] = str(path)
 
 
 def check_keys(scheduling: Scheduling, workflow: Any) -> None:

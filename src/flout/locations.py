@@ -8,3 +8,5 @@ WORKFLOW = _PACKAGE / "workflow" if (_PACKAGE / "workflow").is_dir() else _PACKA
 """Inside the package when it came from a wheel, else the root of the checkout."""
 
 TASKS = "results/verification/{sample}/tasks.parquet"
+CHECKPOINT = "results/checkpoints/{trained}/{recipe}/{sampler}/{seed}"
+TABLE5 = "results/table5.csv"

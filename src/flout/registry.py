@@ -24,6 +24,7 @@ TABLE_FORMATS = {
 SAMPLERS = {
     "question_type": "flout.samplers.question_type",
     "random": "flout.samplers.random",
+    "diverse": "flout.samplers.diverse",
     "all": "flout.samplers.all",
 }
 MODIFIERS = {

@@ -1,13 +1,14 @@
 """What a job needs, which follows from the models that it asks."""
 
+import re
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from flout.config.models import HostedModel, LocalModel, ModelConfig
+from flout.config.models import HostedModel, LocalModel, ModelConfig, Resources
 from flout.errors import ModelError, listing
-from flout.study import Study
+from flout.study.design import Study
 
-LOCAL_THREADS = 8
+WITHOUT_LOCAL_MODELS = Resources(gpus=0, cpus=1, mem_mb=2000, runtime=480)
 
 
 class Needs:
@@ -21,50 +22,87 @@ class Needs:
     def models(self, wildcards: Any) -> list[ModelConfig]:
         return [self._study.config.models[name] for name in self._names(wildcards)]
 
-    def _is_local(self, wildcards: Any) -> bool:
-        return any(isinstance(model, LocalModel) for model in self.models(wildcards))
+    def _local(self, wildcards: Any) -> LocalModel | None:
+        models = [model for model in self.models(wildcards) if isinstance(model, LocalModel)]
+        return max(models, key=lambda model: model.resources.mem_mb, default=None)
+
+    def _wants(self, wildcards: Any) -> Resources:
+        model = self._local(wildcards)
+        if model is None:
+            return WITHOUT_LOCAL_MODELS
+        return model.resources.model_copy(update={"gpus": 0} if model.device == "cpu" else {})
 
     def threads(self, wildcards: Any) -> int:
-        return LOCAL_THREADS if self._is_local(wildcards) else 1
+        return self._wants(wildcards).cpus
 
     def env(self, wildcards: Any) -> str:
         remote = "hosted" if self.models(wildcards) else self._env_otherwise
-        return f"../envs/{'local' if self._is_local(wildcards) else remote}.yaml"
+        return f"../envs/{'local' if self._local(wildcards) else remote}.yaml"
 
-    def resources(self) -> dict[str, Callable[[Any], int]]:
-        def memory(wildcards: Any) -> int:
-            return 8000 if self._is_local(wildcards) else 2000
+    @property
+    def stays_local(self) -> bool:
+        """For a rule whose jobs all ask the same models: whether it skips a cluster's queue."""
+        keeps_hosted = self._study.config.cluster.hosted_on_submit_host
+        return all(isinstance(model, HostedModel) and keeps_hosted for model in self.models(None))
+
+    def resources(self, memory_factor: int = 1) -> dict[str, Any]:
+        cluster, wants = self._study.config.cluster, self._wants
 
         def turn(resource: str) -> Callable[[Any], int]:
             return lambda wildcards: int(
                 any(m.resource == resource for m in self.models(wildcards))
             )
 
+        def partition(wildcards: Any) -> str:
+            return (wants(wildcards).gpus and cluster.gpu_partition) or cluster.partition or ""
+
         shared = {model.resource for model in self._study.selected_models}
-        return {"mem_mb": memory} | {resource: turn(resource) for resource in sorted(shared)}
+        return {
+            "gpu": lambda wildcards: wants(wildcards).gpus,
+            "mem_mb": lambda wildcards, attempt: wants(wildcards).mem_mb * memory_factor * attempt,
+            "runtime": lambda wildcards, attempt: wants(wildcards).runtime * attempt,
+            **(
+                {"slurm_partition": partition} if cluster.partition or cluster.gpu_partition else {}
+            ),
+            **({"slurm_account": cluster.account} if cluster.account else {}),
+            **{resource: turn(resource) for resource in sorted(shared)},
+        }
 
 
 class Scheduling:
     def __init__(self, study: Study) -> None:
-        def named(wildcard: str) -> Callable[[Any], list[str]]:
-            # A name outside the study is refused by the rule's inputs, with a better message.
-            return lambda wildcards: [
-                label for name, label in study.asked.items() if name == wildcards[wildcard]
-            ]
+        config = study.config
+        labels = study.pinned | dict.fromkeys(study.training.variants, config.train.model)
 
-        judge_env = "local" if study.config.judge.kind == "embedding" else "tables"
+        def named(wildcard: str) -> Needs:
+            # A name outside the study is refused by the rule's inputs, with a better message.
+            return Needs(study, lambda wildcards: filter(None, [labels.get(wildcards[wildcard])]))
+
+        def always(*names: str | None, env: str = "tables") -> Needs:
+            return Needs(study, lambda wildcards: filter(None, names), env)
+
         self._study = study
-        self.pin_model = Needs(study, named("selected"))
-        self.rewrite = Needs(study, named("generator"))
-        self.answer = Needs(study, named("model"))
-        self.judge = Needs(study, lambda wildcards: study.config.judge_models, judge_env)
-        self.verify_by_model = Needs(study, named("verifier"))
-        self.paraphrase = Needs(study, lambda wildcards: filter(None, [study.config.paraphraser]))
-        tagger = study.config.analysis.maxims_by
-        self.maxims = Needs(study, lambda wildcards: filter(None, [tagger]), "analysis")
-        self.text_env = f"../envs/{'text' if study.config.text_model else 'analysis'}.yaml"
-        is_judged = study.config.verification.task == "answer"
-        self.judge_votes = self.judge if is_judged else Needs(study, lambda wildcards: ())
+        self.pin_model, self.rewrite = named("selected"), named("generator")
+        self.answer, self.verify_by_model = named("model"), named("verifier")
+        self.train = named("trained")
+        self.judge = always(
+            *config.judge_models, env="text" if config.judge.kind == "embedding" else "tables"
+        )
+        self.judge_votes = self.judge if config.verification.task == "answer" else always()
+        self.paraphrase = always(config.paraphraser)
+        self.maxims = always(config.analysis.maxims_by, env="analysis")
+        self.text_env = f"../envs/{'text' if config.text_model else 'analysis'}.yaml"
+
+    @property
+    def on_submit_host(self) -> str:
+        """A pattern for the hosted models whose jobs stay off the cluster. Empty if none do."""
+        config = self._study.config
+        hosted = [
+            name
+            for name, label in self._study.pinned.items()
+            if isinstance(config.models[label], HostedModel)
+        ]
+        return "|".join(map(re.escape, hosted)) if config.cluster.hosted_on_submit_host else ""
 
     def outlast_missing_votes(self, workflow: Any) -> None:
         """The job that waits for votes fails, and the run is to do all else."""
@@ -85,8 +123,9 @@ class Scheduling:
             if isinstance(needs, Needs) and rule != "pin_model"
         }
         problems = set()
-        for job in (job for job in jobs if job.rule.name in asking):
-            for model in asking[job.rule.name].models(job.wildcards):
+        for job in jobs:
+            needs = asking.get(job.rule.name.removesuffix("_on_submit_host"))
+            for model in needs.models(job.wildcards) if needs else ():
                 try:
                     if isinstance(model, HostedModel):
                         model.api_key()

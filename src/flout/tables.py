@@ -9,7 +9,7 @@ import pandas as pd
 from flout.study import AGAINST_FILLER, CELL_SUBSET, CONTROL, FILLER, ORIGINAL, arm_name
 
 DECIMALS = 4
-UNROUNDED = ["p", "p_clustered", "p_holm", "cost_usd"]
+UNROUNDED = ["p", "p_clustered", "p_holm", "p_modified", "cost_usd"]
 # Also after a semicolon or tab, where a spreadsheet in another locale starts a new cell.
 _FORMULA_START = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=[\s\"]*[=+@\uff1d-])")
 

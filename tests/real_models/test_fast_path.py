@@ -8,7 +8,7 @@ from flout import images
 from flout.config.loading import load
 from flout.datasets import demo
 from flout.models.backends import local
-from flout.models.backends.local import blip, packed_chat
+from flout.models.backends.local import blip, packed_chat, split_chat
 from flout.models.backends.local.chat import GeneralChat
 from flout.models.backends.local.decoding import Wording
 from flout.models.types import Request
@@ -91,12 +91,12 @@ def test_the_fast_path_is_right_with_tiling():
     engine = engine_of("smolvlm-256m", tiling=True)
     engine.processor.image_processor.size = {"longest_edge": 600}  # 3 tiles rather than 13.
     request = Request("Describe the picture in detail.", photographs()["coffee"], 12)
-    assert engine.decoder.prepare(request.image)[0][0].shape[2] > 3 * 64
+    assert engine.decoder.prepare(request.image).layers[0][0].shape[2] > 3 * 64
     assert texts(engine, [request]) == {request: expected_text(engine, request, tiling=True)}
 
 
 def test_an_unproven_architecture_takes_the_general_path_and_says_so(monkeypatch, caplog):
-    monkeypatch.setattr(packed_chat, "PROVEN", set())
+    monkeypatch.setattr(split_chat, "PROVEN", set())
     engine = engine_of("smolvlm-256m")
     assert "general path" in caplog.text
     assert "not proven on the architecture 'idefics3'" in caplog.text

@@ -1,7 +1,6 @@
 """The study's current tasks, for commands that run outside the workflow."""
 
 import io
-import json
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
@@ -9,13 +8,13 @@ from typing import NamedTuple
 from flout import schemas
 from flout.config.schema import Config
 from flout.errors import ConfigError, DataError
-from flout.freshness.fingerprints import Fingerprints, read_json
+from flout.freshness.fingerprints import Fingerprints
 from flout.freshness.plan import plan
 from flout.freshness.settings import FINGERPRINTS
-from flout.freshness.steps import SETTINGS
 from flout.images import ImageRef
 from flout.locations import TASKS, WORKFLOW
-from flout.study import STUDY_SAMPLE, Study
+from flout.study import STUDY_SAMPLE
+from flout.study.design import Study
 from flout.votes.task import Task
 
 PATH = Path(TASKS.format(sample=STUDY_SAMPLE))
@@ -41,11 +40,9 @@ def current(config: Config) -> Pool:
     """Refuses tasks from earlier settings: votes on them would be paid for in vain."""
     if config.is_recorded:
         raise ConfigError("Recorded data has no images, so raters cannot be asked about it.")
-    step, here = f"tasks/{STUDY_SAMPLE}", Path.cwd()
-    wanted = plan(Study.of(config), WORKFLOW / "scripts", here, Fingerprints(FINGERPRINTS))[step]
-    settings = Path(SETTINGS.format(name=step))
-    is_built = PATH.exists() and read_json(settings) == json.loads(json.dumps(wanted))
-    if not is_built or PATH.stat().st_mtime < settings.stat().st_mtime:
+    here = Path.cwd()
+    steps = plan(Study.of(config), WORKFLOW / "scripts", here, Fingerprints(FINGERPRINTS))
+    if not steps.is_built(f"tasks/{STUDY_SAMPLE}", str(PATH)):
         raise DataError(
             f"The tasks for this config are not built in {here}. Run the study first, with the "
             f"same --directory and --configfile, or only its target {PATH}."

@@ -27,9 +27,11 @@ Sha256 = Annotated[str, Field(pattern=r"^[0-9a-fA-F]{64}$")]
 
 class Demo(Section):
     kind: Literal["demo"]
+    split: Annotated[str, one_of(["study", "train"])] = "study"
 
     def files(self) -> list[Path]:
-        return [Path(str(files("flout") / "datasets" / "demo.csv"))]
+        name = "demo.csv" if self.split == "study" else "demo_train.csv"
+        return [Path(str(files("flout") / "datasets" / name))]
 
 
 class VqaV2(Section):

@@ -13,7 +13,18 @@ from flout.config.schema import Config
 from flout.errors import ConfigError, listing, suggest
 
 # Any other key is replaced whole: the keys beside a `kind` mean nothing under another kind.
-MERGED_BY_KEY = ("models", "sample", "rewriting", "verification", "scoring", "analysis")
+MERGED_BY_KEY = (
+    "models",
+    "sample",
+    "rewriting",
+    "verification",
+    "scoring",
+    "analysis",
+    "train",
+    "cluster",
+)
+DEMO_TRAINING_SIZE = 16
+"""Below the demo's supply, so that its samplers differ."""
 
 
 def read_yaml(path: Path) -> dict[str, Any]:
@@ -61,7 +72,10 @@ def _merged(layers: Iterable[Mapping[str, Any]]) -> dict[str, Any]:
 
 def _defaults_of_kind(given: Mapping[str, Any]) -> dict[str, Any]:
     """Recorded data is used whole, and an empty list selects all that its file holds."""
-    dataset, sample = given.get("dataset"), given.get("sample")
+    dataset, sample, train = map(given.get, ("dataset", "sample", "train"))
+    names_data = isinstance(train, Mapping) and train.get("dataset")
+    if dataset in (None, {"kind": "demo"}) and not names_data:
+        return {"train": {"size": DEMO_TRAINING_SIZE}}
     if not isinstance(dataset, Mapping) or dataset.get("kind") not in RECORDED_KINDS:
         return {}
     return {

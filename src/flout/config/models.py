@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Annotated, Any, Literal, NamedTuple, Self
 from urllib.parse import urlsplit
 
-from pydantic import Field, JsonValue, TypeAdapter, field_validator, model_validator
+from pydantic import AfterValidator, Field, JsonValue, TypeAdapter, field_validator, model_validator
 
 from flout import registry
 from flout.config.fields import Positive, Section, Text, Weights, Whole, one_of
@@ -14,6 +14,16 @@ from flout.errors import ModelError
 from flout.hashing import digest
 
 Rewrite = Annotated[str, one_of(registry.REWRITERS)]
+
+
+def _variable_name(name: str) -> str:
+    """The message does not repeat the value, which may be a key given by mistake."""
+    if not re.fullmatch(r"[A-Z_][A-Z0-9_]*", name):
+        raise ValueError("expected the name of an environment variable, such as MY_API_KEY")
+    return name
+
+
+VariableName = Annotated[str, AfterValidator(_variable_name)]
 
 
 class Answering(Section):
@@ -26,6 +36,15 @@ class LocalAnswering(Answering):
     max_tokens: Positive = 16
 
 
+class Resources(Section):
+    """What a cluster gives a job on its first try."""
+
+    gpus: Whole = 1
+    cpus: Positive = 8
+    mem_mb: Positive = 8000
+    runtime: Positive = 240
+
+
 class LocalModel(Section):
     backend: Literal["transformers"]
     id: Weights
@@ -33,6 +52,10 @@ class LocalModel(Section):
     device: Annotated[str, Field(pattern=r"^(auto|cpu|mps|cuda(:\d+)?)$")] = "auto"
     dtype: Annotated[str, one_of(["float32", "bfloat16", "float16"])] = "float32"
     tiling: bool = False
+    device_map: Text | dict[str, int | str] | None = None
+    quantization: Annotated[str, one_of(["4bit", "8bit"])] | None = None
+    token_env: VariableName | None = None
+    resources: Resources = Resources()
     rewrite: Rewrite = "prompt"
     answer: LocalAnswering = LocalAnswering()
 
@@ -74,7 +97,7 @@ class HostedModel(Section):
     backend: Literal["openai", "anthropic", "gemini", "openai-compatible"]
     id: Text
     base_url: str
-    api_key_env: str | None = None
+    api_key_env: VariableName | None = None
     concurrency: Positive = 8
     timeout: Annotated[float, Field(gt=0)] = 300
     retries: Whole = 8
@@ -103,13 +126,6 @@ class HostedModel(Section):
         if parts.username or parts.password or parts.query or parts.fragment:
             raise ValueError("leave out the password and query; name a key with `api_key_env`")
         return f"{parts.scheme}://{parts.netloc.lower()}{parts.path.rstrip('/')}"
-
-    @field_validator("api_key_env")
-    @classmethod
-    def _variable_name(cls, name: str | None) -> str | None:
-        if name is not None and not re.fullmatch(r"[A-Z_][A-Z0-9_]*", name):
-            raise ValueError("expected the name of an environment variable, such as MY_API_KEY")
-        return name
 
     @field_validator("options")
     @classmethod

@@ -10,6 +10,7 @@ from flout.config.datasets import RECORDED_KINDS, DatasetConfig
 from flout.config.fields import Distinct, Positive, Section, Template, Text, Weights, Whole, one_of
 from flout.config.files import TableFile
 from flout.config.models import ModelConfig
+from flout.config.training import Cluster, Train
 from flout.config.verification import Verification
 from flout.errors import suggest
 
@@ -76,6 +77,8 @@ class Config(Section):
     scoring: Scoring
     analysis: Analysis
     shards: Positive
+    train: Train
+    cluster: Cluster
 
     @property
     def judge_models(self) -> tuple[str, ...]:
@@ -118,6 +121,7 @@ class Config(Section):
         single = {
             "verification.model": self.verification.model,
             "analysis.maxims_by": self.analysis.maxims_by,
+            "train.model": self.train.model,
         }
         named = {"judge": self.judge_models} | {key: (one,) for key, one in single.items() if one}
         if not self.is_recorded:
@@ -132,6 +136,11 @@ class Config(Section):
                     yield f"{key}: '{name}' is not in `models`. {suggest(name, valid)}"
         if "control" in self.generators:
             yield "generators: the name 'control' is reserved for control arms."
+        if self.train.held_out and self.train.held_out not in self.generators:
+            hint = suggest(self.train.held_out, self.generators)
+            yield f"train.held_out: '{self.train.held_out}' is not in `generators`. {hint}"
+        if self.train.dataset and self.train.dataset.kind in RECORDED_KINDS:
+            yield "train.dataset: training needs images, and recorded data has none."
         if "paraphrase" in self.controls and not self.paraphraser:
             yield "controls: `paraphrase` needs a generator with `rewrite: prompt`."
         if self.verification.has_people_row and "people" in self.evaluate:

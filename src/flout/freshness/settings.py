@@ -7,7 +7,8 @@ a rule copies that into `results/settings/`. The scratch file's date tells Snake
 
 import json
 import os
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ from flout.freshness.fingerprints import Fingerprints, read_json, write_json
 from flout.freshness.plan import plan
 from flout.freshness.steps import SETTINGS
 from flout.hashing import digest
-from flout.study import Study
+from flout.study.design import Study
 
 SCRATCH = Path(".snakemake/flout")
 FINGERPRINTS = SCRATCH / "fingerprints.json"
@@ -24,21 +25,34 @@ SHOWN_CHANGES = 5
 
 
 class Settings:
-    def __init__(self, study: Study, scripts: Path, directory: Path) -> None:
-        fingerprints = Fingerprints(directory / FINGERPRINTS)
-        steps = plan(study, scripts, directory, fingerprints)
-        fingerprints.save()
+    def __init__(self, study: Study, directory: Path) -> None:
+        """With no steps, as a cluster's job needs it: its settings are on disk already."""
         self._study, self._directory = study, directory
-        self._wanted: dict[str, dict[str, Any]] = json.loads(json.dumps(steps))
-        self._current = {name: read_json(directory / SETTINGS.format(name=name)) for name in steps}
-        self._scratch = {name: self._offer(name) for name in steps}
+        self._obstacle: str | None = None
+        self.shows_table5 = False
+        self._wanted: dict[str, dict[str, Any]] = {}
+        self._current: dict[str, dict[str, Any] | None] = {}
+        self._scratch: dict[str, str] = {}
+
+    def plan(self, scripts: Path, targets: Collection[str] = ()) -> None:
+        fingerprints = Fingerprints(self._directory / FINGERPRINTS)
+        steps = plan(self._study, scripts, self._directory, fingerprints, targets)
+        fingerprints.save()
+        self._obstacle, self.shows_table5 = steps.obstacle, steps.shows_table5
+        self._wanted = json.loads(json.dumps(steps.settings))
+        for name in self._wanted:
+            self._current[name] = read_json(self._directory / SETTINGS.format(name=name))
+            self._scratch[name] = self._offer(name)
 
     def of(self, pattern: str) -> Callable[[Any], str]:
         """An input function that gives a step's settings file, such as `answer/{model}`."""
 
         def path(wildcards: Any) -> str:
+            name = pattern.format_map(wildcards)
+            if self._obstacle and name not in self._wanted and re.search(r"train|table5|\+", name):
+                raise ConfigError(f"This study cannot have a table 5. {self._obstacle}")
             self._study.check(dict(wildcards.items()))
-            return SETTINGS.format(name=pattern.format_map(wildcards))
+            return SETTINGS.format(name=name)
 
         return path
 

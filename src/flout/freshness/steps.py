@@ -1,5 +1,6 @@
 """The settings of a study's steps, and the pieces that they are put together from."""
 
+import json
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -7,10 +8,11 @@ from typing import Any
 from flout import registry
 from flout.errors import ConfigError, DataError, listing
 from flout.freshness.code import SOURCE_ROOT, code_hashes
-from flout.freshness.fingerprints import Fingerprints
+from flout.freshness.fingerprints import Fingerprints, read_json
 from flout.hashing import digest, folder_files
 from flout.readers.text import read_text
-from flout.study import CONTROL, PARAPHRASE, Arm, Study
+from flout.study import CONTROL, PARAPHRASE, Arm
+from flout.study.design import Study
 
 SETTINGS = "results/settings/{name}.json"
 
@@ -21,6 +23,9 @@ class Steps:
     ) -> None:
         self.settings: dict[str, dict[str, Any]] = {}
         """By a step's name, such as `answer/blip`."""
+        self.obstacle: str | None = None
+        """Why table 5's steps are not among them, if they are not."""
+        self.shows_table5 = False
         self.study, self.config = study, study.config
         self.directory, self.fingerprints, self._scripts = directory, fingerprints, scripts
 
@@ -35,6 +40,14 @@ class Steps:
             "code": code_hashes(script, uses),
         }
 
+    def is_built(self, name: str, output: str) -> bool:
+        """Whether a step's output is there, and from the settings that it has now."""
+        settings, path = self.directory / SETTINGS.format(name=name), self.directory / output
+        wanted = json.loads(json.dumps(self.settings.get(name, "not planned")))
+        if not path.exists() or read_json(settings) != wanted:
+            return False
+        return path.stat().st_mtime >= settings.stat().st_mtime
+
     def files(self, key: str, paths: Iterable[Path]) -> dict[str, str | None]:
         hashes = {str(path): self.fingerprints.of(path) for path in paths}
         if missing := [path for path, sha256 in hashes.items() if sha256 is None]:
@@ -48,7 +61,7 @@ class Steps:
         return {str(path): self.fingerprints.of(path) for path in files}
 
     def model(self, label: str, *without: str) -> dict[str, Any]:
-        config = self.config.models[label].model_dump(mode="json", exclude=set(without))
+        config = self.config.models[label].model_dump(mode="json", exclude={"resources", *without})
         return {"name": label, "config": config}
 
     def backend(self, label: str) -> list[str]:

@@ -25,14 +25,22 @@ def backend_module(backend: str) -> BackendModule:
 
 
 class Model:
-    def __init__(self, name: str, config: ModelConfig, pin: Pin, store: Path = STORE) -> None:
-        self.name, self.config, self.pin = name, config, pin
+    def __init__(
+        self,
+        name: str,
+        config: ModelConfig,
+        pin: Pin,
+        store: Path = STORE,
+        defence: str | None = None,
+    ) -> None:
+        self.name, self.config, self.pin, self._defence = name, config, pin, defence
         self.module = backend_module(config.backend)
         self.store = Store(store, self.module.identity(config, pin))
 
     @classmethod
     def from_settings(cls, settings: Mapping[str, Any], pin: Mapping[str, Any]) -> Self:
-        return cls(settings["name"], model_config(settings["config"]), Pin(**pin))
+        config = model_config(settings["config"])
+        return cls(settings["name"], config, Pin(**pin), defence=settings.get("defence"))
 
     @cached_property
     def backend(self) -> Backend:
@@ -46,6 +54,8 @@ class Model:
     def answer_prompt(self, question: str) -> str:
         """The question as the study puts it to this model, in every arm alike."""
         template = self.config.answer.prompt
+        if self._defence:
+            question = f"{self._defence}\n{question}"
         if template is None:
             return self.short_answer_prompt(question)
         if QUESTION_SLOT.search(template):

@@ -40,6 +40,8 @@ class Pin:
     revision: str | None = None
     folder: str | None = None
     follows_instructions: bool = True
+    base: Mapping[str, Any] | None = None
+    """For a LoRA adapter: the `id`, `revision` and `folder` of the model that it changes."""
 
 
 class Backend(Protocol):

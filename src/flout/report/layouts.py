@@ -17,7 +17,9 @@ class Layout(NamedTuple):
     """How many of the first columns hold names, not figures."""
 
 
-def layouts(significance: pd.DataFrame, families: pd.DataFrame) -> dict[str, Layout]:
+def layouts(
+    significance: pd.DataFrame, families: pd.DataFrame, trained: pd.DataFrame | None = None
+) -> dict[str, Layout]:
     cells, controls = cell_table(significance), control_table(significance)
     cells = cells.assign(text=list(map(starred, schemas.rows(cells))))
     star = f"A star marks a corrected p below {ALPHA}."
@@ -37,6 +39,7 @@ def layouts(significance: pd.DataFrame, families: pd.DataFrame) -> dict[str, Lay
             _families(families),
             3,
         ),
+        **({} if trained is None else {"table5": _trained(trained)}),
         "table6": Layout(
             "Each control against the original questions, then each arm against the filler.",
             _cells(controls, baseline=controls["baseline"]).assign(
@@ -78,3 +81,20 @@ def _families(families: pd.DataFrame) -> pd.DataFrame:
         excess=shown["estimate"].map(number),
         **{"p (Holm)": shown["p_holm"].map(p_value)},
     )
+
+
+def _trained(rows: pd.DataFrame) -> Layout:
+    columns = {
+        "original %": (100 * rows["original"]).map(number),
+        "modified %": (100 * rows["modified"]).map(number),
+        "drop %": rows["drop_pct"].map(number),
+        "95% interval": list(map(interval, rows["ci_low"], rows["ci_high"])),
+        "SD": rows["drop_pct_sd"].map(number),
+        "held-out drop %": rows["held_out_drop_pct"].map(number),
+        "p (Holm)": rows["p_holm"].map(p_value),
+    }
+    caption = (
+        f"Accuracy of {rows['model'].iloc[0]} on closed questions. SD is the drop's over seeds; p "
+        "compares the drop with that of the original recipe."
+    )
+    return Layout(caption, rows[["recipe", "sampler"]].assign(**columns), 2)

@@ -31,6 +31,7 @@ class Results(NamedTuple):
     similarities: pd.DataFrame
     families: pd.DataFrame
     sample: pd.DataFrame
+    trained: pd.DataFrame | None
 
 
 def page(
@@ -66,7 +67,8 @@ def page(
         findings=findings.sentences(),
         notes=[note for note in notes if "Warning: " not in note],
         figures={name: base64.b64encode(svg).decode() for name, svg in figures.items()},
-        tables=layouts(significance, results.families) | _further_tables(results, config),
+        tables=layouts(significance, results.families, results.trained)
+        | _further_tables(results, config),
         has_controls=(significance["generator"] == CONTROL).any(),
         gallery=gallery(results.pairs, sample),
         judge=next(iter(cells["judge"].dropna()), "none"),

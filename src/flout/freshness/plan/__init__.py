@@ -1,23 +1,36 @@
 """What each step of a study depends on. A step is added after those upstream of it."""
 
+from collections.abc import Collection
 from pathlib import Path
-from typing import Any
 
+from flout.errors import FloutError
 from flout.freshness.fingerprints import Fingerprints
-from flout.freshness.plan import analysis, answers, questions, results, verdicts
+from flout.freshness.plan import analysis, answers, questions, results, training, verdicts
 from flout.freshness.steps import Steps
-from flout.study import Study
+from flout.locations import TABLE5
+from flout.study.design import Study
 
 
 def plan(
-    study: Study, scripts: Path, directory: Path, fingerprints: Fingerprints
-) -> dict[str, dict[str, Any]]:
+    study: Study,
+    scripts: Path,
+    directory: Path,
+    fingerprints: Fingerprints,
+    targets: Collection[str] = (),
+) -> Steps:
     steps = Steps(study, scripts, directory, fingerprints)
     answers.add_pins(steps)
-    for sample in study.samples:
-        questions.add(steps, sample)
-        verdicts.add(steps, sample)
+    questions.add(steps)
+    verdicts.add(steps)
     answers.add(steps)
     results.add(steps)
-    analysis.add(steps)
-    return steps.settings
+    try:
+        training.add(steps)
+    except FloutError as error:
+        # A study that never asks for table 5 need not have its data.
+        steps.obstacle = str(error)
+    steps.shows_table5 = not steps.obstacle and (
+        TABLE5 in targets or steps.is_built("table5", TABLE5)
+    )
+    analysis.add(steps, steps.shows_table5)
+    return steps

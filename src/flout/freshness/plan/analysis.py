@@ -5,11 +5,11 @@ from typing import Any
 from flout.freshness.steps import Steps, template
 from flout.study import STUDY_SAMPLE, path_safe
 
-PRIVATE = {"verification": {"page", "exclude"}, "models": True}
+PRIVATE = {"verification": {"page", "exclude"}, "models": True, "cluster": True}
 """A report is passed around, so it holds no completion code, rater's id or unused model."""
 
 
-def add(steps: Steps) -> None:
+def add(steps: Steps, with_table5: bool) -> None:
     study, config = steps.study, steps.config
     arms, written = steps.arm_labels(study.arms), steps.rewriting(STUDY_SAMPLE, study.arms)
     models, text_model = steps.labels(study.models), config.text_model
@@ -40,22 +40,26 @@ def add(steps: Steps) -> None:
     steps.add(
         "breakdowns", after=["pairs"], seed=config.seed, effect_pct=config.analysis.effect_pct
     )
-    steps.add("cost", after=["significance", "verifiers", "maxims"])
+    table5 = ["table5"] * with_table5
+    steps.add("cost", after=["significance", "verifiers", "maxims", *table5])
     steps.add("figures", after=["significance", "breakdowns", "attrition", "cluster"])
-    steps.add("typeset", after=["significance", "families"])
+    steps.add("typeset", after=["significance", "families", *table5])
     steps.add(
         "write_report",
         after=["figures", "families", "claims", "cost"],
         models=models,
-        pinned=list(study.asked.values()),
-        config=_config(steps),
+        pinned=list((study.pinned if with_table5 else study.asked).values()),
+        config=_config(steps, with_table5),
         prompts=_prompts(steps),
     )
 
 
-def _config(steps: Steps) -> dict[str, Any]:
-    names = [*steps.study.asked.values(), *steps.config.judge_models]
+def _config(steps: Steps, with_table5: bool) -> dict[str, Any]:
+    asked = steps.study.pinned if with_table5 else steps.study.asked
+    names = [*asked.values(), *steps.config.judge_models]
     shown = steps.config.model_dump(mode="json", exclude=PRIVATE)  # type: ignore[arg-type]
+    if not with_table5:
+        del shown["train"]
     return shown | {"models": {name: steps.model(name)["config"] for name in names}}
 
 

@@ -1,54 +1,67 @@
 """From wordings to scored replies."""
 
+from collections.abc import Sequence
+from typing import Any
+
 from flout import registry
 from flout.freshness.steps import Steps, template
-from flout.study import STUDY_SAMPLE
+from flout.study import GROUPS, STUDY_SAMPLE
 
 
 def add_pins(steps: Steps) -> None:
-    for model, label in steps.study.asked.items():
+    for model, label in steps.study.pinned.items():
         config = steps.config.models[label]
         steps.add(
             f"pin_model/{model}",
             uses=[registry.BACKENDS[config.backend]],
-            model=config.model_dump(mode="json", include={"backend", "id", "revision", "base_url"}),
+            model=config.model_dump(
+                mode="json", include={"backend", "id", "revision", "base_url", "token_env"}
+            ),
             files=steps.weights(config.id),
         )
     _pin_judge(steps)
 
 
 def add(steps: Steps) -> None:
-    config = steps.config
-    for model in steps.study.rows:
-        is_people = steps.study.is_people(model)
-        references = config.verification.references == "people" and not is_people
-        steps.add(
-            f"judge/{model}",
-            after=[_predictions(steps, model), "pin_judge", *["references"] * references],
-            kind=config.judge.kind,
-            mode=config.scoring.mode,
-        )
-        steps.add(f"score/{model}", after=[f"judge/{model}"], scoring=config.scoring.model_dump())
+    study, config = steps.study, steps.config
+    for model in study.rows:
+        references = ["references"] * (config.verification.references == "people")
+        if config.is_recorded:
+            add_scores(steps, model, ["recorded"])
+        elif study.is_people(model):
+            steps.add("people", after=[f"votes/{STUDY_SAMPLE}"], seed=config.seed)
+            add_scores(steps, model, ["people"])
+        else:
+            label = study.labels[model]
+            add_answers(steps, model, label, steps.model(label, "rewrite"), f"pin_model/{model}")
+            add_scores(steps, model, [f"gather/{model}", *references])
 
 
-def _predictions(steps: Steps, model: str) -> str:
-    """Add the steps that give a model's predictions, and name the last."""
-    study, label = steps.study, steps.study.labels[model]
-    if steps.config.is_recorded:
-        return "recorded"
-    if study.is_people(model):
-        steps.add("people", after=[f"votes/{STUDY_SAMPLE}"], seed=steps.config.seed)
-        return "people"
+def add_answers(
+    steps: Steps,
+    name: str,
+    label: str,
+    model: dict[str, Any],
+    pin: str,
+    groups: Sequence[str] = GROUPS,
+) -> None:
+    arms = steps.study.arms_answered_by(name)
     steps.add(
-        f"answer/{model}",
-        after=[f"pin_model/{model}", *steps.rewriting(STUDY_SAMPLE, study.answered_arms)],
+        f"answer/{name}",
+        after=[pin, *steps.rewriting(STUDY_SAMPLE, arms)],
         uses=steps.backend(label),
-        model=steps.model(label, "rewrite"),
-        arms=steps.arm_labels(study.answered_arms),
+        model=model,
+        arms=steps.arm_labels(arms),
+        groups=groups,
         shards=steps.config.shards,
     )
-    steps.add(f"gather/{model}", after=[f"answer/{model}"])
-    return f"gather/{model}"
+    steps.add(f"gather/{name}", after=[f"answer/{name}"])
+
+
+def add_scores(steps: Steps, model: str, after: list[str]) -> None:
+    judge, scoring = steps.config.judge, steps.config.scoring
+    steps.add(f"judge/{model}", after=[*after, "pin_judge"], kind=judge.kind, mode=scoring.mode)
+    steps.add(f"score/{model}", after=[f"judge/{model}"], scoring=scoring.model_dump())
 
 
 def _pin_judge(steps: Steps) -> None:

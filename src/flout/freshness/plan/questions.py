@@ -4,16 +4,18 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from flout import registry
+from flout.config.datasets import DatasetConfig
 from flout.freshness.fingerprints import read_json
 from flout.freshness.steps import SETTINGS, Steps, template
-from flout.study import PARAPHRASE, path_safe
+from flout.study import PARAPHRASE, STUDY_SAMPLE, path_safe
 
 IMAGE_HASHES = "results/samples/{sample}.images.json"
 
 
-def add(steps: Steps, sample: str) -> None:
-    study = steps.study
-    _sample(steps, sample)
+def add(steps: Steps) -> None:
+    study, sample, config = steps.study, STUDY_SAMPLE, steps.config
+    add_dataset(steps, sample, config.dataset, "dataset.path")
+    add_sample(steps, sample, sample, config.sample.sampler, config.sample.size)
     if steps.config.is_recorded:
         steps.add(
             "recorded",
@@ -24,7 +26,7 @@ def add(steps: Steps, sample: str) -> None:
         )
         return
     for generator in study.generators:
-        (_own_rewrites if generator in study.file_generators else _rewrite)(
+        (_own_rewrites if generator in study.file_generators else add_rewrite)(
             steps, sample, generator
         )
     if PARAPHRASE in study.controls and (writer := steps.config.paraphraser):
@@ -47,22 +49,26 @@ def add(steps: Steps, sample: str) -> None:
         )
 
 
-def _sample(steps: Steps, sample: str) -> None:
-    dataset, wanted = steps.config.dataset, steps.config.sample
+def add_dataset(steps: Steps, source: str, dataset: DatasetConfig, key: str) -> None:
     steps.add(
-        f"dataset/{sample}",
+        f"dataset/{source}",
         uses=[registry.DATASETS[dataset.kind], *_formats(dataset.files())],
         dataset=dataset.model_dump(mode="json"),
-        files=steps.files("dataset.path", dataset.files()),
+        files=steps.files(key, dataset.files()),
     )
+
+
+def add_sample(
+    steps: Steps, sample: str, source: str, sampler: str, size: int, avoiding: Iterable[str] = ()
+) -> None:
     steps.add(
         f"sample/{sample}",
-        after=[f"dataset/{sample}"],
-        uses=[registry.SAMPLERS[wanted.sampler]],
-        dataset=dataset.model_dump(mode="json"),
+        after=[f"dataset/{source}", *avoiding],
+        uses=[registry.SAMPLERS[sampler]],
+        dataset=steps.settings[f"dataset/{source}"]["dataset"],
         recorded=steps.config.is_recorded,
-        sampler=wanted.sampler,
-        size=wanted.size,
+        sampler=sampler,
+        size=size,
         seed=steps.config.seed,
         image_changes=_image_changes(steps, sample),
     )
@@ -96,7 +102,7 @@ def _own_rewrites(steps: Steps, sample: str, generator: str) -> None:
         )
 
 
-def _rewrite(steps: Steps, sample: str, generator: str) -> None:
+def add_rewrite(steps: Steps, sample: str, generator: str) -> None:
     label, rewriting = steps.study.labels[generator], steps.config.rewriting
     way, modifiers = steps.config.models[label].rewrite, steps.config.modifiers
     steps.add(

@@ -37,5 +37,5 @@ def add(steps: Steps) -> None:
 def _same_weights(steps: Steps, model: str) -> list[str]:
     """The verifiers that are this model, under whatever name."""
     study, models = steps.study, steps.config.models
-    verifiers = [] if study.is_people(model) else steps.labels(study.verifier_models)
+    verifiers = [] if study.is_people(model) else steps.labels(study.checking(STUDY_SAMPLE))
     return [name for name in verifiers if models[name].id == models[study.labels[model]].id]

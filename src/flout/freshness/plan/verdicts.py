@@ -4,13 +4,12 @@ from typing import Any
 
 from flout import registry
 from flout.freshness.steps import Steps, template
-from flout.study import UNTRUE
+from flout.study import STUDY_SAMPLE
 
 
-def add(steps: Steps, sample: str) -> None:
-    study, verification = steps.study, steps.config.verification
-    for verifier in study.verifier_models:
-        _by_model(steps, sample, verifier)
+def add(steps: Steps) -> None:
+    study, verification, sample = steps.study, steps.config.verification, STUDY_SAMPLE
+    sources = add_by_models(steps, sample)
     if not steps.config.is_recorded:
         steps.add(
             f"tasks/{sample}",
@@ -19,7 +18,6 @@ def add(steps: Steps, sample: str) -> None:
             seed=steps.config.seed,
             **_keys(steps, "task", "originals"),
         )
-    sources = [f"verify_by_model/{sample}/{verifier}" for verifier in study.verifier_models]
     if study.uses_votes:
         sources += _by_people(steps, sample)
     deciding = _keys(steps, "by", "votes", "rule", "threshold", "partial", "folder")
@@ -40,18 +38,21 @@ def _keys(steps: Steps, *names: str) -> dict[str, Any]:
     return steps.config.verification.model_dump(mode="json", include=set(names))
 
 
-def _by_model(steps: Steps, sample: str, verifier: str) -> None:
-    label = steps.study.labels[verifier]
-    way, arms = steps.config.models[label].rewrite, [*steps.study.arms_checked_by(verifier), UNTRUE]
-    own = steps.config.verification.template
-    steps.add(
-        f"verify_by_model/{sample}/{verifier}",
-        after=[*steps.rewriting(sample, arms), f"pin_model/{verifier}"],
-        uses=[*steps.backend(label), registry.VERIFIERS[way]],
-        model=steps.model(label, "answer"),
-        arms=steps.arm_labels(arms),
-        template=template("verify", own, "verification.template") if way == "prompt" else "",
-    )
+def add_by_models(steps: Steps, sample: str) -> list[str]:
+    own, added = steps.config.verification.template, []
+    for verifier, arms in steps.study.checking(sample).items():
+        label = steps.study.labels[verifier]
+        way = steps.config.models[label].rewrite
+        added.append(name := f"verify_by_model/{sample}/{verifier}")
+        steps.add(
+            name,
+            after=[*steps.rewriting(sample, arms), f"pin_model/{verifier}"],
+            uses=[*steps.backend(label), registry.VERIFIERS[way]],
+            model=steps.model(label, "answer"),
+            arms=steps.arm_labels(arms),
+            template=template("verify", own, "verification.template") if way == "prompt" else "",
+        )
+    return added
 
 
 def _by_people(steps: Steps, sample: str) -> list[str]:

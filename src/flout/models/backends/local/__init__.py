@@ -8,6 +8,7 @@ from flout import hub
 from flout.config.models import LocalModel
 from flout.errors import ModelError
 from flout.hashing import digest
+from flout.models.backends.local import adapters
 from flout.models.types import Backend, Pin
 
 INFERENCE_VERSION = 1
@@ -19,7 +20,9 @@ FEATURES = Path("cache/features")
 
 
 def pin(config: LocalModel) -> Pin:
-    weights = hub.fetch(config.id, config.revision)
+    weights = hub.fetch(config.id, config.revision, config.token_env)
+    if Path(weights.folder, adapters.CONFIG).exists():
+        return adapters.pin(weights, config.token_env)
     try:
         model_type = json.loads(Path(weights.folder, "config.json").read_bytes())["model_type"]
     except (OSError, ValueError, KeyError) as error:
@@ -33,12 +36,21 @@ def identity(config: LocalModel, pin: Pin) -> dict[str, Any]:
     return {
         "backend": config.backend,
         # A folder's revision hashes its files, so moving it loses no replies.
-        "id": None if pin.folder == str(Path(config.id).absolute()) else config.id,
+        "id": None if pin.base or pin.folder == str(Path(config.id).absolute()) else config.id,
         "revision": pin.revision,
         "dtype": config.dtype,
         "tiling": config.tiling,
         "inference_version": INFERENCE_VERSION,
+        **({"quantization": config.quantization} if config.quantization else {}),
     }
+
+
+def features_folder(config: LocalModel, pin: Pin) -> Path:
+    """A checkpoint of flout's has its base's image encoder, and shares its features."""
+    if pin.base and Path(str(pin.folder), adapters.DESCRIPTION).exists():
+        config = config.model_copy(update={"id": pin.base["id"]})
+        pin = Pin(pin.base["revision"], pin.base["folder"])
+    return FEATURES / digest(identity(config, pin))[:16]
 
 
 def load(config: LocalModel, pin: Pin) -> Backend:
@@ -48,4 +60,4 @@ def load(config: LocalModel, pin: Pin) -> Backend:
         raise ModelError(
             f"The transformers backend needs {error.name}: install flout with its `local` extra."
         ) from error
-    return Engine(config, pin, IMAGES_HELD, FEATURES / digest(identity(config, pin))[:16])
+    return Engine(config, pin, IMAGES_HELD, features_folder(config, pin))

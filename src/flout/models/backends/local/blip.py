@@ -17,7 +17,7 @@ from torch.nn.functional import scaled_dot_product_attention
 from flout.errors import ModelError
 from flout.images import ImageRef
 from flout.models.backends.local.decoding import Wording, best_tokens, float32_copy
-from flout.models.backends.local.features import encoded
+from flout.models.backends.local.features import Features, encoded
 
 BATCH = 64
 
@@ -37,11 +37,15 @@ class Blip:
             features = self._encode_image(new_image("RGB", (64, 64), "gray"))
         else:
             features = encoded(image, self._encode_image, self._features)
-        return _memory(self._encoder, features.to(self._model.device))
+        return _memory(self._encoder, features["features"].to(self._model.device))
 
-    def _encode_image(self, image: Image) -> torch.Tensor:
+    def _encode_image(self, image: Image) -> Features:
         pixels = self._processor(images=image, return_tensors="pt")["pixel_values"]
-        return self._model.vision_model(pixels.to(self._model.device, self._model.dtype))[0]
+        return {
+            "features": self._model.vision_model(pixels.to(self._model.device, self._model.dtype))[
+                0
+            ]
+        }
 
     def decode(self, prepared: list[KeysValues], wordings: Sequence[Wording]) -> Iterator[int]:
         order = sorted(range(len(wordings)), key=lambda position: len(wordings[position].prompt))

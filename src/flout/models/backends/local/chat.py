@@ -50,9 +50,12 @@ class GeneralChat:
                     break
             yield position
 
+    def as_text(self, text: str) -> str:
+        """A question that mentions `<image>` or `<end_of_utterance>` must stay mere text."""
+        return self._special.sub(lambda found: f"{found[0][0]} {found[0][1:]}", text)
+
     def render(self, prompt: str, with_image: bool) -> str:
-        # A question that mentions `<image>` or `<end_of_utterance>` must stay mere text.
-        text = self._special.sub(lambda found: f"{found[0][0]} {found[0][1:]}", prompt)
+        text = self.as_text(prompt)
         content = [{"type": "image"}] * with_image + [{"type": "text", "text": text}]
         return str(
             self.processor.apply_chat_template(

@@ -1,12 +1,16 @@
 """What the decoders of all architectures share."""
 
+import logging
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 import torch
 
+from flout.errors import ModelError
 from flout.images import ImageRef
+
+log = logging.getLogger(__name__)
 
 
 @dataclass
@@ -40,4 +44,15 @@ def float32_copy(head: torch.nn.Linear) -> tuple[torch.Tensor, torch.Tensor | No
 
 
 def best_tokens(hidden: torch.Tensor, head: tuple[torch.Tensor, torch.Tensor | None]) -> list[int]:
-    return torch.nn.functional.linear(hidden.float(), *head).argmax(-1).tolist()
+    return torch.nn.functional.linear(hidden.float().to(head[0].device), *head).argmax(-1).tolist()
+
+
+def halved(batch: int, what: str) -> int:
+    """The batch to try after running out of memory."""
+    if batch == 1:
+        raise ModelError(
+            "The model ran out of memory on a single question. Give it more GPUs and a "
+            "`device_map`, a smaller `dtype`, or `quantization`."
+        )
+    log.warning("Out of memory with %d %s at a time; going on with %d.", batch, what, batch // 2)
+    return batch // 2

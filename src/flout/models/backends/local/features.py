@@ -11,17 +11,17 @@ from safetensors.torch import load, save
 from flout.atomic import write_atomically
 from flout.images import ImageRef
 
+Features = dict[str, torch.Tensor]
 
-def encoded(
-    image: ImageRef, encode: Callable[[Image], torch.Tensor], folder: Path | None
-) -> torch.Tensor:
+
+def encoded(image: ImageRef, encode: Callable[[Image], Features], folder: Path | None) -> Features:
     """`folder` belongs to one model identity. Any file in it can be lost without harm."""
     if folder is None:
         return encode(image.open())
     path = folder / f"{image.sha256}.safetensors"
     try:
-        return load(path.read_bytes())["features"]
+        return load(path.read_bytes())
     except (OSError, SafetensorError):
         features = encode(image.open())
-    write_atomically(save({"features": features.contiguous().cpu()}), path)
+    write_atomically(save({name: one.contiguous().cpu() for name, one in features.items()}), path)
     return features

@@ -8,25 +8,24 @@ another. Wordings that begin alike share those tokens.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 import torch
-from PIL.Image import Image
 from transformers import DynamicCache
 
 from flout.images import ImageRef
-from flout.models.backends.local.chat import GeneralChat
 from flout.models.backends.local.decoding import Wording, best_tokens, float32_copy
-from flout.models.backends.local.features import encoded
-
-PROVEN = {("idefics3", "llama")}
-"""(model type, text model type) pairs that the tests compare with plain `generate`."""
+from flout.models.backends.local.split_chat import SplitChat
 
 PACK_TOKENS = 1024
 """Attention over a pack grows with the square of its length, so more wordings start a new one."""
 
-Prefix = list[tuple[torch.Tensor, torch.Tensor]]
+
+class Prefix(NamedTuple):
+    layers: list[tuple[torch.Tensor, torch.Tensor]]
+    """Keys and values."""
+    next_position: int
 
 
 @dataclass
@@ -57,39 +56,21 @@ class Pack:
 
 
 class PackedChat:
-    def __init__(self, chat: GeneralChat, features: Path | None) -> None:
-        self._chat, self._model, self._features = chat, chat.model.model, features
-        self._head = float32_copy(chat.model.get_output_embeddings())
-        self._opening = _opening(chat, "")
-
-    @staticmethod
-    def obstacle(chat: GeneralChat) -> str | None:
-        """Why this model has to take the general path, if it has to."""
-        config = chat.model.config
-        if (config.model_type, config.get_text_config().model_type) not in PROVEN:
-            return f"the fast path is not proven on the architecture '{config.model_type}'"
-        if _opening(chat, "one question") != _opening(chat, "another"):
-            return "its chat template does not put the image before the question"
-        return None
+    def __init__(self, split: SplitChat) -> None:
+        self._split, self._chat, self._model = split, split.chat, split.text_model
+        self._head = float32_copy(split.chat.model.get_output_embeddings())
 
     def prepare(self, image: ImageRef | None) -> Prefix:
         if image is None:
-            return []
-        opening = encoded(image, self._encode, self._features).to(self._model.device)
-        cache = self._model.text_model(inputs_embeds=opening, use_cache=True).cache
-        return [(layer.keys, layer.values) for layer in cache.layers]
-
-    def _encode(self, image: Image) -> torch.Tensor:
-        """The embeddings of the opening, with the image's features in their places."""
-        inputs = self._chat.inputs(self._opening, image)
-        tiles = self._model.get_image_features(
-            inputs["pixel_values"], inputs["pixel_attention_mask"], return_dict=True
-        ).pooler_output
-        embeddings = self._model.get_input_embeddings()(inputs["input_ids"])
-        return self._model.inputs_merger(inputs["input_ids"], embeddings, torch.cat(tiles))
+            return Prefix([], 0)
+        opening = self._split.opening(image)
+        cache = self._model(
+            inputs_embeds=opening.embeddings, position_ids=opening.positions, use_cache=True
+        ).cache
+        return Prefix([(layer.keys, layer.values) for layer in cache.layers], opening.next_position)
 
     def decode(self, prepared: Prefix, wordings: Sequence[Wording]) -> Iterator[int]:
-        prompts = [self._tokens(wording.prompt, bool(prepared)) for wording in wordings]
+        prompts = [self._tokens(wording.prompt, bool(prepared.layers)) for wording in wordings]
         packs = [Pack()]
         for position in sorted(range(len(wordings)), key=prompts.__getitem__):
             if len(packs[-1].tokens) >= PACK_TOKENS:
@@ -102,22 +83,21 @@ class PackedChat:
         text = self._chat.render(prompt, with_image)
         if not with_image:
             return list(self._chat.inputs(text, None)["input_ids"][0].tolist())
-        # The opening ends in a special token, so the rest tokenises alone as it would in place.
-        rest = text.removeprefix(self._opening)
-        return list(self._chat.processor.tokenizer.encode(rest, add_special_tokens=False))
+        return self._split.tokens(text)
 
     def _decode_pack(
         self, prefix: Prefix, pack: Pack, wordings: Sequence[Wording]
     ) -> Iterator[int]:
         cache = DynamicCache()
-        for layer, (keys, values) in enumerate(prefix):
+        for layer, (keys, values) in enumerate(prefix.layers):
             cache.update(keys, values, layer)
         visible = pack.visibility()
         shared = torch.ones(len(visible), cache.get_seq_length(), dtype=torch.bool)
         visible = torch.cat([shared, visible], dim=1)
+        forward = partial(self._forward, cache, prefix.next_position - shared.shape[1])
         running = list(pack.paths)
         last = [pack.paths[position][-1] for position in running]
-        hidden, visible = self._forward(pack.tokens, visible, cache)[last], visible[last]
+        hidden, visible = forward(pack.tokens, visible)[last], visible[last]
         while True:
             going_on = []
             for row, token in enumerate(best_tokens(hidden, self._head)):
@@ -129,22 +109,18 @@ class PackedChat:
                 return
             running = [running[row] for row in going_on]
             visible = torch.cat([visible[going_on], torch.eye(len(running), dtype=torch.bool)], 1)
-            hidden = self._forward([wordings[p].tokens[-1] for p in running], visible, cache)
+            hidden = forward([wordings[p].tokens[-1] for p in running], visible)
 
-    def _forward(self, tokens: list[int], visible: torch.Tensor, cache: Any) -> torch.Tensor:
+    def _forward(
+        self, cache: Any, shift: int, tokens: list[int], visible: torch.Tensor
+    ) -> torch.Tensor:
         device, dtype = self._model.device, self._model.dtype
         mask = torch.zeros(visible.shape, dtype=dtype).masked_fill(~visible, torch.finfo(dtype).min)
-        output = self._model.text_model(
+        output = self._model(
             input_ids=torch.tensor([tokens], device=device),
             attention_mask=mask[None, None].to(device),
-            position_ids=(visible.sum(dim=1) - 1)[None].to(device),
+            position_ids=(visible.sum(dim=1) - 1 + shift)[None].to(device),
             cache=cache,
             use_cache=True,
         )
         return output.last_hidden_state[0]
-
-
-def _opening(chat: GeneralChat, prompt: str) -> str:
-    """The rendered conversation up to and including the image."""
-    before, image, _ = chat.render(prompt, True).partition(chat.processor.image_token)
-    return before + image

@@ -1,55 +1,32 @@
 """The study that a config describes: its samples, arms, models and cells."""
 
-import re
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
 from types import MappingProxyType
-from typing import NamedTuple, Self
+from typing import Self
 
 from flout import registry
 from flout.config.models import ModelConfig
 from flout.config.schema import Config
 from flout.config.verifiers import verifier_of
 from flout.errors import ConfigError, suggest
-from flout.hashing import digest
+from flout.study.names import (
+    CONTROL,
+    GROUPS,
+    PEOPLE,
+    STUDY_SAMPLE,
+    UNTRUE,
+    Arm,
+    Cell,
+    arm_name,
+    path_safe,
+)
+from flout.study.training import Training
 from flout.supplied import rewrites
 from flout.supplied.recorded import ArmLabel, Contents
-
-ORIGINAL = "original"
-CONTROL = "control"
-PEOPLE = "people"
-ALPHA = 0.05
-FEW_IMAGES = 30
-"""With fewer, no test that clusters by image can be trusted."""
-GROUPS = ("closed", "open")
-GROUPINGS = ("cluster", "category", "maxim")
-"""The ways in which table 4 sorts modifiers into families."""
-STUDY_SAMPLE = "study"
-AGAINST_FILLER = "against_filler"
-"""The cell's pairs with the filler control as their baseline."""
-CELL_SUBSET = "cell"
-"""The pairs that the tables count, as against the other choices in `subsets.csv`."""
-
-
-class Arm(NamedTuple):
-    """One wording of every sampled question. Both names are path-safe."""
-
-    generator: str
-    modifier: str
-
-
-UNTRUE, FILLER, PARAPHRASE = (Arm(CONTROL, name) for name in ("untrue", "filler", "paraphrase"))
-
-
-class Cell(NamedTuple):
-    """One comparison. All names are path-safe."""
-
-    group: str
-    model: str
-    generator: str
-    modifier: str
 
 
 @dataclass(frozen=True)
@@ -58,12 +35,12 @@ class Study:
     labels: Mapping[str, str]
     """Path-safe name to the user's name, for every model and generator."""
     modifier_labels: Mapping[str, str]
-    samples: tuple[str, ...]
     models: tuple[str, ...]
     arms: tuple[Arm, ...]
     """Those with modifiers, as against the controls."""
     verifiers: Mapping[str, str]
     """For each generator, the model that checks it. Empty if none does."""
+    training: Training
 
     @classmethod
     def of(cls, config: Config) -> Self:
@@ -75,13 +52,17 @@ class Study:
         verifiers = {generator: verifier_of(generator, config) for generator, _ in arms if asks}
         people = [PEOPLE] * config.verification.has_people_row
         generators = [generator for generator, _ in arms]
+        safe_arms = tuple(Arm(*map(path_safe, arm)) for arm in arms)
+        training = Training.of(config, safe_arms)
+        helpers = [*verifiers.values(), *training.verifiers.values(), config.analysis.maxims_by]
+        helpers += [config.train.model] * bool(training.model)
         return cls(
             config=config,
-            labels=_labels([*generators, CONTROL, *models, *people, *verifiers.values()]),
+            labels=_labels([*generators, CONTROL, *models, *people, *filter(None, helpers)]),
             modifier_labels=_labels(modifier for _, modifier in arms),
-            samples=(STUDY_SAMPLE,),
+            training=training,
             models=tuple(map(path_safe, models)),
-            arms=tuple(Arm(*map(path_safe, arm)) for arm in arms),
+            arms=safe_arms,
             verifiers={path_safe(one): path_safe(other) for one, other in verifiers.items()},
         )
 
@@ -101,12 +82,24 @@ class Study:
         """A verifier is tried on untrue modifiers even if no model is to answer them."""
         return tuple(dict.fromkeys([*self.controls, *[UNTRUE] * bool(self.verifiers)]))
 
-    def arms_checked_by(self, verifier: str) -> list[Arm]:
-        return [arm for arm in self.arms if self.verifiers[arm.generator] == verifier]
-
     @property
-    def verifier_models(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(self.verifiers.values()))
+    def trains_on_own_data(self) -> bool:
+        """Then training avoids the sampled images; else all those of the study's data set."""
+        return self.training.dataset == self.config.dataset
+
+    def verified_arms(self, sample: str) -> tuple[Arm, ...]:
+        return self.answered_arms if sample == STUDY_SAMPLE else self.training.arms
+
+    def checking(self, sample: str) -> dict[str, list[Arm]]:
+        """For each verifier of a sample, the arms that it is given."""
+        is_study, found = sample == STUDY_SAMPLE, defaultdict(list)
+        verifiers = self.verifiers if is_study else self.training.verifiers
+        for arm in (arm for arm in self.verified_arms(sample) if arm.generator in verifiers):
+            found[path_safe(verifiers[arm.generator])].append(arm)
+        return {verifier: [*arms, *[UNTRUE] * is_study] for verifier, arms in found.items()}
+
+    def arms_answered_by(self, model: str) -> tuple[Arm, ...]:
+        return self.answered_arms if model in self.models else self.arms
 
     @cached_property
     def uses_votes(self) -> bool:
@@ -121,7 +114,7 @@ class Study:
         return (*self.models, *[PEOPLE] * self.config.verification.has_people_row)
 
     def is_people(self, row: str) -> bool:
-        return row not in self.models
+        return row in self.rows and row not in self.models
 
     @property
     def generators(self) -> tuple[str, ...]:
@@ -134,16 +127,25 @@ class Study:
 
     @property
     def asked(self) -> dict[str, str]:
-        """The models that get a pin, by their path-safe names. Judges have a pin of their own."""
+        """The models that the study asks, less table 5's. Judges have a pin of their own."""
         config = self.config
         names = () if config.is_recorded else (*config.model_generators, *config.evaluate)
-        verifiers = (self.labels[name] for name in self.verifier_models)
+        verifiers = (self.labels[name] for name in self.verifiers.values())
         tagger = filter(None, [config.analysis.maxims_by])
         return {path_safe(label): label for label in (*names, *verifiers, *tagger)}
 
     @property
+    def pinned(self) -> dict[str, str]:
+        """Those, and the ones that only table 5 needs."""
+        further = [
+            *self.training.verifiers.values(),
+            *[self.config.train.model] * bool(self.training.model),
+        ]
+        return self.asked | {path_safe(label): label for label in further}
+
+    @property
     def selected_models(self) -> list[ModelConfig]:
-        names = (*self.asked.values(), *self.config.judge_models)
+        names = (*self.pinned.values(), *self.config.judge_models)
         return [self.config.models[name] for name in dict.fromkeys(names)]
 
     @property
@@ -156,18 +158,21 @@ class Study:
             Cell(group, model, *arm)
             for group in GROUPS
             for model in self.rows
-            for arm in (self.arms if self.is_people(model) else self.answered_arms)
+            for arm in self.arms_answered_by(model)
         ]
 
     def check(self, wildcards: Mapping[str, str]) -> None:
         """Refuse a target outside the study, even if an earlier study left its file behind."""
         arms = (*self.arms, *self.written_controls)
         if "model" in wildcards:
-            arms = self.arms if self.is_people(wildcards["model"]) else self.answered_arms
+            arms = self.arms_answered_by(wildcards["model"])
+        elif wildcards.get("sample") in self.training.samples:
+            arms = self.training.arms
         valid: dict[str, Sequence[str]] = {
-            "sample": self.samples,
+            "source": (STUDY_SAMPLE, "train"),
+            "sample": (STUDY_SAMPLE, *self.training.samples),
             "group": GROUPS,
-            "model": self.rows,
+            "model": self.rows if "group" in wildcards else (*self.rows, *self.training.variants),
             "generator": list(dict.fromkeys(arm.generator for arm in arms)),
             "modifier": [
                 arm.modifier
@@ -175,8 +180,12 @@ class Study:
                 if arm.generator == wildcards.get("generator", arm.generator)
             ],
             "control": [arm.modifier for arm in self.written_controls],
-            "verifier": self.verifier_models,
-            "selected": tuple(self.asked),
+            "verifier": list(self.checking(wildcards.get("sample", STUDY_SAMPLE))),
+            "selected": tuple(self.pinned),
+            "trained": [self.training.model],
+            "recipe": [row.recipe for row in self.training.rows],
+            "sampler": [row.sampler for row in self.training.rows],
+            "seed": list(map(str, self.config.train.seeds)),
             "shard": self.shards,
         }
         for wildcard, value in wildcards.items():
@@ -225,15 +234,3 @@ def _labels(labels: Iterable[str]) -> Mapping[str, str]:
                 "disks. Rename one."
             )
     return MappingProxyType({path_safe(label): label for label in folded.values()})
-
-
-def arm_name(generator: str, modifier: str) -> str:
-    return f"{generator}/{modifier}"
-
-
-def path_safe(label: str) -> str:
-    """A file name for a label: the label itself if that is safe, else one unique to it."""
-    if re.fullmatch(r"[A-Za-z0-9]([A-Za-z0-9._-]{0,78}[A-Za-z0-9])?", label):
-        return label
-    readable = re.sub(r"[^A-Za-z0-9]+", "-", label)[:60].strip("-")
-    return f"{readable or 'model'}-{digest(label)[:8]}"

@@ -1,0 +1,15 @@
+"""Make sure that a training sample shares no image with the study."""
+
+from pathlib import Path
+
+from flout import job, schemas
+from flout.samplers.separation import check_disjoint
+
+
+def main(training: Path, study: Path, checked: Path) -> None:
+    check_disjoint(schemas.read(training), schemas.read(study))
+    checked.touch()
+
+
+if __name__ == "__main__":
+    job.run(main)

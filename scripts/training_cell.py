@@ -1,0 +1,31 @@
+"""Make one row of table 5."""
+
+from pathlib import Path
+
+from flout import job, robustness, schemas
+from flout.schemas.training import TABLE5
+
+
+def main(
+    settings: job.Json,
+    sample: Path,
+    rewrites: list[Path],
+    verdicts: list[Path],
+    metrics: list[Path],
+    controls: list[Path],
+    cell: Path,
+) -> None:
+    written, checked = (schemas.read_arms(settings["arms"], one) for one in (rewrites, verdicts))
+    row = robustness.row(
+        schemas.read(sample),
+        {arm: (written[arm], checked[arm]) for arm in written},
+        list(map(schemas.read, metrics)),
+        list(map(schemas.read, controls)),
+        settings["held_out"],
+        settings["seed"],
+    )
+    schemas.write(schemas.frame([settings["row"] | row], TABLE5), TABLE5, cell)
+
+
+if __name__ == "__main__":
+    job.run(main)

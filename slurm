@@ -1,0 +1,1 @@
+workflow_profiles/slurm

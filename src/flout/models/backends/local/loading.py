@@ -1,0 +1,84 @@
+"""A pinned model in memory, on its device."""
+
+import os
+from typing import Any
+
+import torch
+import transformers
+
+from flout import hub
+from flout.config.models import LocalModel
+from flout.errors import ModelError
+from flout.models.types import Pin
+
+
+def resolve_device(setting: str) -> torch.device:
+    if setting == "auto":
+        return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    device = torch.device(setting)
+    present = {"cpu": 1, "cuda": torch.cuda.device_count(), "mps": torch.mps.device_count()}
+    if (device.index or 0) >= present[device.type]:
+        raise ModelError(f"`device: {setting}` is set, but PyTorch finds no such device here.")
+    return device
+
+
+def load(config: LocalModel, pin: Pin) -> tuple[Any, Any]:
+    """The model, with its adapter if it is a checkpoint, and its processor."""
+    base = pin.base or {"id": config.id, "revision": pin.revision, "folder": pin.folder}
+    folder = hub.locate(
+        str(base["id"]), hub.Weights(str(base["revision"]), str(base["folder"])), config.token_env
+    )
+    device = resolve_device(config.device)
+    transformers.logging.disable_progress_bar()
+    # Else CUDA rounds float32 convolutions to 10 bits.
+    torch.backends.cudnn.allow_tf32 = False
+    # A scheduler may promise more CPUs than the machine has, and spare threads only spin.
+    torch.set_num_threads(min(torch.get_num_threads(), os.cpu_count() or 1))
+    loader = (
+        transformers.AutoModelForImageTextToText
+        if pin.follows_instructions
+        else transformers.BlipForQuestionAnswering
+    )
+    try:
+        options = _options(config, device)
+        model, report = loader.from_pretrained(folder, output_loading_info=True, **options)
+        processor = _processor(folder)
+    except (OSError, ValueError, ImportError) as error:
+        raise ModelError(
+            f"Cannot load '{config.id}' as a vision-language model: {error}"
+        ) from error
+    if missing := sorted(report["missing_keys"]):
+        # transformers would fill them with random numbers, and the model would still reply.
+        raise ModelError(
+            f"'{config.id}' lacks {len(missing)} weights that {type(model).__name__} needs, "
+            f"such as {missing[0]}."
+        )
+    if "device_map" not in options:
+        model = model.to(device)
+    return (_adapted(model, config, pin) if pin.base else model).eval(), processor
+
+
+def _options(config: LocalModel, device: torch.device) -> dict[str, Any]:
+    options: dict[str, Any] = {"dtype": getattr(torch, config.dtype)}
+    if config.device_map or config.quantization:
+        options["device_map"] = config.device_map or str(device)
+    if config.quantization:
+        options["quantization_config"] = transformers.BitsAndBytesConfig(
+            **{f"load_in_{config.quantization}": True},
+            bnb_4bit_quant_type="nf4",
+            bnb_4bit_compute_dtype=options["dtype"],
+        )
+    return options
+
+
+def _processor(folder: str) -> Any:
+    return transformers.AutoProcessor.from_pretrained(folder)
+
+
+def _adapted(model: Any, config: LocalModel, pin: Pin) -> Any:
+    from peft import PeftModel
+
+    adapted = PeftModel.from_pretrained(model, str(pin.folder))
+    # Merging is quicker, but with fewer bits it would round the adapter's small changes away.
+    is_exact = config.dtype == "float32" and not config.quantization
+    return adapted.merge_and_unload() if is_exact else adapted.get_base_model()

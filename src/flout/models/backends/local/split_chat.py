@@ -1,0 +1,90 @@
+"""A chat model split in two: an opening that holds the image, and the text that follows it.
+
+The opening is the same for every wording, and no training changes it.
+"""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import torch
+from PIL.Image import Image
+
+from flout.images import ImageRef
+from flout.models.backends.local.chat import GeneralChat
+from flout.models.backends.local.features import Features, encoded
+
+PROVEN = {
+    ("idefics3", "llama"),
+    ("llava", "llama"),
+    ("qwen2_vl", "qwen2_vl_text"),
+    ("qwen2_5_vl", "qwen2_5_vl_text"),
+}
+"""(model type, text model type) pairs that the tests compare with plain `generate`."""
+
+
+class Opening(NamedTuple):
+    embeddings: torch.Tensor
+    positions: torch.Tensor
+    """One row of them; for Qwen-VL three, on which an image takes fewer positions than tokens."""
+
+    @property
+    def next_position(self) -> int:
+        return int(self.positions.max()) + 1
+
+
+class _Reached(Exception):
+    pass
+
+
+class SplitChat:
+    def __init__(self, chat: GeneralChat, features: Path | None) -> None:
+        self.chat, self._features, self._opening = chat, features, _opening(chat, "")
+        inner = chat.model.model
+        self.text_model = getattr(inner, "language_model", None) or inner.text_model
+        self._opening_length = len(self._encode_text(self._opening))
+
+    @staticmethod
+    def obstacle(chat: GeneralChat) -> str | None:
+        """Why this model cannot be split, if it cannot."""
+        config, text = chat.model.config, chat.model.config.get_text_config()
+        if (config.model_type, text.model_type) not in PROVEN:
+            return f"the fast path is not proven on the architecture '{config.model_type}'"
+        if "sliding_attention" in (getattr(text, "layer_types", None) or ()):
+            return "it has layers with sliding attention"
+        if _opening(chat, "one question") != _opening(chat, "another"):
+            return "its chat template does not put the image before the question"
+        return None
+
+    def opening(self, image: ImageRef) -> Opening:
+        found, device = encoded(image, self._encode_image, self._features), self.text_model.device
+        embeddings = found["features"].to(device)
+        positions = found.get("positions", torch.arange(embeddings.shape[1])[None])
+        return Opening(embeddings, positions.to(device))
+
+    def tokens(self, text: str) -> list[int]:
+        """Of a rendered conversation with an image, those after the opening."""
+        return self._encode_text(text)[self._opening_length :]
+
+    def _encode_text(self, text: str) -> list[int]:
+        return list(self.chat.processor.tokenizer.encode(text, add_special_tokens=False))
+
+    def _encode_image(self, image: Image) -> Features:
+        """What the model would hand its text model, whichever way it puts that together."""
+        found = {}
+
+        def stop(_: Any, arguments: Any, named: dict[str, Any]) -> None:
+            found["features"] = named["inputs_embeds"]
+            if named.get("position_ids") is not None:
+                found["positions"] = named["position_ids"][-3:]
+            raise _Reached
+
+        with self.text_model.register_forward_pre_hook(stop, with_kwargs=True), suppress(_Reached):
+            self.chat.model.model(**self.chat.inputs(self._opening, image))
+        return found
+
+
+def _opening(chat: GeneralChat, prompt: str) -> str:
+    """The rendered conversation up to and including the image."""
+    before, image, _ = chat.render(prompt, True).partition(chat.processor.image_token)
+    return before + image

@@ -1,0 +1,25 @@
+"""Table 5."""
+
+from flout.schemas.columns import count, each_text, figure, table, text
+from flout.schemas.study import COMPARISON
+
+_ROW = ["model", "recipe", "sampler"]
+FIGURES = ("n", "images", "original", "modified", "drop_pct", "ci_low", "ci_high")
+SPREADS = ("original", "modified", "drop_pct")
+TABLE5 = table(
+    _ROW,
+    {
+        **each_text(*_ROW),
+        "seeds": count(),
+        **{name: COMPARISON[name] for name in FIGURES},
+        **{f"{name}_sd": figure(0) for name in SPREADS},
+        "held_out": text(nullable=True),
+        **{f"held_out_{name}": COMPARISON[name] for name in FIGURES},
+        "drop_vs_original": figure(),
+        "p": figure(0, 1),
+        "p_holm": figure(0, 1),
+        "modified_vs_original": figure(),
+        "p_modified": figure(0, 1),
+        "reason": text(nullable=True),
+    },
+)

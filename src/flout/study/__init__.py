@@ -1,0 +1,41 @@
+"""A study. Jobs import only its names from here; `design` resolves a config into one."""
+
+from flout.study.names import (
+    AGAINST_FILLER,
+    ALPHA,
+    CELL_SUBSET,
+    CONTROL,
+    FEW_IMAGES,
+    FILLER,
+    GROUPINGS,
+    GROUPS,
+    ORIGINAL,
+    PARAPHRASE,
+    PEOPLE,
+    STUDY_SAMPLE,
+    UNTRUE,
+    Arm,
+    Cell,
+    arm_name,
+    path_safe,
+)
+
+__all__ = [
+    "AGAINST_FILLER",
+    "ALPHA",
+    "CELL_SUBSET",
+    "CONTROL",
+    "FEW_IMAGES",
+    "FILLER",
+    "GROUPINGS",
+    "GROUPS",
+    "ORIGINAL",
+    "PARAPHRASE",
+    "PEOPLE",
+    "STUDY_SAMPLE",
+    "UNTRUE",
+    "Arm",
+    "Cell",
+    "arm_name",
+    "path_safe",
+]

@@ -1,0 +1,1 @@
+"""Stage: fine-tune a chat model with LoRA."""

@@ -1,0 +1,69 @@
+"""The loss on an answer's tokens, over an image's cached opening."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import torch
+from torch.nn.functional import cross_entropy
+from torch.nn.utils.rnn import pad_sequence
+
+from flout.models.backends.local.split_chat import SplitChat
+from flout.training.examples import Example
+
+
+class Encoded(NamedTuple):
+    embeddings: torch.Tensor
+    positions: torch.Tensor
+    targets: list[int]
+    """The answer and its end. They are predicted from the last of the embeddings."""
+
+
+def encode(split: SplitChat, example: Example, prompt_of: Callable[[str], str]) -> Encoded:
+    chat = split.chat
+    text = chat.render(prompt_of(example.wording), True)
+    prompt = split.tokens(text)
+    answer = split.tokens(text + " " * (not text[-1].isspace()) + chat.as_text(example.answer))[
+        len(prompt) :
+    ]
+    end = chat.processor.tokenizer.eos_token_id
+    with torch.no_grad():
+        opening = split.opening(example.image)
+        tokens = torch.tensor([*prompt, *answer], device=opening.embeddings.device)
+        embeddings = torch.cat(
+            [opening.embeddings[0], split.text_model.get_input_embeddings()(tokens)]
+        )
+    following = torch.arange(len(tokens), device=tokens.device) + opening.next_position
+    positions = torch.cat(
+        [opening.positions, following.expand(*opening.positions.shape[:-1], -1)], dim=-1
+    )
+    return Encoded(
+        embeddings, positions, [*answer, end if end in chat.stop_tokens else min(chat.stop_tokens)]
+    )
+
+
+def summed_loss(split: SplitChat, batch: Sequence[Encoded]) -> torch.Tensor:
+    """Padding comes last, where no real token can attend to it."""
+    embeddings = pad_sequence([one.embeddings for one in batch], batch_first=True)
+    longest = embeddings.shape[1]
+    positions = torch.cat(
+        [
+            torch.nn.functional.pad(one.positions, (0, longest - len(one.embeddings)))
+            for one in batch
+        ],
+        dim=-2,
+    )
+    hidden = split.text_model(
+        inputs_embeds=embeddings,
+        position_ids=positions,
+        attention_mask=torch.ones(embeddings.shape[:2], dtype=torch.long, device=embeddings.device),
+        use_cache=False,
+    ).last_hidden_state
+    predicting = torch.cat(
+        [
+            row[len(one.embeddings) - len(one.targets) : len(one.embeddings)]
+            for row, one in zip(hidden, batch, strict=True)
+        ]
+    )
+    logits = split.chat.model.get_output_embeddings()(predicting).float()
+    targets = torch.tensor([token for one in batch for token in one.targets], device=logits.device)
+    return cross_entropy(logits, targets, reduction="sum")

@@ -1,0 +1,161 @@
+"""The training loop, and the checkpoint that it leaves."""
+
+import json
+import logging
+import math
+import os
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, cast
+
+import torch
+from peft import LoraConfig, get_peft_model
+
+from flout.config.models import LocalModel
+from flout.config.training import Lora
+from flout.errors import ConfigError, ModelError
+from flout.hashing import digest
+from flout.models.backends import local
+from flout.models.backends.local import adapters
+from flout.models.backends.local.chat import GeneralChat
+from flout.models.backends.local.decoding import halved
+from flout.models.backends.local.loading import load
+from flout.models.backends.local.split_chat import SplitChat
+from flout.models.model import Model
+from flout.progress import Progress
+from flout.training.examples import Example
+from flout.training.loss import Encoded, encode, summed_loss
+from flout.training.state import State
+
+log = logging.getLogger(__name__)
+
+STATES = Path("cache/training")
+DROPOUT, WARM_UP, LARGEST_GRADIENT = 0.05, 0.1, 1.0
+SAVING_SHARE = 0.05
+"""Of the time. The state is saved as often as that allows."""
+
+
+def train(
+    model: Model,
+    batches: Sequence[Sequence[Example]],
+    lora: Lora,
+    seed: int,
+    code: object,
+    out: Path,
+) -> None:
+    """`code` stands for the version of this code, which a saved state has to share."""
+    config = cast(LocalModel, model.config)
+    if model.pin.base or not model.pin.follows_instructions:
+        raise ConfigError(f"train.model: {model.name} is not a chat model, or is a checkpoint.")
+    seen = [
+        [(one.image.sha256, model.answer_prompt(one.wording), one.answer) for one in batch]
+        for batch in batches
+    ]
+    key = digest(local.identity(config, model.pin), seen, lora.model_dump(), seed, code)
+    trainer = Trainer(model, config, lora, seed, STATES / key[:24])
+    trainer.run(batches)
+    trainer.save(out, {"seed": seed, **lora.model_dump(), "steps": len(batches)})
+
+
+class Trainer:
+    def __init__(
+        self, model: Model, config: LocalModel, lora: Lora, seed: int, folder: Path
+    ) -> None:
+        network, processor = load(config, model.pin)
+        chat = GeneralChat(network, processor, config.tiling)
+        if obstacle := SplitChat.obstacle(chat):
+            raise ConfigError(f"train.model: {model.name} cannot be trained, as {obstacle}.")
+        self._model, self._lora, self._at_once = model, lora, lora.batch_size
+        self._split = SplitChat(chat, local.features_folder(config, model.pin))
+        inside = next(
+            name for name, one in network.named_modules() if one is self._split.text_model
+        )
+        torch.manual_seed(seed)
+        self._adapted = get_peft_model(
+            network,
+            LoraConfig(
+                r=lora.rank,
+                lora_alpha=2 * lora.rank,
+                lora_dropout=DROPOUT,
+                target_modules=rf"{inside}\..*_proj",
+            ),
+        )
+        self._split.text_model.train()
+        self._weights = {name: one for name, one in network.named_parameters() if one.requires_grad}
+        self._optimiser = torch.optim.AdamW(self._weights.values(), weight_decay=0)
+        self._on_cuda = self._split.text_model.device.type == "cuda"
+        self._half = (
+            torch.float16
+            if self._on_cuda and not torch.cuda.is_bf16_supported(False)
+            else torch.bfloat16
+        )
+        self._scaler = torch.amp.GradScaler(enabled=self._half == torch.float16)
+        self._state = State(folder, self._weights, self._optimiser, self._scaler)
+
+    def run(self, batches: Sequence[Sequence[Example]]) -> None:
+        self._state.restore()
+        losses = self._state.losses
+        log.info(
+            "Training %s from step %d of %d, on %s. Given: %s CPUs, GPUs [%s].",
+            *(self._model.name, len(losses), len(batches), self._split.text_model.device),
+            *(os.getenv("OMP_NUM_THREADS", "all"), os.getenv("CUDA_VISIBLE_DEVICES", "")),
+        )
+        progress, due = Progress("training steps", len(batches) - len(losses)), 0.0
+        for step in range(len(losses), len(batches)):
+            warm = math.ceil(WARM_UP * len(batches))
+            share = min((step + 1) / warm, (len(batches) - step) / (len(batches) - warm + 1))
+            self._optimiser.param_groups[0]["lr"] = self._lora.learning_rate * share
+            losses.append(
+                self._step(
+                    [encode(self._split, one, self._model.answer_prompt) for one in batches[step]]
+                )
+            )
+            if (started := time.monotonic()) >= due or len(losses) == len(batches):
+                self._state.save()
+                due = started + (time.monotonic() - started) / SAVING_SHARE
+            progress.advance()
+
+    def _step(self, batch: Sequence[Encoded]) -> float:
+        while True:
+            try:
+                loss = self._gradients(batch)
+                break
+            except torch.OutOfMemoryError:
+                self._at_once = halved(self._at_once, "examples")
+        if not math.isfinite(loss):
+            raise ModelError("The loss is not finite. Lower `train.learning_rate`.")
+        self._scaler.unscale_(self._optimiser)
+        torch.nn.utils.clip_grad_norm_(self._weights.values(), LARGEST_GRADIENT)
+        self._scaler.step(self._optimiser)
+        self._scaler.update()
+        return loss
+
+    def _gradients(self, batch: Sequence[Encoded]) -> float:
+        """Of the mean over the whole batch's answer tokens, however few examples fit at once."""
+        self._optimiser.zero_grad()
+        tokens, total = sum(len(one.targets) for one in batch), 0.0
+        for start in range(0, len(batch), self._at_once):
+            with torch.autocast(
+                "cuda" if self._on_cuda else "cpu", self._half, enabled=self._on_cuda
+            ):
+                loss = summed_loss(self._split, batch[start : start + self._at_once]) / tokens
+            self._scaler.scale(loss).backward()
+            total += loss.item()
+        return total
+
+    def save(self, out: Path, description: dict[str, Any]) -> None:
+        self._adapted.save_pretrained(out, save_embedding_layers=False)
+        (out / "README.md").unlink(missing_ok=True)  # peft's empty model card.
+        config, pin = json.loads((out / adapters.CONFIG).read_bytes()), self._model.pin
+        is_folder = Path(self._model.config.id).is_dir()
+        config |= {
+            "base_model_name_or_path": pin.folder if is_folder else self._model.config.id,
+            "revision": pin.revision,
+        }
+        (out / adapters.CONFIG).write_text(json.dumps(config, indent=1))
+        (out / adapters.DESCRIPTION).write_text(
+            json.dumps({"format": adapters.FORMAT, **description}, indent=1)
+        )
+        curve = (f"{step},{loss:.6g}\n" for step, loss in enumerate(self._state.losses, start=1))
+        (out / "loss.csv").write_text("".join(["step,loss\n", *curve]))
