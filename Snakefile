@@ -107,7 +107,7 @@ rule all:
 
 
 onstart:
-    launch.check_keys(needs, workflow)
+    launch.start(needs, workflow)
 
 
 onsuccess:

@@ -47,7 +47,8 @@ def write_split(folder: Path) -> None:
 
 def measure(project: Project, *targets: str) -> tuple[float, float]:
     """Seconds for a whole Snakemake run, and the peak memory of its largest process in MB."""
-    started, process = time.perf_counter(), project.start(*targets)
+    # Warm jobs are not Snakemake's own children, and their memory would not count.
+    started, process = time.perf_counter(), project.start(*targets, FLOUT_COLD_START="1")
     output = process.stdout.read()
     _, status, usage = os.wait4(process.pid, 0)
     assert status == 0, output

@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from flout import warm
 from flout.config.loading import load_in
 from flout.config.schema import Config
 from flout.errors import FloutError
@@ -49,9 +50,11 @@ def _freeze(config: Config) -> None:
     os.environ[FROZEN] = str(path)
 
 
-def check_keys(scheduling: Scheduling, workflow: Any) -> None:
+def start(scheduling: Scheduling, workflow: Any) -> None:
     with _plain_errors():
         scheduling.check_keys(workflow.dag.needrun_jobs())
+    if _starts_warm(workflow):
+        warm.start()
 
 
 @contextmanager
@@ -65,14 +68,22 @@ def _plain_errors() -> Iterator[None]:
 
 def shell_prefix(workflow: Any) -> str:
     """Make `python` in a job find flout: in its conda env, or else in Snakemake's own Python."""
-    methods = {method.name for method in workflow.deployment_settings.deployment_method}
-    if "CONDA" in methods:
+    if _uses_conda(workflow):
         export = f"PYTHONPATH={shlex.quote(str(_flout_alone()))}"
     else:
         export = f'PATH={shlex.quote(str(Path(sys.executable).parent))}:"$PATH"'
     # Else a script's own folder comes first, and `scripts/tables.py` could shadow a library.
     prefix = f"set -euo pipefail; export PYTHONSAFEPATH=1 {export}; "
+    prefix += warm.shell_function() * _starts_warm(workflow)
     return prefix.replace("{", "{{").replace("}", "}}")
+
+
+def _uses_conda(workflow: Any) -> bool:
+    return "CONDA" in {method.name for method in workflow.deployment_settings.deployment_method}
+
+
+def _starts_warm(workflow: Any) -> bool:
+    return warm.is_possible() and workflow.is_main_process and not _uses_conda(workflow)
 
 
 def _flout_alone() -> Path:

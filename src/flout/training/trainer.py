@@ -17,7 +17,7 @@ from flout.config.training import Lora
 from flout.errors import ConfigError, ModelError
 from flout.hashing import digest
 from flout.models.backends import local
-from flout.models.backends.local import adapters
+from flout.models.backends.local import adapters, kernels
 from flout.models.backends.local.chat import GeneralChat
 from flout.models.backends.local.decoding import halved
 from flout.models.backends.local.loading import load
@@ -82,6 +82,7 @@ class Trainer:
             ),
         )
         self._split.text_model.train()
+        kernels.use_in(network)  # So that images are encoded as in any other job.
         self._weights = {name: one for name, one in network.named_parameters() if one.requires_grad}
         self._optimiser = torch.optim.AdamW(self._weights.values(), weight_decay=0)
         self._on_cuda = self._split.text_model.device.type == "cuda"

@@ -9,6 +9,7 @@ import torch
 
 from flout.errors import ModelError
 from flout.images import ImageRef
+from flout.models.backends.local import kernels
 
 log = logging.getLogger(__name__)
 
@@ -44,7 +45,7 @@ def float32_copy(head: torch.nn.Linear) -> tuple[torch.Tensor, torch.Tensor | No
 
 
 def best_tokens(hidden: torch.Tensor, head: tuple[torch.Tensor, torch.Tensor | None]) -> list[int]:
-    return torch.nn.functional.linear(hidden.float().to(head[0].device), *head).argmax(-1).tolist()
+    return kernels.linear(hidden.float().to(head[0].device), *head).argmax(-1).tolist()
 
 
 def halved(batch: int, what: str) -> int:

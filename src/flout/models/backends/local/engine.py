@@ -10,6 +10,7 @@ from typing import Any
 import torch
 
 from flout.config.models import LocalModel
+from flout.models.backends.local import kernels
 from flout.models.backends.local.blip import Blip
 from flout.models.backends.local.chat import GeneralChat
 from flout.models.backends.local.decoding import Decoder, Wording, halved
@@ -30,6 +31,7 @@ class Engine:
     ) -> None:
         self._version = f"{(pin.base or {}).get('id', config.id)}@{pin.revision}"
         self.model, self.processor = load(config, pin)
+        kernels.use_in(self.model)
         self.decoder = _decoder(config, self.model, self.processor, features)
         self._batch: int | None = None
         self._prepared = lru_cache(images_held)(self.decoder.prepare)

@@ -1,0 +1,198 @@
+"""Inference and training on tiny LLaVA and Qwen-VL models with random weights."""
+
+import json
+import logging
+import shutil
+
+import pandas as pd
+import pytest
+import torch
+
+import plain
+from flout import images, predictions, schemas
+from flout.config.datasets import Demo
+from flout.config.models import model_config
+from flout.config.training import Lora
+from flout.datasets import demo
+from flout.errors import ModelError
+from flout.models.ask import ask
+from flout.models.backends import local
+from flout.models.backends.local import split_chat
+from flout.models.model import Model
+from flout.models.types import Request
+from flout.perturbations.controls import blind
+from flout.training import loss, trainer
+from flout.training.examples import batches
+from support import tiny
+
+pytestmark = [pytest.mark.real_models, pytest.mark.xdist_group("architectures")]
+
+LORA = Lora(steps=30, learning_rate=0.02, batch_size=4)
+PROMPTS = ["What?", "Is the cup red?", "Is the small red thing on the table a cup?"]
+
+
+@pytest.fixture(autouse=True)
+def _own_cache(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="module")
+def folders(tmp_path_factory):
+    return {name: make(tmp_path_factory.mktemp(name)) for name, make in tiny.MAKERS.items()}
+
+
+@pytest.fixture(scope="module")
+def sample():
+    table = demo.load(Demo(kind="demo", split="train"))
+    return table.assign(image_sha256=table["image"].map(images.check(table["image"])))
+
+
+def model_of(folder, **entry):
+    config = model_config({"backend": "transformers", "id": str(folder), **entry})
+    return Model("tiny", config, local.pin(config))
+
+
+def requests(sample):
+    shown = [images.ImageRef(row.image, row.image_sha256) for row in schemas.rows(sample[::20])]
+    return [Request(prompt, image, 6) for image in shown for prompt in PROMPTS]
+
+
+def texts(model, asked):
+    found = dict(model.backend.replies(asked))
+    return [found[request].text for request in asked]
+
+
+@pytest.mark.parametrize("name", tiny.MAKERS)
+@pytest.mark.parametrize("path", ["fast", "general"])
+def test_both_paths_give_the_text_of_plain_generate(
+    name, path, folders, sample, caplog, monkeypatch
+):
+    caplog.set_level(logging.INFO)
+    if path == "general":
+        monkeypatch.setattr(split_chat, "PROVEN", set())
+    model, asked = model_of(folders[name]), requests(sample)
+    engine = model.backend
+    assert f"takes the {path} path" in caplog.text
+    expected = [
+        plain.generate(engine.model, engine.processor, one.image.open(), one.prompt, 6)
+        for one in asked
+    ]
+    assert len(set(expected)) > len(PROMPTS)
+    assert texts(model, asked) == expected
+    assert texts(model_of(folders[name], device_map="cpu"), asked) == expected
+
+
+def test_a_smaller_batch_follows_running_out_of_memory(folders, sample, monkeypatch):
+    model, asked = model_of(folders["llava"]), requests(sample)
+    expected, decode, room = texts(model, asked), model.backend.decoder.decode, 1
+
+    def cramped(prepared, wordings):
+        if len(wordings) > room:
+            raise torch.OutOfMemoryError
+        return decode(prepared, wordings)
+
+    monkeypatch.setattr(model.backend.decoder, "decode", cramped)
+    assert texts(model, asked) == expected
+    room = 0
+    with pytest.raises(ModelError, match="out of memory on a single question"):
+        texts(model, asked)
+
+
+def test_four_shards_give_the_predictions_of_one(sample):
+    def run(shards):
+        shutil.rmtree("cache/replies", ignore_errors=True)
+        model = model_of("HuggingFaceTB/SmolVLM-256M-Instruct")
+        parts = (predictions.questions_of_shard(few, n, shards) for n in range(shards))
+        answered = [predictions.answer(model, part, arms) for part in parts]
+        return predictions.gather(pd.concat(answered)).reset_index(drop=True), answered
+
+    few = sample[2:18:2]
+    arms = {"control/blind": blind.write(few, {}, 0)}
+    (whole, _), (joined, parts) = run(1), run(4)
+    assert sum(not part.empty for part in parts) > 1
+    assert whole.equals(joined)
+
+
+def train(folder, sample, out, lora=LORA):
+    trainer.train(model_of(folder), batches(sample, [], lora, 0), lora, 0, "code", out)
+    return (out / "adapter_model.safetensors").read_bytes()
+
+
+@pytest.mark.parametrize("name", tiny.MAKERS)
+def test_the_loss_is_the_models_own_on_the_answer_alone(name, folders, sample):
+    model = model_of(folders[name])
+    split, examples = model.backend.decoder._split, batches(sample, [], LORA, 0)[0]
+    expected = 0
+    for example in examples:
+        text, image = (
+            split.chat.render(model.answer_prompt(example.wording), True),
+            example.image.open(),
+        )
+        inputs = split.chat.inputs(
+            f"{text} {example.answer}{split.chat.processor.tokenizer.eos_token}", image
+        )
+        labels = inputs["input_ids"].clone()
+        labels[:, : split.chat.inputs(text, image)["input_ids"].shape[1]] = -100
+        expected += (
+            split.chat.model(**inputs, labels=labels).loss.item() * (labels >= 0).sum().item()
+        )
+    found = loss.summed_loss(
+        split, [loss.encode(split, one, model.answer_prompt) for one in examples]
+    )
+    assert found.item() == pytest.approx(expected, rel=1e-4)
+
+
+def test_a_checkpoint_has_learnt_and_is_a_model_with_replies_of_its_own(
+    folders, sample, tmp_path, caplog
+):
+    caplog.set_level(logging.INFO)
+    train(folders["llava"], sample.assign(majority_answers=[["yes"]] * len(sample)), tmp_path / "a")
+    curve = pd.read_csv(tmp_path / "a/loss.csv")["loss"]
+    assert len(curve) == LORA.steps
+    assert curve[-5:].mean() < curve[:5].mean() / 2
+    assert len(list(tmp_path.glob("cache/features/*/*"))) == sample["image"].nunique()
+    base, checkpoint, asked = model_of(folders["llava"]), model_of(tmp_path / "a"), requests(sample)
+    assert ask(base, asked) != ask(checkpoint, asked)
+    assert caplog.text.count("takes the fast path") == 2
+    assert len(list(tmp_path.glob("cache/features/*"))) == 1
+    assert (
+        model_of(shutil.copytree(tmp_path / "a", tmp_path / "moved")).pin.revision
+        == checkpoint.pin.revision
+    )
+    train(folders["llava"], sample, tmp_path / "b", LORA.model_copy(update={"steps": 1}))
+    assert model_of(tmp_path / "b").store.key(asked[0]) != checkpoint.store.key(asked[0])
+    (tmp_path / "a/flout.json").write_text(json.dumps({"format": 2}))
+    with pytest.raises(ModelError, match="newer flout"):
+        model_of(tmp_path / "a")
+
+
+def test_a_stopped_job_goes_on_from_its_saved_step_to_the_same_weights(
+    folders, sample, tmp_path, monkeypatch, caplog
+):
+    caplog.set_level(logging.INFO)
+    lora = LORA.model_copy(update={"steps": 8})
+    expected = train(folders["llava"], sample, tmp_path / "whole", lora)
+    shutil.rmtree("cache/training")
+    step, left = trainer.Trainer._step, iter(range(5))
+    with monkeypatch.context() as patch, pytest.raises(StopIteration):
+        patch.setattr(trainer, "SAVING_SHARE", float("inf"))
+        patch.setattr(trainer.Trainer, "_step", lambda *given: (next(left), step(*given))[1])
+        train(folders["llava"], sample, tmp_path / "stopped", lora)
+    assert train(folders["llava"], sample, tmp_path / "resumed", lora) == expected
+    assert "from step 5 of 8" in caplog.text
+
+
+def test_training_splits_a_batch_that_does_not_fit(folders, sample, tmp_path, monkeypatch):
+    def cramped(split, batch):
+        if len(batch) > 1:
+            raise torch.OutOfMemoryError
+        return loss.summed_loss(split, batch)
+
+    lora = LORA.model_copy(update={"steps": 3})
+    monkeypatch.setattr(trainer, "DROPOUT", 0.0)
+    train(folders["llava"], sample, tmp_path / "whole", lora)
+    shutil.rmtree("cache/training")
+    monkeypatch.setattr(trainer, "summed_loss", cramped)
+    train(folders["llava"], sample, tmp_path / "split", lora)
+    whole, split = (pd.read_csv(tmp_path / one / "loss.csv")["loss"] for one in ("whole", "split"))
+    assert list(split) == pytest.approx(list(whole), rel=1e-3)
