@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.installed
 
-.PHONY: demo test lint bench setup
+.PHONY: demo test test-conda lint bench setup
 
 demo: $(READY)
 	$(BIN)/snakemake --quiet rules host progress 2>&1 \
@@ -12,6 +12,18 @@ demo: $(READY)
 # Idle PyTorch threads would otherwise spin on the cores that the other test process needs.
 test: $(READY)
 	OMP_WAIT_POLICY=PASSIVE $(BIN)/pytest --numprocesses 2 --dist loadgroup
+
+# The default study and table 5, on SLURM, in conda envs, from a Python that has only Snakemake.
+# It needs `conda` and a cluster, such as that of `tests/local-slurm start`.
+STUDY ?= $(or $(TMPDIR),/tmp)/flout-conda
+test-conda:
+	$(PYTHON) -m venv $(STUDY)/launcher
+	$(STUDY)/launcher/bin/pip install --quiet --constraint constraints.txt --requirement envs/launcher.txt
+	$(STUDY)/launcher/bin/pip install --quiet --no-deps --editable .
+	! $(STUDY)/launcher/bin/pip list | grep -E '^(torch|scipy|statsmodels|pandera) '
+	$(STUDY)/launcher/bin/snakemake all results/table5.csv --profile slurm --sdm conda \
+		--directory $(STUDY) $(ARGS)
+	grep -q 'Does training remove it?' $(STUDY)/results/report.html
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -11,6 +11,8 @@ from flout.config.models import LocalModel
 from flout.errors import ModelError
 from flout.models.types import Pin
 
+WITH_VIDEO = {"qwen2_vl": "Qwen2VLProcessor", "qwen2_5_vl": "Qwen2_5_VLProcessor"}
+
 
 def resolve_device(setting: str) -> torch.device:
     if setting == "auto":
@@ -42,7 +44,7 @@ def load(config: LocalModel, pin: Pin) -> tuple[Any, Any]:
     try:
         options = _options(config, device)
         model, report = loader.from_pretrained(folder, output_loading_info=True, **options)
-        processor = _processor(folder)
+        processor = _processor(folder, model.config.model_type)
     except (OSError, ValueError, ImportError) as error:
         raise ModelError(
             f"Cannot load '{config.id}' as a vision-language model: {error}"
@@ -71,8 +73,17 @@ def _options(config: LocalModel, device: torch.device) -> dict[str, Any]:
     return options
 
 
-def _processor(folder: str) -> Any:
-    return transformers.AutoProcessor.from_pretrained(folder)
+def _processor(folder: str, model_type: str) -> Any:
+    if model_type not in WITH_VIDEO:
+        return transformers.AutoProcessor.from_pretrained(folder)
+
+    class ForStills(getattr(transformers, WITH_VIDEO[model_type])):  # type: ignore[misc]
+        """Its part for videos would need torchvision."""
+
+        def __init__(self, image_processor: Any, tokenizer: Any, chat_template: Any = None) -> None:
+            super().__init__(image_processor, tokenizer, chat_template=chat_template)
+
+    return ForStills.from_pretrained(folder)
 
 
 def _adapted(model: Any, config: LocalModel, pin: Pin) -> Any:
