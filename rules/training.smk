@@ -14,6 +14,7 @@ use rule verify as verify_training with:
         missing=rules.verify.output.missing,
     wildcard_constraints:
         sample="train-[^/]+",
+    localrule: True
 
 
 rule disjoint:

@@ -52,12 +52,14 @@ def test_table_5_holds_what_the_checkpoints_predictions_imply(study):
     assert set(table["held_out"]) == {"claude"}
     assert not (study.results / "perturbations/train-random/claude").exists()
     metrics = study.read("metrics/tiny+augmented+random+0.parquet")
-    right = metrics.pivot(index="question_id", columns="arm", values="correct").astype(float).mean()
+    right = metrics.pivot(index="question_id", columns="arm", values="correct").astype(float)
     row = table.loc["augmented"]
     assert row["original"] > table.loc["untrained", "original"]
-    assert [row["original"], row["modified"], row["held_out_modified"]] == pytest.approx(
-        list(right[["original", "gpt/visual", "claude/visual"]]), abs=1e-4
-    )
+    for prefix, arm in {"": "gpt/visual", "held_out_": "claude/visual"}.items():
+        expected = right[["original", arm]].dropna().mean().tolist()
+        assert [row[f"{prefix}original"], row[f"{prefix}modified"]] == pytest.approx(
+            expected, abs=1e-4
+        )
     assert table["p"].notna().tolist() == [False, False, False, True]
     prompts = "".join(path.read_text() for path in study.directory.glob("cache/replies/*/*"))
     assert prompts.count("Ignore them.") == len(metrics)
@@ -139,7 +141,7 @@ def test_on_slurm_a_cancelled_job_resumes_and_the_table_is_the_local_one(study, 
         weights = f"checkpoints/tiny/{recipe}/random/0/adapter_model.safetensors"
         assert (project.results / weights).read_bytes() == (study.results / weights).read_bytes()
     logs = "".join(path.read_text() for path in tmp_path.glob("logs/train/*/*/*/*.log"))
-    starts = re.findall(r"from step (\d+) of 150.* Given: 3 CPUs, GPUs \[\d\]", logs)
+    starts = re.findall(r"from step (\d+) of 150.* Visible GPUs: \[\d\]", logs)
     assert len(starts) == 2
     assert 0 < max(map(int, starts)) < 150
     queued = jobs("all")

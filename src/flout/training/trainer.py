@@ -98,9 +98,9 @@ class Trainer:
         self._state.restore()
         losses = self._state.losses
         log.info(
-            "Training %s from step %d of %d, on %s. Given: %s CPUs, GPUs [%s].",
+            "Training %s from step %d of %d, on %s. Threads: %d. Visible GPUs: [%s].",
             *(self._model.name, len(losses), len(batches), self._split.text_model.device),
-            *(os.getenv("OMP_NUM_THREADS", "all"), os.getenv("CUDA_VISIBLE_DEVICES", "")),
+            *(torch.get_num_threads(), os.getenv("CUDA_VISIBLE_DEVICES", "")),
         )
         progress, due = Progress("training steps", len(batches) - len(losses)), 0.0
         for step in range(len(losses), len(batches)):

@@ -1,6 +1,5 @@
 """A pinned model in memory, on its device."""
 
-import os
 from typing import Any
 
 import torch
@@ -34,8 +33,6 @@ def load(config: LocalModel, pin: Pin) -> tuple[Any, Any]:
     transformers.logging.disable_progress_bar()
     # Else CUDA rounds float32 convolutions to 10 bits.
     torch.backends.cudnn.allow_tf32 = False
-    # A scheduler may promise more CPUs than the machine has, and spare threads only spin.
-    torch.set_num_threads(min(torch.get_num_threads(), os.cpu_count() or 1))
     loader = (
         transformers.AutoModelForImageTextToText
         if pin.follows_instructions
