@@ -23,7 +23,7 @@ needs = Scheduling(STUDY)
 
 needs.share_providers(workflow)
 needs.outlast_missing_votes(workflow)
-shell.prefix(launch.shell_prefix(workflow))
+shell.prefix(launch.shell_prefix(workflow, STUDY.config.budget_usd))
 
 
 wildcard_constraints:

@@ -27,6 +27,7 @@ scoring: {mode: standard, unanswered: exclude}
 analysis: {text_model: auto, maxims_by: null, effect_pct: 5}
 
 shards: 1
+budget_usd: null # a cap on what hosted models may cost, over all runs in the directory
 
 # Only for results/table5.csv.
 train: {model: smolvlm-256m, samplers: [random, diverse], recipes: [original, augmented], seeds: [0]}

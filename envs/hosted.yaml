@@ -11,6 +11,7 @@ dependencies:
   - pillow>=11
   - tqdm>=4.66
   - charset-normalizer>=3.4
+  - filelock>=3.16
   - jinja2>=3.1
   - pyyaml>=6
   - pip

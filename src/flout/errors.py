@@ -22,6 +22,10 @@ class ModelError(FloutError):
     """A model cannot be fetched, loaded or asked."""
 
 
+class BudgetError(FloutError):
+    """The next call could take the study past its cap."""
+
+
 def listing(headline: str, problems: Iterable[str]) -> str:
     """One message that names every problem."""
     return "\n".join([f"{headline}:", *(f"  - {problem}" for problem in problems)])

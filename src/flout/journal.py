@@ -57,16 +57,16 @@ class Journal:
             )
         return record
 
-    def append(self, records: Iterable[Mapping[str, Any]]) -> None:
-        """Once this returns, the records are on disk."""
+    def append(self, records: Iterable[Mapping[str, Any]], *, sync: bool = True) -> None:
+        """Once this returns, the records are on disk. Without `sync`, safe from a kill only."""
         if records := list(records):
-            with self.writing(seconds_between_syncs=float("inf")) as write:
+            with self.writing(float("inf"), sync=sync) as write:
                 for record in records:
                     write(record)
 
     @contextmanager
     def writing(
-        self, seconds_between_syncs: float
+        self, seconds_between_syncs: float, *, sync: bool = True
     ) -> Iterator[Callable[[Mapping[str, Any]], None]]:
         """Give a function that adds a record. Once it returns, a kill cannot lose that record."""
         self.folder.mkdir(parents=True, exist_ok=True)
@@ -90,7 +90,8 @@ class Journal:
             try:
                 yield write
             finally:
-                os.fsync(file.fileno())
+                if sync:
+                    os.fsync(file.fileno())
         self._own_file = path
 
 

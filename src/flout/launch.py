@@ -17,6 +17,7 @@ from flout.freshness.code import SOURCE_ROOT
 from flout.freshness.fingerprints import read_json, write_json
 from flout.freshness.settings import SCRATCH, Settings
 from flout.hashing import digest
+from flout.locations import BUDGET_VARIABLE
 from flout.scheduling import Scheduling
 from flout.study.design import Study
 
@@ -66,12 +67,13 @@ def _plain_errors() -> Iterator[None]:
         sys.exit(f"Error: {error}")
 
 
-def shell_prefix(workflow: Any) -> str:
+def shell_prefix(workflow: Any, budget_usd: float | None) -> str:
     """Make `python` in a job find flout: in its conda env, or else in Snakemake's own Python."""
     if _uses_conda(workflow):
         export = f"PYTHONPATH={shlex.quote(str(_flout_alone()))}"
     else:
         export = f'PATH={shlex.quote(str(Path(sys.executable).parent))}:"$PATH"'
+    export += f" {BUDGET_VARIABLE}={'' if budget_usd is None else budget_usd}"
     # Else a script's own folder comes first, and `scripts/tables.py` could shadow a library.
     prefix = f"set -euo pipefail; export PYTHONSAFEPATH=1 {export}; "
     prefix += warm.shell_function() * _starts_warm(workflow)

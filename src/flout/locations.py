@@ -10,3 +10,5 @@ WORKFLOW = _PACKAGE / "workflow" if (_PACKAGE / "workflow").is_dir() else _PACKA
 TASKS = "results/verification/{sample}/tasks.parquet"
 CHECKPOINT = "results/checkpoints/{trained}/{recipe}/{sampler}/{seed}"
 TABLE5 = "results/table5.csv"
+BUDGET_VARIABLE = "FLOUT_BUDGET_USD"
+"""Jobs get the cap from the environment, so that a new one reruns nothing."""

@@ -1,7 +1,7 @@
 import pytest
 
 from flout.config.models import model_config
-from flout.models.backends.hosted import dispatch
+from flout.models.backends.hosted import batches, dispatch
 from flout.models.model import Model
 from flout.models.types import Pin
 from support.wire_formats import FORMATS
@@ -10,6 +10,8 @@ from support.wire_formats import FORMATS
 @pytest.fixture(autouse=True)
 def _short_backoff(monkeypatch):
     monkeypatch.setattr(dispatch, "FIRST_BACKOFF", 0.01)
+    monkeypatch.setattr(batches, "FIRST_PAUSE", 0.01)
+    monkeypatch.setattr(batches, "GRACE", 0.3)
 
 
 @pytest.fixture(params=FORMATS)
@@ -18,10 +20,10 @@ def backend(request):
 
 
 @pytest.fixture
-def hosted(server, tmp_path):
+def hosted(server, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
     def make(backend, model="model", at=server, **keys):
-        return Model(
-            "m", model_config(at.entry(backend, model, **keys)), Pin(), tmp_path / "replies"
-        )
+        return Model("m", model_config(at.entry(backend, model, **keys)), Pin())
 
     return make

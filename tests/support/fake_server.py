@@ -11,7 +11,8 @@ from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 
-from support.wire_formats import FORMATS, Malformed
+from support.fake_batches import FakeBatches
+from support.wire_formats import FORMATS, INPUT, OUTPUT, THINKING, Malformed
 
 KEY_VARIABLES = {
     "openai": "OPENAI_API_KEY",
@@ -19,6 +20,8 @@ KEY_VARIABLES = {
     "gemini": "GEMINI_API_KEY",
 }
 KEYS = {variable: f"sk-fake-{backend}-5ecre7" for backend, variable in KEY_VARIABLES.items()}
+PRICE = {"input": 2.0, "output": 8.0}
+CALL_USD = (INPUT * PRICE["input"] + (OUTPUT + THINKING) * PRICE["output"]) / 1e6
 
 
 class Call(NamedTuple):
@@ -53,6 +56,19 @@ class FakeServer(ThreadingHTTPServer):
         self.latency, self.hang_seconds, self.version = 0, 2, "-v1"
         self.calls, self.arrivals, self.last_body, self.last_key = Counter(), [], None, None
         self.lock, self.open_now = threading.Lock(), Counter()
+        self.bill, self.batches = 0.0, FakeBatches(self._answer_item)
+
+    def _answer_item(self, backend, model, prompt, image):
+        """An item of a batch, at half the price. A failure is an error, or expired."""
+        call = Call(backend, model, prompt, image and hashlib.sha256(image).hexdigest())
+        action = self.behave(call, self.calls[call])
+        self.calls[call] += 1
+        if isinstance(action, Fail):
+            return action.how, None
+        self.bill += CALL_USD / 2
+        return FORMATS[backend].reply(
+            *(Say(action) if isinstance(action, str) else action), model + self.version
+        )
 
     def __enter__(self):
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
@@ -77,12 +93,23 @@ class _Handler(BaseHTTPRequestHandler):
     def log_message(self, *_):
         pass
 
+    def do_GET(self):
+        self._batch_route(b"")
+
+    def _batch_route(self, raw):
+        try:
+            with self.server.lock:
+                reply = self.server.batches.handle(self.command, self.path, self.headers, raw)
+        except (Malformed, ValueError, KeyError, TypeError) as error:
+            reply = FORMATS["openai"].error(400, f"Malformed request: {error!r}")
+        self._send(*reply)
+
     def do_POST(self):
         due = time.monotonic() + self.server.latency
         server, raw = self.server, self.rfile.read(int(self.headers["Content-Length"]))
         found = [name for name, form in FORMATS.items() if re.fullmatch(form.route, self.path)]
         if not found:
-            return self._send(404, {"error": {"message": "No such route."}})
+            return self._batch_route(raw)
         backend, form = found[0], FORMATS[found[0]]
         key = server.last_key = self.headers.get(form.key_header, "").removeprefix("Bearer ")
         try:
@@ -100,6 +127,11 @@ class _Handler(BaseHTTPRequestHandler):
             if backend in KEY_VARIABLES and key != KEYS[KEY_VARIABLES[backend]]:
                 return self._send(*form.error(401, f"Incorrect API key: {key}", "key"))
             action = server.behave(call, times)
+            # A call that hangs or drops may have been served, and is billed.
+            with server.lock:
+                server.bill += CALL_USD * (
+                    not isinstance(action, Fail) or action.how in ("hang", "drop")
+                )
             time.sleep(max(due - time.monotonic(), 0))
         finally:
             with server.lock:

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from flout.cli import raters, workflow
+from flout.cli import money, raters, workflow
 from flout.errors import FloutError
 
 
@@ -17,7 +17,15 @@ class _PlainErrors(click.Group):
 
 
 @click.group(
-    cls=_PlainErrors, commands=[workflow.init, workflow.run, raters.annotate, raters.votes]
+    cls=_PlainErrors,
+    commands=[
+        workflow.init,
+        workflow.run,
+        raters.annotate,
+        raters.votes,
+        money.estimate,
+        money.batches,
+    ],
 )
 @click.version_option(package_name="flout")
 def main() -> None:

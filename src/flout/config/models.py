@@ -103,6 +103,8 @@ class HostedModel(Section):
     retries: Whole = 8
     options: dict[str, JsonValue] = Field(default_factory=dict)
     price: Price | None = None
+    budget_tokens: Annotated[Positive, Field(ge=16)] = 8192
+    batch: bool = False
     rewrite: Rewrite = "prompt"
     answer: Answering = Answering()
 
@@ -141,10 +143,14 @@ class HostedModel(Section):
     def _limit_is_accepted(self) -> Self:
         if self.backend == "openai" and (self.answer.max_tokens or 16) < 16:
             raise ValueError("OpenAI refuses an `answer.max_tokens` below 16")
+        if self.batch and self.backend not in PROVIDERS:
+            raise ValueError(f"`batch` works with {', '.join(PROVIDERS)} only")
         return self
 
     @property
     def resource(self) -> str:
+        if self.batch:  # Waiting for a batch is no reason to hold up the provider's other models.
+            return f"batch_{digest(self.backend, self.id)[:8]}"
         if self.backend in PROVIDERS:
             return self.backend
         return f"server_{digest(urlsplit(self.base_url).netloc)[:8]}"

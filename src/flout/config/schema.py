@@ -77,6 +77,7 @@ class Config(Section):
     scoring: Scoring
     analysis: Analysis
     shards: Positive
+    budget_usd: Annotated[float, Field(ge=0, allow_inf_nan=False, strict=True)] | None
     train: Train
     cluster: Cluster
 

@@ -1,7 +1,8 @@
 """The one way to ask a model."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextvars import ContextVar
 
 from flout import usage
 from flout.errors import ModelError
@@ -10,6 +11,11 @@ from flout.models.types import Reply, Request
 from flout.progress import Progress
 
 log = logging.getLogger(__name__)
+
+STAND_IN: ContextVar[Callable[[Model, dict[str, Request]], dict[str, Reply]] | None] = ContextVar(
+    "stand_in", default=None
+)
+"""While an estimate runs, it gets the requests that the store lacks, by key. No model is loaded."""
 
 
 def ask(model: Model, requests: Sequence[Request], *, quiet: bool = False) -> list[Reply]:
@@ -29,6 +35,9 @@ def ask(model: Model, requests: Sequence[Request], *, quiet: bool = False) -> li
         len(distinct) - len(new),
         len(new),
     )
+    if stand_in := STAND_IN.get():
+        pretended = stand_in(model, new)
+        return [store.get(key) or pretended[key] for key in keys]
     if new:
         backend = model.backend
         progress = Progress(f"{model.name} replies", len(new))

@@ -10,12 +10,11 @@ from typing import Any, Self, cast
 
 from flout import registry
 from flout.config.models import ModelConfig, model_config
-from flout.models.store import Store
+from flout.models.store import STORE, Store
 from flout.models.types import Backend, BackendModule, Pin
 
 log = logging.getLogger(__name__)
 
-STORE = Path("cache/replies")
 INSTRUCTION = "Give a very brief answer."
 QUESTION_SLOT = re.compile(r"\{\{\s*question\s*\}\}|\{question\}")
 

@@ -15,6 +15,7 @@ from flout.models.types import Reply, Request
 log = logging.getLogger(__name__)
 
 FORMAT = 1
+STORE = Path("cache/replies")
 SECONDS_BETWEEN_SYNCS = 1
 
 
@@ -36,6 +37,11 @@ class Store:
         """How many stored replies each version of the model gave."""
         replies = (reply for _, reply in self._earliest.values())
         return Counter(reply.model_version for reply in replies if reply.model_version)
+
+    def mean_output_tokens(self) -> float | None:
+        counts = [reply.usage.get("output_tokens") for _, reply in self._earliest.values()]
+        known = [count for count in counts if count is not None]
+        return sum(known) / len(known) if known else None
 
     def refresh(self) -> None:
         """Read what any writer has added since the last call."""

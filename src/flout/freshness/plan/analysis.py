@@ -5,7 +5,7 @@ from typing import Any
 from flout.freshness.steps import Steps, template
 from flout.study import STUDY_SAMPLE, path_safe
 
-PRIVATE = {"verification": {"page", "exclude"}, "models": True, "cluster": True}
+PRIVATE = {"verification": {"page", "exclude"}, "models": True, "cluster": True, "budget_usd": True}
 """A report is passed around, so it holds no completion code, rater's id or unused model."""
 
 

@@ -1,12 +1,14 @@
 """The backends that are reached over HTTP. They differ only in their module in `providers/`."""
 
-from functools import partial
 from importlib import import_module
 from typing import Any
 
 from flout import registry
 from flout.config.models import HostedModel
 from flout.errors import ModelError
+from flout.hashing import digest
+from flout.models.orders import FOLDER, Orders
+from flout.models.store import STORE, Store
 from flout.models.types import Backend, Pin
 
 IMAGES_HELD = None
@@ -29,7 +31,7 @@ def identity(config: HostedModel, pin: Pin) -> dict[str, Any]:
 
 def load(config: HostedModel, pin: Pin) -> Backend:
     try:
-        from flout.models.backends.hosted.dispatch import Dispatcher
+        from flout.models.backends.hosted.ways import Hosted
 
         provider = import_module(registry.PROVIDERS[config.backend])
     except ImportError as error:
@@ -37,5 +39,7 @@ def load(config: HostedModel, pin: Pin) -> Backend:
             f"The {config.backend} backend needs {error.name}: install flout with its `hosted` "
             "extra."
         ) from error
-    key = config.api_key()
-    return Dispatcher(config, partial(provider.Client, config, key), key)
+    described = identity(config, pin)
+    return Hosted(
+        config, provider, Orders(FOLDER / digest(described)[:16]), Store(STORE, described)
+    )

@@ -5,7 +5,6 @@ import random
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import lru_cache
 from queue import SimpleQueue
 
@@ -13,9 +12,9 @@ import tenacity
 
 from flout.config.models import HostedModel
 from flout.errors import FloutError, ModelError
-from flout.models.backends.hosted.failures import Blocked, Failure, Fatal, Passing
+from flout.models.backends.hosted.failures import Blocked, Failure, Fatal, Passing, may_be_billed
+from flout.models.backends.hosted.meter import Meter, charge_for, free_refusal
 from flout.models.backends.hosted.payload import Payload, payload
-from flout.models.backends.hosted.prices import cost_usd
 from flout.models.backends.hosted.providers import Client
 from flout.models.backends.hosted.throttle import Stopped, Throttle
 from flout.models.types import Reply, Request
@@ -32,6 +31,7 @@ class Dispatcher:
         self._config, self._connect, self._key = config, connect, key
         # A client per request that is out: a shared one polls all its connections on every call.
         self._idle = [connect()]
+        self._meter = Meter(config, batch=False)
         self._payload = lru_cache(1)(payload)  # Requests go out in the order of their images.
 
     def replies(self, requests: Sequence[Request]) -> Iterator[tuple[Request, Reply]]:
@@ -88,16 +88,26 @@ class Dispatcher:
             sleep=throttle.stopped.wait,  # type: ignore[arg-type]
             reraise=True,
         )
-        reply = retrying(self._try, request, image, throttle)
-        cost = cost_usd(self._config, reply.model_version, reply.usage)
-        return replace(reply, usage={**reply.usage, "cost_usd": cost})
+        return retrying(self._try, request, image, throttle)
 
     def _try(self, request: Request, image: Payload | None, throttle: Throttle) -> Reply:
-        with throttle.slot(), self._client() as client:
+        meter, worst = self._meter, self._meter.worst_case(request, image)
+        with throttle.slot():
+            charge, _ = meter.ledger.reserve([worst], self._config.timeout, throttle.stopped)
             try:
-                return client.send(request.prompt, image, request.max_tokens)
+                reply = meter.priced(self._send(request, image))
+            except Failure as failure:
+                meter.ledger.settle(charge, worst * may_be_billed(failure))
+                raise
+            meter.ledger.settle(charge, charge_for(reply, worst))
+            return reply
+
+    def _send(self, request: Request, image: Payload | None) -> Reply:
+        with self._client() as client:
+            try:
+                return client.send(request.prompt, image, self._meter.limit(request))
             except Blocked:
-                return Reply("", "refused")
+                return free_refusal()
             except Fatal as failure:
                 shown = f" about {request.image.path}" if request.image else ""
                 raise Fatal(

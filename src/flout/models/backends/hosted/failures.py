@@ -2,16 +2,20 @@
 
 import math
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
+from typing import TypeVar
+
+T = TypeVar("T")
 
 LONGEST_WAIT = 3600
 """A provider that asks for more seconds than this has in effect said that the quota is spent."""
 
 
 class Failure(Exception):
-    pass
+    was_refused = False
+    """Whether the request is known to have been turned away, and so not billed."""
 
 
 class Passing(Failure):
@@ -50,8 +54,26 @@ def from_status(
     elif wait and wait > LONGEST_WAIT:
         advice = f"The provider asks for a pause of {wait / 3600:.1f} hours. Run again then."
     else:
-        return Passing(message, wait, limited=status == 429)
-    return Fatal(f"{advice} The server said: {message}")
+        advice = ""
+    failure = (
+        Fatal(f"{advice} The server said: {message}")
+        if advice
+        else Passing(message, wait, limited=status == 429)
+    )
+    failure.was_refused = status < 500 and status != 408
+    return failure
+
+
+def may_be_billed(error: BaseException | None) -> bool:
+    """Unless it was turned away, or no connection was ever made."""
+    while error is not None:
+        if getattr(error, "was_refused", False) or type(error).__name__ in (
+            "ConnectError",
+            "ConnectTimeout",
+        ):
+            return False
+        error = error.__cause__ or error.__context__
+    return True
 
 
 def retry_after(headers: Mapping[str, str]) -> float | None:
@@ -63,3 +85,11 @@ def retry_after(headers: Mapping[str, str]) -> float | None:
     with suppress(KeyError, ValueError):
         return max(parsedate_to_datetime(headers["retry-after"]).timestamp() - time.time(), 0)
     return None
+
+
+def outcome_of(read: Callable[[], T]) -> T | Failure:
+    """For an item of a batch, whose failure must not end the reading of the others."""
+    try:
+        return read()
+    except Failure as failure:
+        return failure

@@ -23,6 +23,11 @@ class Payload:
     def base64(self) -> str:
         return base64.b64encode(self.content).decode()
 
+    @cached_property
+    def size(self) -> tuple[int, int]:
+        with Image.open(io.BytesIO(self.content)) as image:
+            return image.size
+
     @property
     def url(self) -> str:
         return f"data:{self.media_type};base64,{self.base64}"

@@ -8,6 +8,9 @@ from genai_prices.types import PriceCalculation
 
 from flout.config.models import HostedModel
 
+BATCH_SHARE = 0.5
+"""Of the price, at all three providers."""
+
 _PROVIDER_IDS = {"openai": "openai", "anthropic": "anthropic", "gemini": "google"}
 _PRICED = ("input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens")
 

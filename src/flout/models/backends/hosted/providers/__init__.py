@@ -2,14 +2,15 @@
 
 import inspect
 import ssl
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import httpx2
 
 from flout.config.models import HostedModel
 from flout.errors import ConfigError, suggest
+from flout.models.backends.hosted.failures import Failure
 from flout.models.backends.hosted.payload import Payload
 from flout.models.types import Reply
 
@@ -17,6 +18,41 @@ from flout.models.types import Reply
 class Client(Protocol):
     def send(self, prompt: str, image: Payload | None, max_tokens: int | None) -> Reply:
         """The reply, or a `Failure`. The image goes first, where a prompt cache can find it."""
+
+
+class Item(NamedTuple):
+    """One request of a batch."""
+
+    item_id: str
+    prompt: str
+    image: Payload | None
+    max_tokens: int | None
+
+
+class Status(NamedTuple):
+    has_ended: bool
+    done: int = 0
+    problem: str | None = None
+    """Why the whole batch was turned down, if it was."""
+
+
+class BatchClient(Protocol):
+    """Each method may raise a `Failure`, and none tries twice."""
+
+    MOST_ITEMS: int
+    MOST_BYTES: int
+    HAS_LABELS: bool
+
+    def submit(self, label: str, items: Sequence[Item]) -> str:
+        """The new batch's id."""
+
+    def find(self, label: str, since: float, count: int) -> list[str]:
+        """The batches with that label; without labels, all since then with that many items."""
+
+    def status(self, batch: str) -> Status: ...
+
+    def collect(self, batch: str) -> Iterator[tuple[str, Reply | Failure]]:
+        """By item id, in any order."""
 
 
 @cache

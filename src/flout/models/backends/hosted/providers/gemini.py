@@ -2,6 +2,9 @@
 
 import json
 import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 from google import genai
@@ -10,9 +13,9 @@ from pydantic import ValidationError
 
 from flout.config.models import HostedModel
 from flout.errors import ConfigError, listing
-from flout.models.backends.hosted.failures import Failure, Passing, from_status
+from flout.models.backends.hosted.failures import Failure, Fatal, Passing, from_status, outcome_of
 from flout.models.backends.hosted.payload import Payload
-from flout.models.backends.hosted.providers import tls, usage
+from flout.models.backends.hosted.providers import Item, Status, tls, usage
 from flout.models.types import Reply
 
 _BLOCKED = frozenset(
@@ -40,34 +43,100 @@ class Client:
             ) from None
 
     def send(self, prompt: str, image: Payload | None, max_tokens: int | None) -> Reply:
+        with _failures():
+            return _reply(
+                self._client.models.generate_content(**self._arguments(prompt, image, max_tokens))
+            )
+
+    def _arguments(
+        self, prompt: str, image: Payload | None, max_tokens: int | None
+    ) -> dict[str, Any]:
         parts = [types.Part.from_text(text=prompt)]
         if image:
             parts.insert(0, types.Part.from_bytes(data=image.content, mime_type=image.media_type))
         limit = {"max_output_tokens": max_tokens} if max_tokens else {}
         options = self._options.model_copy(update=limit)
-        try:
-            response = self._client.models.generate_content(
-                model=self._model,
-                contents=types.Content(role="user", parts=parts),
-                # The SDK spends a millisecond on converting even an empty config.
-                config=options if options.model_fields_set else None,
+        return {
+            "model": self._model,
+            "contents": types.Content(role="user", parts=parts),
+            # The SDK spends a millisecond on converting even an empty config.
+            "config": options if options.model_fields_set else None,
+        }
+
+
+class BatchClient(Client):
+    """Requests go inline, which makes batches small but leaves no file with the provider."""
+
+    MOST_ITEMS, MOST_BYTES, HAS_LABELS = 10_000, 19_000_000, True
+
+    def submit(self, label: str, items: Sequence[Item]) -> str:
+        requests = [
+            types.InlinedRequest(**self._arguments(*item[1:]), metadata={"key": item.item_id})
+            for item in items
+        ]
+        with _failures():
+            return str(
+                self._client.batches.create(
+                    model=self._model, src=requests, config={"display_name": label}
+                ).name
             )
-        except errors.APIError as error:
-            raise _failure(error) from None
-        candidate = response.candidates[0] if response.candidates else types.Candidate()
-        finish = candidate.finish_reason.name if candidate.finish_reason else None
-        feedback = response.prompt_feedback
-        refused = finish in _BLOCKED or bool(feedback and feedback.block_reason)
-        if not refused and finish not in ("STOP", "MAX_TOKENS"):
-            raise Passing(f"The reply ended for the reason {finish}.")
-        said = candidate.content.parts if candidate.content else None
-        return Reply.of(
-            "".join(part.text or "" for part in said or [] if not part.thought),
-            refused=refused,
-            cut_off=finish == "MAX_TOKENS",
-            model_version=response.model_version or "",
-            usage=_usage(response.usage_metadata) if response.usage_metadata else {},
+
+    def find(self, label: str, since: float, count: int) -> list[str]:
+        with _failures():
+            listed = self._client.batches.list(config={"page_size": 100})
+            return [str(one.name) for one in listed if one.display_name == label]
+
+    def status(self, batch: str) -> Status:
+        with _failures():
+            found = self._client.batches.get(name=batch)
+        state = found.state.name.removeprefix("JOB_STATE_") if found.state else ""
+        has_ended = state in ("SUCCEEDED", "PARTIALLY_SUCCEEDED", "FAILED", "CANCELLED", "EXPIRED")
+        return Status(
+            has_ended, problem=str(found.error or "it failed") if state == "FAILED" else None
         )
+
+    def collect(self, batch: str) -> Iterator[tuple[str, Reply | Failure]]:
+        with _failures():
+            results = self._client.batches.get(name=batch).dest
+        if results and results.file_name and not results.inlined_responses:
+            raise Fatal(
+                f"Its results came as the file {results.file_name}, which flout cannot read."
+            )
+        for item in (results and results.inlined_responses) or []:
+            key = (item.metadata or {}).get("key", "")
+            if item.response:
+                yield key, outcome_of(partial(_reply, item.response))
+            else:
+                is_invalid = item.error and item.error.code in (
+                    3,
+                    400,
+                )  # In gRPC's or HTTP's codes.
+                yield key, from_status(400 if is_invalid else 500, str(item.error), {})
+
+
+@contextmanager
+def _failures() -> Iterator[None]:
+    try:
+        yield
+    except errors.APIError as error:
+        raise _failure(error) from None
+
+
+def _reply(response: types.GenerateContentResponse) -> Reply:
+    candidate = response.candidates[0] if response.candidates else types.Candidate()
+    finish = candidate.finish_reason.name if candidate.finish_reason else None
+    feedback = response.prompt_feedback
+    refused = finish in _BLOCKED or bool(feedback and feedback.block_reason)
+    if not refused and finish not in ("STOP", "MAX_TOKENS"):
+        raise Passing(f"The reply ended for the reason {finish}.")
+    said = candidate.content.parts if candidate.content else None
+    return Reply.of(
+        "".join(part.text or "" for part in said or [] if not part.thought),
+        refused=refused,
+        cut_off=finish == "MAX_TOKENS",
+        model_version=response.model_version or "",
+        usage=_usage(response.usage_metadata) if response.usage_metadata else {},
+    )
 
 
 def _usage(used: Any) -> dict[str, int]:

@@ -1,59 +1,140 @@
 """OpenAI's Responses API."""
 
-from typing import Any
+import json
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import takewhile
+from typing import Any, Final
+
+from openai.types.responses import Response
 
 from flout.config.models import HostedModel
-from flout.models.backends.hosted.failures import Blocked, Fatal, Passing
+from flout.models.backends.hosted.failures import (
+    Blocked,
+    Failure,
+    Fatal,
+    Passing,
+    from_status,
+    outcome_of,
+)
 from flout.models.backends.hosted.payload import Payload
-from flout.models.backends.hosted.providers import check_options, openai_sdk, usage
+from flout.models.backends.hosted.providers import Item, Status, check_options, openai_sdk, usage
 from flout.models.types import Reply
 
 
 class Client:
     def __init__(self, config: HostedModel, key: str | None) -> None:
-        self._responses = openai_sdk.connect(config, key).responses
+        self._sdk = openai_sdk.connect(config, key)
+        self._responses = self._sdk.responses
         check_options(config, self._responses.create)
         # By default OpenAI would keep every image and question for later retrieval.
         self._options: dict[str, Any] = {"model": config.id, "store": False, **config.options}
 
     def send(self, prompt: str, image: Payload | None, max_tokens: int | None) -> Reply:
+        options, body = self._arguments(prompt, image, max_tokens)
+        with openai_sdk.failures():
+            return _reply(self._responses.create(**options, extra_body=body))
+
+    def _arguments(
+        self, prompt: str, image: Payload | None, max_tokens: int | None
+    ) -> tuple[dict[str, Any], dict[str, Any]]:
         content: list[Any] = [{"type": "input_text", "text": prompt}]
         if image:
             content.insert(0, {"type": "input_image", "image_url": image.url, "detail": "auto"})
-        options: dict[str, Any] = self._options | (
-            {"max_output_tokens": max_tokens} if max_tokens else {}
-        )
+        options = self._options | ({"max_output_tokens": max_tokens} if max_tokens else {})
         # As `input=` it would be walked against the SDK's large union of types on every call.
         body = options.pop("extra_body", {}) | {"input": [{"role": "user", "content": content}]}
+        return options, body
+
+
+class BatchClient(Client):
+    MOST_ITEMS, MOST_BYTES, HAS_LABELS = 50_000, 190_000_000, True
+    ROUTE: Final = "/v1/responses"
+
+    def submit(self, label: str, items: Sequence[Item]) -> str:
+        lines = (
+            {"custom_id": item.item_id, "method": "POST", "url": self.ROUTE, "body": options | body}
+            for item in items
+            for options, body in [self._arguments(*item[1:])]
+        )
+        content = "".join(json.dumps(line) + "\n" for line in lines).encode()
         with openai_sdk.failures():
-            response = self._responses.create(**options, extra_body=body)
-        if response.status not in ("completed", "incomplete"):
-            code = response.error.code if response.error else response.status
-            if code in openai_sdk.POLICY_CODES:
-                raise Blocked
-            raise (Fatal if "image" in str(code) else Passing)(f"The response failed: {code}.")
-        refusals = [
-            part.refusal
-            for item in response.output
-            if item.type == "message"
-            for part in item.content
-            if part.type == "refusal"
-        ]
-        reason = response.incomplete_details.reason if response.incomplete_details else None
-        used = response.usage
-        inputs, outputs = (
-            (used.input_tokens_details, used.output_tokens_details) if used else (None, None)
+            file = self._sdk.files.create(file=(f"{label}.jsonl", content), purpose="batch")
+            return self._sdk.batches.create(
+                input_file_id=file.id,
+                endpoint=self.ROUTE,
+                completion_window="24h",
+                metadata={"flout": label},
+            ).id
+
+    def find(self, label: str, since: float, count: int) -> list[str]:
+        with openai_sdk.failures():
+            recent = takewhile(
+                lambda one: one.created_at >= since, self._sdk.batches.list(limit=100)
+            )
+            return [one.id for one in recent if (one.metadata or {}).get("flout") == label]
+
+    def status(self, batch: str) -> Status:
+        with openai_sdk.failures():
+            found = self._sdk.batches.retrieve(batch)
+        counts, errors = found.request_counts, (found.errors and found.errors.data) or []
+        return Status(
+            found.status in ("completed", "failed", "expired", "cancelled"),
+            counts.completed + counts.failed if counts else 0,
+            ("; ".join(str(one.message) for one in errors[:3]) or "it failed")
+            if found.status == "failed"
+            else None,
         )
-        return Reply.of(
-            response.output_text or " ".join(refusals),
-            refused=bool(refusals) or reason == "content_filter",
-            cut_off=response.status == "incomplete",
-            model_version=response.model,
-            usage=usage(
-                input_tokens=used and used.input_tokens,
-                output_tokens=used and used.output_tokens,
-                cache_read_tokens=inputs and inputs.cached_tokens,
-                cache_write_tokens=inputs and inputs.cache_write_tokens,
-                thinking_tokens=outputs and outputs.reasoning_tokens,
-            ),
-        )
+
+    def collect(self, batch: str) -> Iterator[tuple[str, Reply | Failure]]:
+        with openai_sdk.failures():
+            found = self._sdk.batches.retrieve(batch)
+            files = filter(None, [found.output_file_id, found.error_file_id])
+            lines = [
+                line for one in files for line in self._sdk.files.content(one).content.splitlines()
+            ]
+        for item in map(json.loads, filter(None, lines)):
+            yield item["custom_id"], outcome_of(partial(_item_reply, item))
+
+
+def _item_reply(item: dict[str, Any]) -> Reply:
+    response = item.get("response") or {}
+    if response.get("status_code") == 200:
+        return _reply(Response.construct(**response["body"]))
+    error = item.get("error") or response.get("body", {}).get("error") or {}
+    if error.get("code") in openai_sdk.POLICY_CODES:
+        raise Blocked
+    raise from_status(response.get("status_code", 500), str(error.get("message")), {})
+
+
+def _reply(response: Response) -> Reply:
+    if response.status not in ("completed", "incomplete"):
+        code = response.error.code if response.error else response.status
+        if code in openai_sdk.POLICY_CODES:
+            raise Blocked
+        raise (Fatal if "image" in str(code) else Passing)(f"The response failed: {code}.")
+    refusals = [
+        part.refusal
+        for item in response.output
+        if item.type == "message"
+        for part in item.content
+        if part.type == "refusal"
+    ]
+    reason = response.incomplete_details.reason if response.incomplete_details else None
+    used = response.usage
+    inputs, outputs = (
+        (used.input_tokens_details, used.output_tokens_details) if used else (None, None)
+    )
+    return Reply.of(
+        response.output_text or " ".join(refusals),
+        refused=bool(refusals) or reason == "content_filter",
+        cut_off=response.status == "incomplete",
+        model_version=response.model,
+        usage=usage(
+            input_tokens=used and used.input_tokens,
+            output_tokens=used and used.output_tokens,
+            cache_read_tokens=inputs and inputs.cached_tokens,
+            cache_write_tokens=inputs and inputs.cache_write_tokens,
+            thinking_tokens=outputs and outputs.reasoning_tokens,
+        ),
+    )

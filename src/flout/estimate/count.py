@@ -1,0 +1,102 @@
+"""The requests that the reply store lacks, and what they would cost."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+import pandas as pd
+from PIL import Image
+
+from flout.config.models import HostedModel
+from flout.models.ask import STAND_IN
+from flout.models.backends.hosted import tokens
+from flout.models.model import Model
+from flout.models.types import Reply, Request
+
+OUTPUT_TOKENS = {"rewrite": 40, "paraphrase": 20, "verify_by_model": 10}
+SHORT_REPLY = 5
+COLUMNS = "model stage calls exact with_retries input_tokens output_tokens cost_usd".split()
+
+
+@dataclass
+class Line:
+    model: Model
+    calls: list[Request] = field(default_factory=list)
+    retries: int = 0
+    is_exact: bool = True
+
+
+class Count:
+    def __init__(self) -> None:
+        self._lines: dict[tuple[str, str], Line] = {}
+        self._seen: set[str] = set()
+        self.unknown_images: set[str] = set()
+        """Of the stage that ran last: the images of requests that got no real reply."""
+
+    @contextmanager
+    def stage(
+        self, name: str, *, is_exact: bool = True, has_retries: bool = True
+    ) -> Iterator[None]:
+        """With `has_retries`, whatever is asked about an image after a pretended reply is one."""
+        self.unknown_images = set()
+        pretended: set[tuple[str, str]] = set()
+
+        def stand_in(model: Model, lacking: dict[str, Request]) -> dict[str, Reply]:
+            line = self._lines.setdefault((model.name, name), Line(model))
+            topics = {key: one.image.sha256 if one.image else "" for key, one in lacking.items()}
+            for key in lacking.keys() - self._seen:
+                line.is_exact &= is_exact
+                if has_retries and (model.name, topics[key]) in pretended:
+                    line.retries += 1
+                else:
+                    line.calls.append(lacking[key])
+            self._seen.update(lacking)
+            pretended.update((model.name, topic) for topic in topics.values())
+            self.unknown_images.update(topics.values())
+            # An answer that no other request gave, so that the judge would have to rate it.
+            return {
+                key: Reply("", "missing") if has_retries else Reply(f"x{key[:16]}", "ok")
+                for key in lacking
+            }
+
+        token = STAND_IN.set(stand_in)
+        try:
+            yield
+        finally:
+            STAND_IN.reset(token)
+
+    def table(self) -> pd.DataFrame:
+        rows = (
+            {"model": model, "stage": stage, "calls": len(line.calls), "exact": line.is_exact}
+            | {"with_retries": len(line.calls) + line.retries, **_priced(line, stage)}
+            for (model, stage), line in self._lines.items()
+        )
+        return pd.DataFrame(rows, columns=COLUMNS)
+
+
+def _priced(line: Line, stage: str) -> dict[str, Any]:
+    config = line.model.config
+    if not isinstance(config, HostedModel) or not line.calls:
+        return {"input_tokens": 0, "output_tokens": 0, "cost_usd": 0.0}
+    from flout.models.backends.hosted.prices import BATCH_SHARE, cost_usd
+
+    inputs = sum(
+        tokens.likely_input(config, one.prompt, _size(one.image.path) if one.image else None)
+        for one in line.calls
+    )
+    each = line.model.store.mean_output_tokens() or OUTPUT_TOKENS.get(stage, SHORT_REPLY)
+    outputs, calls = round(each * len(line.calls)), len(line.calls)
+    # By the call, since a price can rise with the length of a request.
+    cost = cost_usd(
+        config, "", {"input_tokens": round(inputs / calls), "output_tokens": round(each)}
+    )
+    total = None if cost is None else cost * calls * (BATCH_SHARE if config.batch else 1)
+    return {"input_tokens": inputs, "output_tokens": outputs, "cost_usd": total}
+
+
+@cache
+def _size(path: str) -> tuple[int, int]:
+    with Image.open(path) as image:
+        return image.size

@@ -1,0 +1,55 @@
+"""One model's calls in dollars: before they are sent, and after."""
+
+from dataclasses import replace
+
+from flout.config.models import HostedModel
+from flout.errors import ConfigError
+from flout.models.backends.hosted import tokens
+from flout.models.backends.hosted.payload import Payload
+from flout.models.backends.hosted.prices import BATCH_SHARE, cost_usd
+from flout.models.spending import Ledger
+from flout.models.types import Reply, Request
+
+CACHE_WRITE = 1.25
+"""Input that a provider writes to its prompt cache costs so much more."""
+
+
+class Meter:
+    def __init__(self, config: HostedModel, *, batch: bool) -> None:
+        self._config, self._share = config, BATCH_SHARE if batch else 1.0
+        self.ledger = Ledger()
+        if (
+            self.ledger.cap is not None
+            and cost_usd(config, "", {"input_tokens": 1, "output_tokens": 1}) is None
+        ):
+            raise ConfigError(
+                f"`budget_usd` is set, but the price of {config.id} is not known. Give the model "
+                "`price: {input: X, output: Y}`, in dollars per million tokens."
+            )
+
+    def limit(self, request: Request) -> int | None:
+        """Under a cap, no call goes out without a limit on its output."""
+        is_open_ended = self.ledger.cap is not None and not tokens.own_limit(self._config)
+        return request.max_tokens or (self._config.budget_tokens if is_open_ended else None)
+
+    def worst_case(self, request: Request, image: Payload | None) -> float:
+        if self.ledger.cap is None:
+            return 0
+        inputs = tokens.most_input(self._config, request.prompt, image.size if image else None)
+        outputs = max(self.limit(request) or 0, tokens.own_limit(self._config) or 0)
+        usage = {"input_tokens": round(CACHE_WRITE * inputs), "output_tokens": outputs}
+        return self._share * (cost_usd(self._config, "", usage) or 0)
+
+    def priced(self, reply: Reply) -> Reply:
+        cost = cost_usd(self._config, reply.model_version, reply.usage)
+        return replace(reply, usage={**reply.usage, "cost_usd": cost and cost * self._share})
+
+
+def charge_for(reply: Reply, worst_case: float) -> float:
+    """A reply that does not say what it used stays charged in full."""
+    return worst_case if (cost := reply.usage["cost_usd"]) is None else float(cost)
+
+
+def free_refusal() -> Reply:
+    """For a request that a safety filter turned down before any model saw it."""
+    return Reply("", "refused", usage={"input_tokens": 0, "output_tokens": 0})
