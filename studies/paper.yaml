@@ -1,5 +1,5 @@
 # The paper's design on hosted models: 1,000 questions, three generators that also answer, and an
-# LLM judge. Every call is paid for: read docs/hosted.md first.
+# LLM judge. Every call is paid for: run `flout estimate` first, and set `budget_usd`.
 dataset: {kind: vqav2, split: val2014, path: data/vqav2}
 sample: {sampler: question_type, size: 1000}
 

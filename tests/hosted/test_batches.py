@@ -33,7 +33,8 @@ from flout.models.types import Pin, Request
 if sys.argv[2] == "before":
     intend = orders.Orders.intend
     orders.Orders.intend = lambda *given: (intend(*given), os.kill(os.getpid(), signal.SIGKILL))
-ask(Model("m", model_config(json.loads(sys.argv[1])), Pin()), [Request(str(n), None, None) for n in range(5)])
+model = Model("m", model_config(json.loads(sys.argv[1])), Pin())
+ask(model, [Request(str(n), None, None) for n in range(5)])
 """
 
 

@@ -62,7 +62,7 @@ def test_with_a_budget_an_unknown_price_is_an_error(hosted, server, monkeypatch)
 def project(tmp_path, server):
     server.behave = planted.Planted(demo.load(Demo(kind="demo")))
     project = Project(tmp_path / "study")
-    project.configure(**planted.study(server, price=PRICE, budget_tokens=50))
+    project.configure(**planted.study(server, price=PRICE, budget_tokens=50, retries=1))
     project.configure(generators=["gpt"], modifiers=["visual"], sample={"size": 24})
     return project
 

@@ -59,6 +59,10 @@ class Planted:
             return f"Sure!\n\n**Modified question:** [{rewrite}]\n**Category:** other"
         wording = call.prompt.splitlines()[0]
         question = ADDED.sub("", wording)
+        if (call.image, question) not in self._truth:  # The filler control.
+            question = next(
+                q for _, q in self._truth if question.lower().endswith(f", {q.lower()}")
+            )
         truth = self._truth[call.image, question]
         knows = chance(call.model, call.image, question) < ACCURACY
         thrown = wording != question and chance("thrown", call) < DROPS[call.model]
