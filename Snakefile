@@ -40,6 +40,7 @@ wildcard_constraints:
 
 
 include: "rules/paths.smk"
+include: "rules/inputs.smk"
 include: "rules/settings.smk"
 include: "rules/sampling.smk"
 include: "rules/models.smk"

@@ -1,21 +1,6 @@
 # The sample and its rewrites -> results/shards/ -> results/predictions/
 
 
-def answered_by(wildcards):
-    return of_arms(REWRITE, STUDY.arms_answered_by(wildcards.model), STUDY_SAMPLE)
-
-
-def pin_of(wildcards):
-    training, variant = STUDY.training, STUDY.training.variants.get(wildcards.model)
-    if variant and variant.row.is_trained:
-        return rules.train.output.pin.format(
-            trained=training.model, seed=variant.seed, **variant.row._asdict()
-        )
-    return rules.pin_model.output.pin.format(
-        selected=training.model if variant else wildcards.model
-    )
-
-
 rule answer:
     """One model answers every wording of the questions about one shard of the images."""
     input:

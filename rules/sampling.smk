@@ -21,18 +21,6 @@ rule dataset:
         " --questions {output.questions:q}"
 
 
-def supply(wildcards):
-    return rules.dataset.output.questions.format(
-        source=STUDY_SAMPLE if wildcards.sample == STUDY_SAMPLE else "train"
-    )
-
-
-def avoided(wildcards):
-    """The questions whose images a training sample must not use."""
-    own = SAMPLE if STUDY.trains_on_own_data else QUESTIONS
-    return [] if wildcards.sample == STUDY_SAMPLE else [own]
-
-
 rule sample:
     """Choose the questions, and check and hash their images."""
     input:

@@ -1,12 +1,6 @@
 # Predictions -> results/judgements/ -> results/metrics/
 
 
-def references(wildcards):
-    """Raters are scored against the data set, never against themselves."""
-    fresh = STUDY.config.verification.references == "people"
-    return rules.references.output[0] if fresh and wildcards.model in STUDY.models else SAMPLE
-
-
 rule judge:
     """Rate one model's answers to open questions from 1 to 10 (section 3.2.1)."""
     input:

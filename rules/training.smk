@@ -39,16 +39,6 @@ rule disjoint:
         " --study {input.study:q} --checked {output.checked:q}"
 
 
-def training_data(wildcards):
-    sample = sample_of(wildcards.sampler)
-    arms = TRAINING.arms if wildcards.recipe == "augmented" else ()
-    return {
-        "sample": rules.sample.output.sample.format(sample=sample),
-        "rewrites": of_arms(REWRITE, arms, sample),
-        "verdicts": of_arms(VERDICT, arms, sample),
-    }
-
-
 rule train:
     """Fine-tune with LoRA. A job that was stopped goes on from its last saved step."""
     input:
@@ -72,16 +62,6 @@ rule train:
         "python {input.script:q} --log {log:q} --settings {input.settings:q}"
         " --sample {input.sample:q} --rewrites {input.rewrites:q} --verdicts {input.verdicts:q}"
         " --base {input.base:q} --checkpoint {output.checkpoint:q} --pin {output.pin:q}"
-
-
-def compared(wildcards):
-    row = Row(wildcards.recipe, wildcards.sampler)
-    checked = rules.disjoint.output.checked.format(sample=sample_of(row.sampler))
-    return {
-        "metrics": expand(rules.score.output.metrics, model=TRAINING.variants_of(row)),
-        "controls": expand(rules.score.output.metrics, model=TRAINING.controls_of(row)),
-        "disjoint": [checked] * row.is_trained,
-    }
 
 
 rule training_cell:

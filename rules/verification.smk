@@ -4,11 +4,6 @@ VERDICT = "results/verification/{sample}/{generator}/{modifier}.parquet"
 VERDICTS = of_arms(VERDICT, STUDY.answered_arms, STUDY_SAMPLE)
 
 
-def checked_by(wildcards):
-    arms = STUDY.checking(wildcards.sample).get(wildcards.verifier, [])
-    return of_arms(REWRITE, arms, wildcards.sample)
-
-
 rule verify_by_model:
     """One model checks other generators' modifiers, and planted untrue ones, against the image."""
     input:
@@ -32,12 +27,6 @@ rule verify_by_model:
         " --sample {input.sample:q} --rewrites {input.rewrites:q} --pin {input.pin:q}"
         " --verdicts {output.verdicts:q}"
         " --usage {output.usage:q}"
-
-
-def by_models(sample):
-    return expand(
-        rules.verify_by_model.output.verdicts, sample=sample, verifier=STUDY.checking(sample)
-    )
 
 
 SOURCES = {

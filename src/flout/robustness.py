@@ -88,8 +88,8 @@ def _against(own: pd.DataFrame, control: pd.DataFrame, seed: int) -> dict[str, f
     gaps = own - control
 
     def p(values: pd.Series) -> float:
-        sums = values.groupby("image_id").sum().to_numpy()
-        return stats.sign_flip(np.round(sums, 9), np.random.default_rng(seed))
+        sums = values.groupby("image_id").sum().to_numpy(dtype=np.float64)
+        return stats.sign_flip(sums, np.random.default_rng(seed))
 
     ours, theirs = (stats.drop_pct(*one[["original", "modified"]].mean()) for one in (own, control))
     return {

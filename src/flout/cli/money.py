@@ -85,7 +85,7 @@ def _print(found: "Outlook", config: Config, vote_usd: float) -> None:
     if found.closed_questions:
         click.echo(
             f"With {found.closed_questions:,} closed questions, a cell could detect a drop of "
-            f"about {found.detectable_drop_pct:.1f}% at best: attrition and shared images raise that."
+            f"about {found.detectable_drop_pct:.1f}% at best. Attrition raises that."
         )
 
 

@@ -136,7 +136,8 @@ class Rehearsal:
     def _rewrite(
         self, name: str, sample: pd.DataFrame, arms: tuple[Arm, ...]
     ) -> dict[Arm, pd.DataFrame]:
-        tables, study = {}, self._study
+        tables: dict[Arm, pd.DataFrame] = {}
+        study = self._study
         for generator in dict.fromkeys(arm.generator for arm in arms):
             if generator in study.file_generators:
                 found = own_rewrites.read(self._config.rewriting.files[study.labels[generator]])

@@ -84,7 +84,7 @@ def _families(families: pd.DataFrame) -> pd.DataFrame:
 
 
 def _trained(rows: pd.DataFrame) -> Layout:
-    columns = {
+    columns: dict[str, Any] = {
         "original %": (100 * rows["original"]).map(number),
         "modified %": (100 * rows["modified"]).map(number),
         "drop %": rows["drop_pct"].map(number),

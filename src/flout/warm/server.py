@@ -26,7 +26,7 @@ def serve(listener: socket.socket) -> None:
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     gc.disable()
     wanted, (reports, report) = list(ALWAYS), os.pipe()
-    while 0 not in (ready := select.select([0, reports, listener], [], [])[0]):
+    while 0 not in (ready := select.select([0, reports, listener.fileno()], [], [])[0]):
         if reports in ready:
             wanted += os.read(reports, 2**16).decode().split()
             continue

@@ -75,7 +75,8 @@ class Batches:
 
     def _submit(self, due: Sequence[Request]) -> Sequence[Request]:
         """As many of the first as fit in one batch, and in the budget."""
-        items, costs, size = [], [], 0
+        items: list[Item] = []
+        costs, size = [], 0
         for request in due[: self._client.MOST_ITEMS]:
             image = self._payload(request.image) if request.image else None
             size += (

@@ -25,4 +25,4 @@ def use_in(model: Any) -> None:
     for layer in model.modules():
         # A layer with a `forward` of its own is one that `device_map` moves about.
         if type(layer) is torch.nn.Linear and layer.weight.is_cpu and "forward" not in vars(layer):
-            layer.forward = partial(linear, weight=layer.weight, bias=layer.bias)  # type: ignore[method-assign,assignment]
+            layer.forward = partial(linear, weight=layer.weight, bias=layer.bias)  # type: ignore[method-assign]

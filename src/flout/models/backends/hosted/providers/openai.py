@@ -41,7 +41,9 @@ class Client:
         content: list[Any] = [{"type": "input_text", "text": prompt}]
         if image:
             content.insert(0, {"type": "input_image", "image_url": image.url, "detail": "auto"})
-        options = self._options | ({"max_output_tokens": max_tokens} if max_tokens else {})
+        options: dict[str, Any] = self._options | (
+            {"max_output_tokens": max_tokens} if max_tokens else {}
+        )
         # As `input=` it would be walked against the SDK's large union of types on every call.
         body = options.pop("extra_body", {}) | {"input": [{"role": "user", "content": content}]}
         return options, body
