@@ -6,7 +6,8 @@ from flout.config.loading import load, read_yaml
 from flout.config.schema import Config
 from flout.errors import ConfigError
 from flout.freshness.settings import Settings
-from flout.study import Study, path_safe
+from flout.study import path_safe
+from flout.study.design import Study
 from support import ROOT
 
 DEFAULTS = ROOT / "config.yaml"
@@ -19,7 +20,7 @@ def resolve(directory=ROOT, **keys):
 
 def test_the_defaults_name_every_key_and_give_the_papers_design():
     assert list(read_yaml(DEFAULTS)) == list(Config.model_fields)
-    assert len(Study.of(resolve()).cells) == 2 * 3 * 3 * 2
+    assert len(Study.of(resolve()).cells) == 2 * 3 * (3 * 2 + 4)
 
 
 @pytest.mark.parametrize(
@@ -103,7 +104,7 @@ def test_nothing_leaks_from_one_kind_to_another(tmp_path):
 )
 def test_missing_files_are_named_before_any_job(tmp_path, keys, message):
     with pytest.raises(ConfigError, match=message):
-        Settings(Study.of(resolve(tmp_path, **keys)), ROOT / "scripts", tmp_path)
+        Settings(Study.of(resolve(tmp_path, **keys)), tmp_path).plan(ROOT / "scripts")
 
 
 def test_names_that_differ_only_in_case_are_refused():
@@ -121,3 +122,9 @@ def test_file_names_are_safe_and_distinct(one, other):
 @pytest.mark.parametrize("file", sorted((ROOT / "studies").glob("*.yaml")), ids=lambda f: f.name)
 def test_the_ready_configs_are_valid(file):
     assert Study.of(resolve(**read_yaml(file))).cells
+
+
+def test_the_defaults_for_training_never_stop_a_study_that_does_not_train(tmp_path):
+    entry = {"backend": "transformers", "id": "mine"}
+    keys = {"models": {"SmolVLM-256M": entry}, "evaluate": ["SmolVLM-256M"], "generators": ["blip"]}
+    assert "differ only in case" in Study.of(resolve(tmp_path, **keys)).training.obstacle

@@ -15,7 +15,9 @@ SIZES, SEEDS = st.integers(1, 50), st.integers(0, 9)
 
 def table(kinds):
     questions = pd.DataFrame(kinds, columns=["group", "question_type"])
-    return questions.assign(question_id=questions.index.astype(str))
+    return questions.assign(
+        question_id=questions.index.astype(str), question=questions["question_type"] + "?"
+    )
 
 
 SUPPLY = st.lists(KINDS, min_size=1, max_size=60).map(table)

@@ -93,10 +93,11 @@ def test_holm_corrects_within_a_table_and_skips_empty_cells():
     cells = pd.DataFrame(
         {
             "subset": "cell",
-            "group": ["closed"] * 4 + ["open"],
-            "p_clustered": [0.04, None, 0.01, 0.03, 0.02],
+            "group": ["closed"] * 4 + ["open"] * 2,
+            "generator": ["g"] * 5 + ["control"],
+            "p_clustered": [0.04, None, 0.01, 0.03, 0.02, 0.01],
         }
     )
     assert corrected(cells)["p_holm"].tolist() == pytest.approx(
-        [0.06, np.nan, 0.03, 0.06, 0.02], nan_ok=True
+        [0.06, np.nan, 0.03, 0.06, 0.02, 0.01], nan_ok=True
     )

@@ -54,11 +54,16 @@ class Study:
         generators = [generator for generator, _ in arms]
         safe_arms = tuple(Arm(*map(path_safe, arm)) for arm in arms)
         training = Training.of(config, safe_arms)
-        helpers = [*verifiers.values(), *training.verifiers.values(), config.analysis.maxims_by]
-        helpers += [config.train.model] * bool(training.model)
+        helpers = filter(None, [*verifiers.values(), config.analysis.maxims_by])
+        labels = _labels([*generators, *models, *people, *helpers])
+        trainers = [*training.verifiers.values(), *[config.train.model] * bool(training.model)]
+        try:
+            labels = _labels([*labels.values(), *trainers])
+        except ConfigError as error:
+            training = Training(str(error))
         return cls(
             config=config,
-            labels=_labels([*generators, CONTROL, *models, *people, *filter(None, helpers)]),
+            labels=MappingProxyType({**labels, CONTROL: CONTROL}),
             modifier_labels=_labels(modifier for _, modifier in arms),
             training=training,
             models=tuple(map(path_safe, models)),

@@ -1,5 +1,7 @@
-"""oneDNN's matrix product in place of MKL's, which is slower on AMD's processors."""
+"""Speed on the CPU. oneDNN's matrix product stands in for MKL's, which is slower on AMD."""
 
+import ctypes
+import platform
 from functools import partial
 from typing import Any
 
@@ -21,7 +23,16 @@ def linear(values: torch.Tensor, weight: torch.Tensor, bias: torch.Tensor | None
     return torch.nn.functional.linear(values, weight, bias)
 
 
+def _keep_freed_memory() -> None:
+    """glibc gives a large tensor's pages back at once, and the next has to fault them in again."""
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, mmap_threshold, libc = -1, -3, ctypes.CDLL(None)
+        libc.mallopt(trim_threshold, 2**30)
+        libc.mallopt(mmap_threshold, 2**25)
+
+
 def use_in(model: Any) -> None:
+    _keep_freed_memory()
     for layer in model.modules():
         # A layer with a `forward` of its own is one that `device_map` moves about.
         if type(layer) is torch.nn.Linear and layer.weight.is_cpu and "forward" not in vars(layer):
