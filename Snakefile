@@ -22,6 +22,7 @@ SCRIPTS = Path(workflow.basedir) / "scripts"
 needs = Scheduling(STUDY)
 
 needs.share_providers(workflow)
+needs.drop_default_rate_limit(workflow)
 needs.outlast_missing_votes(workflow)
 shell.prefix(launch.shell_prefix(workflow, STUDY.config.budget_usd))
 

@@ -104,6 +104,13 @@ class Scheduling:
         ]
         return "|".join(map(re.escape, hosted)) if config.cluster.hosted_on_submit_host else ""
 
+    @staticmethod
+    def drop_default_rate_limit(workflow: Any) -> None:
+        """No study nears it, and under it each finished job wakes Snakemake once a second."""
+        limit = workflow.scheduling_settings and workflow.scheduling_settings.max_jobs_per_timespan
+        if limit and (limit.max_jobs, limit.timespan) == (100, 1):
+            workflow.scheduling_settings.max_jobs_per_timespan = None
+
     def outlast_missing_votes(self, workflow: Any) -> None:
         """The job that waits for votes fails, and the run is to do all else."""
         if self._study.config.verification.by == "people" and workflow.execution_settings:

@@ -12,3 +12,6 @@ __definitions__:
 
 # A killed job's output is made again from the reply store.
 rerun-incomplete: true
+
+# The default scheduler starts a solver for every choice, which takes longer than most jobs.
+scheduler: greedy
