@@ -4,10 +4,12 @@ import hashlib
 import json
 from pathlib import Path
 
+_ENCODER = json.JSONEncoder(sort_keys=True, separators=(",", ":"))
+
 
 def digest(*parts: object) -> str:
     """SHA-256 of JSON values. Reply keys are made with it, so its output must never change."""
-    text = json.dumps(parts, sort_keys=True, separators=(",", ":"))
+    text = _ENCODER.encode(parts)
     return hashlib.sha256(text.encode()).hexdigest()
 
 

@@ -3,6 +3,7 @@
 import hashlib
 import io
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from flout import limits
 from flout.errors import DataError, listing
 from flout.progress import Progress
 
+THREADS = 3
 Image.MAX_IMAGE_PIXELS = None  # `decode` applies a lower limit, with a plainer message.
 
 
@@ -65,19 +67,26 @@ def check(paths: Iterable[str]) -> dict[str, str]:
     distinct = sorted(set(paths))
     progress = Progress("checking images", len(distinct))
     hashes, problems = {}, []
-    for path in distinct:
-        try:
-            content = Path(path).read_bytes()
-            decode(content)
-        except FileNotFoundError:
-            problems.append(f"{path}: missing")
-        except UnidentifiedImageError:
-            problems.append(f"{path}: not an image")
-        except (OSError, ValueError, SyntaxError) as error:
-            problems.append(f"{path}: unreadable ({error})")
-        else:
-            hashes[path] = hashlib.sha256(content).hexdigest()
-        progress.advance()
+    with ThreadPoolExecutor(THREADS) as pool:
+        for path, found in zip(distinct, pool.map(_hash_or_fault, distinct), strict=True):
+            if isinstance(found, str):
+                hashes[path] = found
+            else:
+                problems.append(f"{path}: {found}")
+            progress.advance()
     if problems:
         raise DataError(listing(f"{len(problems)} sampled image(s) cannot be used", problems))
     return hashes
+
+
+def _hash_or_fault(path: str) -> str | DataError:
+    try:
+        content = Path(path).read_bytes()
+        decode(content)
+    except FileNotFoundError:
+        return DataError("missing")
+    except UnidentifiedImageError:
+        return DataError("not an image")
+    except (OSError, ValueError, SyntaxError) as error:
+        return DataError(f"unreadable ({error})")
+    return hashlib.sha256(content).hexdigest()

@@ -36,9 +36,8 @@ def resolve(workflow: Any, overrides: Mapping[str, Any]) -> tuple[Study, Setting
         has_file = bool(workflow.config_settings.configfiles)
         study = Study.of(load_in(directory, root / "config.yaml", [overrides], has_file=has_file))
         settings = Settings(study, directory)
-        settings.plan(
-            root / "scripts", workflow.dag_settings.targets if workflow.dag_settings else ()
-        )
+        # Snakemake reads the Snakefile before it knows of any target.
+        settings.plan(root / "scripts", targets=sys.argv[1:])
     _freeze(study.config)
     return study, settings
 

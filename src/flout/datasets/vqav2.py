@@ -1,7 +1,8 @@
 """VQA v2, from a folder or its publishers, and other data sets in its file format."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,9 @@ from flout.errors import DataError, refuse
 from flout.readers.row import as_question, as_text
 from flout.readers.text import parse_json, read_bytes
 from flout.supplied.questions import NO_ANSWERS, Question, answer_type
+
+# Two million answers have few distinct spellings.
+_known_text, _answer_type = cache(as_text), cache(answer_type)
 
 
 def load(config: VqaV2) -> pd.DataFrame:
@@ -31,11 +35,17 @@ def _questions(config: VqaV2) -> list[Question]:
         _records(path, key, problems)
         for path, key in zip(files, ("questions", "annotations"), strict=True)
     )
+
+    @cache
+    def image_path(image_id: str) -> str:
+        name = IMAGE_ID.sub(lambda slot: image_id.zfill(int(slot[1] or 0)), config.image_pattern)
+        return str(config.folder / name)
+
     found = []
     for key, question in questions.items():
         try:
             # Taken out, so that the 172 MB of annotations shrink as the table grows.
-            found.append(_question(config, key, question, annotations.pop(key, None)))
+            found.append(_question(image_path, key, question, annotations.pop(key, None)))
         except ValueError as error:
             problems.append(f"question {key}: {error}")
     refuse(f"The VQA files in {config.folder} have faults", problems)
@@ -63,7 +73,10 @@ def _records(path: Path, key: str, problems: list[str]) -> dict[str, dict[str, A
 
 
 def _question(
-    config: VqaV2, key: str, question: dict[str, Any], annotation: dict[str, Any] | None
+    image_path: Callable[[str], str],
+    key: str,
+    question: dict[str, Any],
+    annotation: dict[str, Any] | None,
 ) -> Question:
     if annotation is None:
         raise ValueError("no annotation; both files must be of one split, and one that has answers")
@@ -75,17 +88,24 @@ def _question(
         raise ValueError(NO_ANSWERS)
     if not isinstance(given, list) or not all(isinstance(one, dict) for one in given):
         raise ValueError("`answers` must be a list of {answer: ...}")
-    name = IMAGE_ID.sub(lambda slot: image_id.zfill(int(slot[1] or 0)), config.image_pattern)
+    answer_kind, question_type, majority = (
+        _text(annotation.get(name), name)
+        for name in ("answer_type", "question_type", "multiple_choice_answer")
+    )
     return Question(
         question_id=key,
         image_id=image_id,
-        image=str(config.folder / name),
+        image=image_path(image_id),
         question=as_question(question.get("question"), "question"),
-        answers=tuple(as_text(one.get("answer"), "answer", required=True) for one in given),
-        answer_type=answer_type(as_text(annotation.get("answer_type"), "answer_type")),
-        question_type=as_text(annotation.get("question_type"), "question_type"),
-        majority_answer=as_text(annotation.get("multiple_choice_answer"), "multiple_choice_answer"),
+        answers=tuple([_text(one.get("answer"), "answer", True) for one in given]),
+        answer_type=_answer_type(answer_kind),
+        question_type=question_type,
+        majority_answer=majority,
     )
+
+
+def _text(cell: object, name: str, required: bool = False) -> str:
+    return (_known_text if isinstance(cell, str) else as_text)(cell, name, required)
 
 
 def _image_id(record: dict[str, Any]) -> str:

@@ -58,6 +58,8 @@ class Row(NamedTuple):
 
 
 def as_text(cell: object, column: str, required: bool = False) -> str:
+    if type(cell) is int:
+        return str(cell)
     if isinstance(cell, str):
         text = unicodedata.normalize("NFC", cell).replace("\r\n", "\n").strip()
     elif cell is None or (isinstance(cell, float) and math.isnan(cell)):

@@ -20,7 +20,7 @@ def frame(rows: Iterable[Mapping[str, Any]], schema: DataFrameSchema) -> pd.Data
     defaults = {
         name: one.default for name, one in schema.columns.items() if one.default is not None
     }
-    filled = [{**defaults, **row} for row in rows]
+    filled = [{**defaults, **row} for row in rows] if defaults else list(rows)
     return conform(pd.DataFrame(filled, columns=list(schema.columns)), schema)
 
 
