@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.installed
 
-.PHONY: demo test test-conda lint bench setup
+.PHONY: demo test test-long test-conda lint bench setup
 
 demo: $(READY)
 	$(BIN)/snakemake --quiet rules host progress 2>&1 \
@@ -11,7 +11,10 @@ demo: $(READY)
 
 # Idle PyTorch threads would otherwise spin on the cores that the other test process needs.
 test: $(READY)
-	OMP_WAIT_POLICY=PASSIVE $(BIN)/pytest --numprocesses 2 --dist loadgroup
+	OMP_WAIT_POLICY=PASSIVE $(BIN)/pytest --numprocesses 2 --dist loadgroup -m "not long"
+
+test-long: $(READY)
+	OMP_WAIT_POLICY=PASSIVE $(BIN)/pytest --numprocesses 2 --dist loadgroup -m long
 
 # The default study and table 5, on SLURM, in conda envs, from a Python that has only Snakemake.
 # It needs `conda` and a cluster, such as that of `tests/local-slurm start`.

@@ -67,6 +67,7 @@ def test_failing_calls_change_no_table_and_a_forced_rerun_is_free(project, serve
     assert_no_key(project, output, noisy)
 
 
+@pytest.mark.long
 def test_three_kills_repeat_no_more_calls_than_were_in_flight(project, server):
     project.configure(**SMALL)
     server.latency, target = 0.05, "results/judgements/gemini.parquet"

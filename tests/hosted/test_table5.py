@@ -93,6 +93,7 @@ def test_a_change_to_one_sampler_lists_only_its_branch_and_the_table(study):
         study.configure(train=TRAIN, sample={})
 
 
+@pytest.mark.long
 def test_the_report_shows_table_5_once_it_is_built(study):
     study.run("results/report.html")
     assert "Does training remove it?" in (study.results / "report.html").read_text()

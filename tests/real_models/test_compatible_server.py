@@ -62,6 +62,8 @@ def test_a_study_runs_on_transformers_serve(served, tmp_path):
         modifiers=["visual"],
         rewriting={"max_tokens": 12},
         judge={"kind": "vqa"},
+        controls=[],
+        verification={"by": "none"},
     )
     project.run()
     metrics = project.read("metrics/served.parquet")

@@ -87,6 +87,7 @@ def test_the_fast_path_gives_the_text_of_plain_generate(name, monkeypatch, caplo
     assert len(encoded) == len(PROMPTS)
 
 
+@pytest.mark.long
 def test_the_fast_path_is_right_with_tiling():
     engine = engine_of("smolvlm-256m", tiling=True)
     engine.processor.image_processor.size = {"longest_edge": 600}  # 3 tiles rather than 13.

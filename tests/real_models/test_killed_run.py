@@ -16,6 +16,7 @@ def stored(project):
     return [line for line in lines if line.endswith(b"\n")]
 
 
+@pytest.mark.long
 def test_a_killed_run_keeps_its_replies_and_ends_in_the_same_tables(tmp_path):
     project = Project(tmp_path)
     project.configure(

@@ -19,7 +19,7 @@ function card(flip) {
     const reply = element("p", isBetter ? "reply better" : "reply worse", flip.replies[side], element("small", "", verdict));
     return [element("p", "", ...wording), reply];
   });
-  const about = element("p", "caption", `${flip.model} · ${flip.arm} · ${flip.id}`, element("br", ""), `Human answer: ${flip.answer}`);
+  const about = element("p", "caption", `${flip.model} · ${flip.arm} · ${flip.id}`, element("br", ""), `Reference answer: ${flip.answer}`);
   const made = element("article", "", ...sides, about);
   if (images[flip.image]) made.prepend(Object.assign(new Image(), { src: images[flip.image], alt: "The image asked about" }));
   return made;
