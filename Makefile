@@ -2,8 +2,10 @@ SHELL := bash -o pipefail
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.installed
+# A run starts hundreds of Pythons, each of which would compile flout again.
+unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-long test-conda lint bench setup
+.PHONY: demo test test-long test-conda lint bench bench-hosted setup
 
 demo: $(READY)
 	$(BIN)/snakemake --quiet rules host progress 2>&1 \
@@ -36,13 +38,25 @@ lint: $(READY)
 	$(BIN)/snakefmt --check Snakefile rules
 	$(BIN)/snakemake --lint
 
-bench: $(READY)
-	$(BIN)/python benchmarks/fast_path.py
+# A folder with VQA v2's val2014 files. Without one, the demo's photographs serve.
+VQA ?= $(wildcard ../shared/data/vqav2)
+bench: $(READY) .peers/lmms-eval/.installed
+	$(BIN)/python benchmarks/speed.py --lmms-python .peers/lmms-eval/bin/python \
+		$(if $(VQA),--vqa $(VQA)) $(ARGS)
+
+bench-hosted: $(READY) .peers/inspect-ai/.installed
+	PYTHONPATH=tests $(BIN)/python benchmarks/hosted_throughput.py \
+		--inspect-python .peers/inspect-ai/bin/python $(if $(VQA),--vqa $(VQA)) $(ARGS)
+
+.peers/%/.installed: benchmarks/peers/%.txt
+	$(PYTHON) -m venv .peers/$*
+	.peers/$*/bin/pip install --quiet --no-compile --requirement $<
+	touch $@
 
 setup: $(READY)
 
 $(READY): pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("flout needs Python 3.11 or later: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[local,hosted,demo,dev]'
+	$(BIN)/pip install --quiet $(PIP_FLAGS) --constraint constraints.txt --editable '.[local,hosted,demo,dev]'
 	touch $@

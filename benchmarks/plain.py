@@ -3,7 +3,28 @@
 from typing import Any
 
 import torch
+import transformers
 from PIL.Image import Image
+
+
+def load(folder: str, dtype: str = "float32") -> tuple[Any, Any]:
+    is_blip = transformers.AutoConfig.from_pretrained(folder).model_type == "blip"
+    loader = (
+        transformers.BlipForQuestionAnswering
+        if is_blip
+        else transformers.AutoModelForImageTextToText
+    )
+    model = loader.from_pretrained(folder, dtype=getattr(torch, dtype)).eval()
+    return model, transformers.AutoProcessor.from_pretrained(folder)
+
+
+def conversation(processor: Any, prompt: str) -> str:
+    content = [{"type": "image"}, {"type": "text", "text": prompt}]
+    return str(
+        processor.apply_chat_template(
+            [{"role": "user", "content": content}], add_generation_prompt=True
+        )
+    )
 
 
 @torch.inference_mode()
@@ -13,10 +34,7 @@ def generate(
     if model.config.model_type == "blip":
         inputs, start = processor(images=image, text=prompt, return_tensors="pt"), 0
     else:
-        content = [{"type": "image"}, {"type": "text", "text": prompt}]
-        text = processor.apply_chat_template(
-            [{"role": "user", "content": content}], add_generation_prompt=True
-        )
+        text = conversation(processor, prompt)
         options = {"do_image_splitting": tiling} if model.config.model_type == "idefics3" else {}
         inputs = processor(text=text, images=[image], return_tensors="pt", **options)
         start = inputs["input_ids"].shape[1]

@@ -16,8 +16,7 @@ def main(
     figures: Path,
     table: Path,
 ) -> None:
-    written, checked = (schemas.read_arms(settings["arms"], one) for one in (rewrites, verdicts))
-    arms = {arm: (written[arm], checked[arm]) for arm in written}
+    arms = schemas.read_checked_arms(settings["arms"], rewrites, verdicts)
     scored = dict(zip(settings["models"], map(schemas.read, metrics), strict=True))
     counts = attrition(schemas.read(sample), arms, scored)
     schemas.write(counts, schemas.ATTRITION, figures)

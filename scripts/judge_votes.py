@@ -1,14 +1,13 @@
 """Compare each vote with the human answer."""
 
-import json
 from pathlib import Path
 
 from flout import job, judges, schemas
 from flout.verification import by_people
 
 
-def main(settings: job.Json, sample: Path, votes: Path, pin: list[Path], judged: Path) -> None:
-    pinned = json.loads(pin[0].read_bytes()) if pin else {}
+def main(settings: job.Json, sample: Path, votes: Path, pin: list[job.Json], judged: Path) -> None:
+    pinned = pin[0] if pin else {}
     judge = judges.load(settings["kind"])
     table = by_people.judged(schemas.read(votes), schemas.read(sample), judge, pinned)
     schemas.write(table, schemas.JUDGED_VOTES, judged)

@@ -1,6 +1,5 @@
 """Tag each rewrite with a Gricean maxim."""
 
-import json
 from pathlib import Path
 
 from flout import job, schemas
@@ -11,11 +10,11 @@ from flout.schemas.analysis import MAXIMS
 
 
 def main(
-    settings: job.Json, sample: Path, rewrites: list[Path], pin: list[Path], maxims: Path
+    settings: job.Json, sample: Path, rewrites: list[Path], pin: list[job.Json], maxims: Path
 ) -> None:
     table = candidates(schemas.read(sample), schemas.read_arms(settings["arms"], rewrites))
     if pin:
-        model = Model.from_settings(settings["model"], json.loads(pin[0].read_bytes()))
+        model = Model.from_settings(settings["model"], pin[0])
         schemas.write(by_model(table, model, settings["template"]), MAXIMS, maxims)
     else:
         schemas.write(by_rule(table), MAXIMS, maxims)

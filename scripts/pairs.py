@@ -15,9 +15,9 @@ def main(
     metrics: list[Path],
     pairs: Path,
 ) -> None:
-    written, checked = (schemas.read_arms(settings["arms"], one) for one in (rewrites, verdicts))
+    arms = schemas.read_checked_arms(settings["arms"], rewrites, verdicts)
     scored = dict(zip(settings["models"], map(schemas.read, metrics), strict=True))
-    schemas.write(paired(schemas.read(sample), written, checked, scored), PAIRS, pairs)
+    schemas.write(paired(schemas.read(sample), arms, scored), PAIRS, pairs)
 
 
 if __name__ == "__main__":

@@ -15,10 +15,9 @@ def main(
     controls: list[Path],
     cell: Path,
 ) -> None:
-    written, checked = (schemas.read_arms(settings["arms"], one) for one in (rewrites, verdicts))
     row = robustness.row(
         schemas.read(sample),
-        {arm: (written[arm], checked[arm]) for arm in written},
+        schemas.read_checked_arms(settings["arms"], rewrites, verdicts),
         list(map(schemas.read, metrics)),
         list(map(schemas.read, controls)),
         settings["held_out"],

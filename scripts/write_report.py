@@ -1,6 +1,5 @@
 """Write the report."""
 
-import json
 from pathlib import Path
 
 from flout import job, schemas
@@ -16,7 +15,7 @@ def main(
     trained: list[Path],
     metrics: list[Path],
     figures: list[Path],
-    pins: list[Path],
+    pins: list[job.Json],
     page: Path,
 ) -> None:
     results = Results._make(
@@ -27,7 +26,7 @@ def main(
             next(map(schemas.read, trained), None),
         ]
     )
-    *pinned, text_model = (json.loads(path.read_bytes()) for path in pins)
+    *pinned, text_model = pins
     html = render(
         results,
         dict(zip(settings["models"], map(schemas.read, metrics), strict=True)),

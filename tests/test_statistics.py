@@ -3,6 +3,9 @@
 import numpy as np
 import pandas as pd
 import pytest
+import scipy.stats
+from hypothesis import given
+from hypothesis import strategies as st
 from statsmodels.stats.contingency_tables import mcnemar
 
 from flout import stats
@@ -101,3 +104,9 @@ def test_holm_corrects_within_a_table_and_skips_empty_cells():
     assert corrected(cells)["p_holm"].tolist() == pytest.approx(
         [0.06, np.nan, 0.03, 0.06, 0.02, 0.01], nan_ok=True
     )
+
+
+@given(st.lists(st.integers(-3, 3).filter(bool), min_size=2, max_size=7))
+def test_wilcoxon_on_few_tied_pairs_equals_scipys(differences):
+    expected = scipy.stats.wilcoxon(differences).pvalue
+    assert stats.wilcoxon(np.array([0.0, *differences])) == pytest.approx(expected)

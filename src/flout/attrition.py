@@ -5,18 +5,16 @@ from collections.abc import Mapping
 import pandas as pd
 
 from flout import pairs
+from flout.schemas import CheckedArms
 from flout.study import ORIGINAL, arm_name
 
 
 def attrition(
     sample: pd.DataFrame,
-    arms: Mapping[tuple[str, str], tuple[pd.DataFrame, pd.DataFrame]],
+    arms: CheckedArms,
     metrics: Mapping[str, pd.DataFrame],
 ) -> pd.DataFrame:
-    """A row per model, arm and kind of answer.
-
-    `arms` gives the rewrites and verdicts of each (generator, modifier).
-    """
+    """A row per model, arm and kind of answer."""
     sample = sample.assign(kind=pairs.true_answers(sample))
     rows = []
     for model, scored in metrics.items():

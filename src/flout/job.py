@@ -25,11 +25,12 @@ def run(main: Callable[..., None]) -> None:
     parser.add_argument("--log", type=Path, required=True)
     parser.add_argument("--usage", type=Path, help="where to list the replies that the job used")
     for name, parameter in inspect.signature(main).parameters.items():
-        kind = _read_json if parameter.annotation == Json else parameter.annotation
-        if get_origin(kind) is list:
-            parser.add_argument(f"--{name}", type=get_args(kind)[0], nargs="*", required=True)
-        else:
-            parser.add_argument(f"--{name}", type=kind, required=True)
+        is_list = get_origin(parameter.annotation) is list
+        kind = get_args(parameter.annotation)[0] if is_list else parameter.annotation
+        convert = _read_json if kind == Json else kind
+        parser.add_argument(
+            f"--{name}", type=convert, nargs="*" if is_list else None, required=True
+        )
     arguments = vars(parser.parse_args())
     _start_log(arguments.pop("log"))
     usage_file = arguments.pop("usage")

@@ -1,6 +1,6 @@
 """Stage: one row of table 5."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -8,17 +8,14 @@ import pandas as pd
 
 from flout import pairs, stats
 from flout.comparison import Comparison, compare
+from flout.schemas import CheckedArms
 from flout.schemas.training import FIGURES, SPREADS
 from flout.study import ORIGINAL, arm_name
-from flout.supplied.recorded import ArmLabel
-
-Arms = Mapping[ArmLabel, tuple[pd.DataFrame, pd.DataFrame]]
-"""The rewrites and verdicts of each."""
 
 
 def row(
     sample: pd.DataFrame,
-    arms: Arms,
+    arms: CheckedArms,
     metrics: Sequence[pd.DataFrame],
     controls: Sequence[pd.DataFrame],
     held_out: str | None,
@@ -49,7 +46,7 @@ def row(
     return found
 
 
-def _pairs(sample: pd.DataFrame, arms: Arms, metrics: pd.DataFrame) -> pd.DataFrame:
+def _pairs(sample: pd.DataFrame, arms: CheckedArms, metrics: pd.DataFrame) -> pd.DataFrame:
     """The counted pairs of these arms together, indexed by image and pair."""
     parts = [pd.DataFrame(columns=["image_id", "question_id", "original", "modified"])]
     for arm, tables in arms.items():

@@ -11,6 +11,9 @@ Scores = NDArray[np.float64]
 RESAMPLES = 19_999
 BOOTSTRAPS = 4_000
 CONFIDENCE = 0.95
+POWER = 0.8
+ENUMERATED_RANKS = 13
+"""Up to here SciPy tries every sign pattern too, but one at a time."""
 CHUNK = 500
 """Resamples drawn at a time, which bounds memory."""
 
@@ -33,7 +36,10 @@ def mcnemar(lost: int, gained: int) -> float:
 def wilcoxon(paired: Scores) -> float:
     """Two-sided signed-rank test. Pairs that do not differ are left out."""
     differing = paired[paired != 0]
-    return float(stats.wilcoxon(differing).pvalue) if len(differing) else 1.0
+    if len(differing) > ENUMERATED_RANKS:
+        return float(stats.wilcoxon(differing).pvalue)
+    ranks = np.sign(differing) * stats.rankdata(np.abs(differing))
+    return sign_flip(ranks, np.random.default_rng(0))
 
 
 def sign_flip(sums: Scores, rng: np.random.Generator) -> float:
@@ -72,3 +78,9 @@ def drop_interval(
     tail = float(stats.norm.cdf(t * math.sqrt(clusters / (clusters - 1))))
     low, high = np.quantile(np.concatenate(drops), [tail, 1 - tail], method="nearest")
     return (float(low), float(high)) if math.isfinite(low) else None
+
+
+def detectable(error: float, alpha: float, tests: int, freedom: float = math.inf) -> float:
+    """The effect found with `POWER`, at Holm's level for the most significant test."""
+    t = stats.t(freedom)
+    return error * float(t.isf(alpha / tests / 2) + t.ppf(POWER))

@@ -4,6 +4,7 @@ import io
 import os
 import shutil
 import signal
+import threading
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -96,18 +97,29 @@ def test_four_jobs_and_a_kill_stay_under_the_cap_and_batches_agree_too(project, 
 
     start_afresh(project, server)
     project.configure(budget_usd=(cap := 0.8 * whole))
-    server.latency = 0.5
+    usual, waiting, killed = server.behave, set(), threading.Event()
+
+    def hold_answers(call, times):
+        """No job can end before the last has started. Each gets its first, lone reply."""
+        answers = [one for one in list(server.calls) if "brief" in one.prompt]
+        if call in answers and sum(one.backend == call.backend for one in answers) > 1:
+            waiting.add(call.backend)
+            killed.wait()
+        return usual(call, times)
+
+    server.behave = hold_answers
     process = project.start("--cores", "4", "--keep-going")
     try:
-        while len({call.backend for call in list(server.calls) if "brief" in call.prompt}) < 4:
+        while len(waiting) < 4:
             assert process.poll() is None, process.communicate()[0]
             time.sleep(0.01)
         running = list(jobs_of(process))
         assert len(running) == 4
         os.kill(running[0], signal.SIGKILL)
-        server.latency = 0
+        killed.set()
         process.communicate(timeout=300)
     finally:
+        killed.set()
         process.kill()
     assert "Raise `budget_usd`" in project.run(fails=True)
     assert cap / 2 < server.bill <= cap
@@ -120,7 +132,7 @@ def test_four_jobs_and_a_kill_stay_under_the_cap_and_batches_agree_too(project, 
     assert project.planned() == {}
 
     start_afresh(project, server)
-    usual, faults = server.behave, [Fail("expired"), Fail(500)]
+    faults = [Fail("expired"), Fail(500)]
     server.behave = lambda call, times: (
         faults[len(call.prompt) % 2]
         if not times and call.backend != "openai-compatible" and planted.chance(call) < 0.2

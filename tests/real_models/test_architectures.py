@@ -17,7 +17,7 @@ from flout.datasets import demo
 from flout.errors import ModelError
 from flout.models.ask import ask
 from flout.models.backends import local
-from flout.models.backends.local import split_chat
+from flout.models.backends.local import loading, packed_chat, split_chat
 from flout.models.model import Model
 from flout.models.types import Request
 from flout.perturbations.controls import blind
@@ -71,13 +71,12 @@ def test_both_paths_give_the_text_of_plain_generate(
     if path == "general":
         monkeypatch.setattr(split_chat, "PROVEN", set())
     model, asked = model_of(folders[name]), requests(sample)
-    engine = model.backend
-    assert f"takes the {path} path" in caplog.text
-    expected = [
-        plain.generate(engine.model, engine.processor, one.image.open(), one.prompt, 6)
-        for one in asked
-    ]
+    untouched = loading.load(model.config, model.pin)
+    expected = [plain.generate(*untouched, one.image.open(), one.prompt, 6) for one in asked]
     assert len(set(expected)) > len(PROMPTS)
+    assert texts(model, asked) == expected
+    assert f"takes the {path} path" in caplog.text
+    monkeypatch.setattr(packed_chat, "PACK_TOKENS", 5)
     assert texts(model, asked) == expected
     assert texts(model_of(folders[name], device_map="cpu"), asked) == expected
 

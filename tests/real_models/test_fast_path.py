@@ -53,11 +53,13 @@ def texts(engine, requests):
     return {request: reply.text for request, reply in engine.replies(requests)}
 
 
-def expected_text(engine, request, tiling=False):
-    image = request.image.open()
-    return plain.generate(
-        engine.model, engine.processor, image, request.prompt, request.max_tokens, tiling
-    )
+def expected_texts(name, requests, tiling=False):
+    """From a copy of the model that flout has not touched."""
+    model, processor = plain.load(local.pin(CONFIG.models[name]).folder)
+    return {
+        one: plain.generate(model, processor, one.image.open(), one.prompt, one.max_tokens, tiling)
+        for one in requests
+    }
 
 
 @pytest.mark.parametrize("name", CONFIG.models)
@@ -70,7 +72,7 @@ def test_the_fast_path_gives_the_text_of_plain_generate(name, monkeypatch, caplo
         for image in PROMPTS
         for prompt, limit in PROMPTS[image]
     ]
-    expected = {request: expected_text(engine, request) for request in requests}
+    expected = expected_texts(name, requests)
     assert len(set(expected.values())) > 3
 
     encoded = []
@@ -80,6 +82,7 @@ def test_the_fast_path_gives_the_text_of_plain_generate(name, monkeypatch, caplo
         assert texts(engine, random.Random(seed).sample(requests, len(requests))) == expected
     assert texts(engine, requests[3:4]) == {requests[3]: expected[requests[3]]}
     monkeypatch.setattr(packed_chat, "PACK_TOKENS", 20)
+    monkeypatch.setattr(packed_chat, "PACKS_AT_ONCE", 2)
     monkeypatch.setattr(blip, "BATCH", 2)
     assert texts(engine, requests) == expected
     engine._prepared.cache_clear()  # As in a later job, which finds the features on disk.
@@ -90,10 +93,9 @@ def test_the_fast_path_gives_the_text_of_plain_generate(name, monkeypatch, caplo
 @pytest.mark.long
 def test_the_fast_path_is_right_with_tiling():
     engine = engine_of("smolvlm-256m", tiling=True)
-    engine.processor.image_processor.size = {"longest_edge": 600}  # 3 tiles rather than 13.
     request = Request("Describe the picture in detail.", photographs()["coffee"], 12)
     assert engine.decoder.prepare(request.image).layers[0][0].shape[2] > 3 * 64
-    assert texts(engine, [request]) == {request: expected_text(engine, request, tiling=True)}
+    assert texts(engine, [request]) == expected_texts("smolvlm-256m", [request], tiling=True)
 
 
 def test_an_unproven_architecture_takes_the_general_path_and_says_so(monkeypatch, caplog):
@@ -103,7 +105,8 @@ def test_an_unproven_architecture_takes_the_general_path_and_says_so(monkeypatch
     assert "not proven on the architecture 'idefics3'" in caplog.text
     request = Request("Describe the picture in detail.", photographs()["coffee"], 5)
     [(_, reply)] = engine.replies([request])
-    assert (reply.text, reply.status, reply.cut_off) == (expected_text(engine, request), "ok", True)
+    assert {request: reply.text} == expected_texts("smolvlm-256m", [request])
+    assert (reply.status, reply.cut_off) == ("ok", True)
 
 
 def test_both_paths_agree_without_an_image_and_on_special_tokens():

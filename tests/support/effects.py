@@ -102,7 +102,7 @@ def study(loss, seed=0):
         for model, scored in metrics.items()
         for arm in arms
     ]
-    pairs = paired(sample, arms, checked, metrics)
+    pairs = paired(sample, {arm: (arms[arm], checked[arm]) for arm in arms}, metrics)
     tables = {
         "significance": corrected(pd.concat(cells, ignore_index=True)),
         "claims": claims(pairs, distances),

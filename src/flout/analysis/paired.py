@@ -11,20 +11,18 @@ from flout.answers import normalise
 from flout.comparison import compare
 from flout.schemas.analysis import PAIRS
 from flout.study import CELL_SUBSET, CONTROL, ORIGINAL, arm_name
-from flout.supplied.recorded import ArmLabel
 
 
 def paired(
     sample: pd.DataFrame,
-    rewrites: Mapping[ArmLabel, pd.DataFrame],
-    verdicts: Mapping[ArmLabel, pd.DataFrame],
+    arms: schemas.CheckedArms,
     metrics: Mapping[str, pd.DataFrame],
 ) -> pd.DataFrame:
     sample, parts = sample.assign(true_answer=pairs.true_answers(sample)), []
     for model, scored in metrics.items():
         replies = _replies(scored, sample)
-        for arm in rewrites:
-            fates = pairs.fates(sample, rewrites[arm], verdicts[arm], scored, arm_name(*arm))
+        for arm, tables in arms.items():
+            fates = pairs.fates(sample, *tables, scored, arm_name(*arm))
             kept = pairs.subsets(fates)
             part = fates.assign(model=model, generator=arm[0], modifier=arm[1], **kept)
             for side, name in {"original": ORIGINAL, "modified": arm_name(*arm)}.items():

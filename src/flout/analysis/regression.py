@@ -21,6 +21,7 @@ class Estimate(NamedTuple):
     estimate_high: float = math.nan
     p: float = math.nan
     reason: str | None = None
+    standard_error: float = math.nan
 
 
 def drops(pairs: pd.DataFrame) -> pd.Series:
@@ -62,7 +63,7 @@ def effect(
     t = stats.t(images - 1)
     ratio, margin = value / max(error, 1e-9), float(t.ppf(0.975)) * error
     p = t.sf(ratio) if one_sided else 2 * t.sf(abs(ratio))
-    return Estimate(value, value - margin, value + margin, float(p))
+    return Estimate(value, value - margin, value + margin, float(p), standard_error=error)
 
 
 def _independent(pairs: pd.DataFrame, factors: Sequence[str]) -> np.ndarray:

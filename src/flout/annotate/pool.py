@@ -8,13 +8,10 @@ from typing import NamedTuple
 from flout import schemas
 from flout.config.schema import Config
 from flout.errors import ConfigError, DataError
-from flout.freshness.fingerprints import Fingerprints
-from flout.freshness.plan import plan
-from flout.freshness.settings import FINGERPRINTS
+from flout.freshness.settings import planned_here
 from flout.images import ImageRef
-from flout.locations import TASKS, WORKFLOW
+from flout.locations import TASKS
 from flout.study import STUDY_SAMPLE
-from flout.study.design import Study
 from flout.votes.task import Task
 
 PATH = Path(TASKS.format(sample=STUDY_SAMPLE))
@@ -40,12 +37,10 @@ def current(config: Config) -> Pool:
     """Refuses tasks from earlier settings: votes on them would be paid for in vain."""
     if config.is_recorded:
         raise ConfigError("Recorded data has no images, so raters cannot be asked about it.")
-    here = Path.cwd()
-    steps = plan(Study.of(config), WORKFLOW / "scripts", here, Fingerprints(FINGERPRINTS))
-    if not steps.is_built(f"tasks/{STUDY_SAMPLE}", str(PATH)):
+    if not planned_here(config).is_built(f"tasks/{STUDY_SAMPLE}", str(PATH)):
         raise DataError(
-            f"The tasks for this config are not built in {here}. Run the study first, with the "
-            f"same --directory and --configfile, or only its target {PATH}."
+            f"The tasks for this config are not built in {Path.cwd()}. Run the study first, with "
+            f"the same --directory and --configfile, or only its target {PATH}."
         )
     return read(PATH)
 

@@ -2,7 +2,6 @@
 
 import logging
 import sys
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -29,16 +28,11 @@ if TYPE_CHECKING:
 def estimate(config: Config, vote_usd: float, table5: bool, as_csv: bool) -> None:
     """Say what the rest of the study will cost. No model is asked."""
     from flout.estimate.outlook import outlook
-    from flout.freshness.fingerprints import Fingerprints
-    from flout.freshness.plan import plan
-    from flout.freshness.settings import FINGERPRINTS
-    from flout.locations import WORKFLOW
-    from flout.study.design import Study
+    from flout.freshness.settings import planned_here
     from flout.tables import write_csv
 
     logging.getLogger("flout").setLevel(logging.ERROR)  # The stages would report on placeholders.
-    steps = plan(Study.of(config), WORKFLOW / "scripts", Path.cwd(), Fingerprints(FINGERPRINTS))
-    found = outlook(steps, table5=table5)
+    found = outlook(planned_here(config), table5=table5)
     if as_csv:
         write_csv(found.calls, sys.stdout)
     else:

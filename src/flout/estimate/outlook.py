@@ -4,21 +4,21 @@ import math
 from typing import NamedTuple
 
 import pandas as pd
-from scipy import stats
 
 from flout import schemas
 from flout.errors import ConfigError
 from flout.estimate.rehearsal import Rehearsal
 from flout.freshness.steps import Steps
 from flout.hashing import digest
+from flout.stats import detectable
 from flout.study import ALPHA, ORIGINAL, arm_name
 from flout.verification import by_people
 from flout.verification.tasks import tasks
 from flout.votes.quality import Tally
 from flout.votes.store import VoteStore
 
-ACCURACY, DIFFERING, POWER = 0.75, 0.14, 0.8
-"""The first two are about those of the authors' data."""
+ACCURACY, DIFFERING = 0.75, 0.14
+"""About those of the authors' data."""
 
 
 class Outlook(NamedTuple):
@@ -39,10 +39,9 @@ def outlook(steps: Steps, *, table5: bool) -> Outlook:
     if table5:
         rehearsal.train()
     closed = int((rehearsal.sample["group"] == "closed").sum())
-    level = ALPHA / (len(study.rows) * len(study.arms))
-    spread = math.sqrt(DIFFERING / closed) if closed else math.nan
-    detectable = 100 * (stats.norm.isf(level / 2) + stats.norm.ppf(POWER)) * spread / ACCURACY
-    return Outlook(rehearsal.count.table(), votes, closed, float(detectable))
+    error = 100 * math.sqrt(DIFFERING / closed) / ACCURACY if closed else math.nan
+    cells = len(study.rows) * len(study.arms)
+    return Outlook(rehearsal.count.table(), votes, closed, detectable(error, ALPHA, cells))
 
 
 def _votes(rehearsal: Rehearsal, steps: Steps) -> tuple[int | None, pd.DataFrame | None]:

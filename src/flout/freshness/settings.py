@@ -12,11 +12,13 @@ from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import Any
 
+from flout.config.schema import Config
 from flout.errors import ConfigError, suggest
 from flout.freshness.fingerprints import Fingerprints, read_json, write_json
 from flout.freshness.plan import plan
-from flout.freshness.steps import SETTINGS
+from flout.freshness.steps import SETTINGS, Steps
 from flout.hashing import digest
+from flout.locations import WORKFLOW
 from flout.study.design import Study
 
 SCRATCH = Path(".snakemake/flout")
@@ -80,6 +82,11 @@ class Settings:
         else:
             scratch.touch()
         return str(relative)
+
+
+def planned_here(config: Config) -> Steps:
+    """For a command that runs outside the workflow, in the study's directory."""
+    return plan(Study.of(config), WORKFLOW / "scripts", Path.cwd(), Fingerprints(FINGERPRINTS))
 
 
 def _differences(old: Mapping[str, Any], new: Mapping[str, Any]) -> list[str]:

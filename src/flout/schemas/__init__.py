@@ -3,7 +3,17 @@
 Those of the analyses are imported apart, so that an edit to them reruns no earlier job.
 """
 
-from flout.schemas.files import conform, frame, read, read_all, read_arms, rows, write
+from flout.schemas.files import (
+    CheckedArms,
+    conform,
+    frame,
+    read,
+    read_all,
+    read_arms,
+    read_checked_arms,
+    rows,
+    write,
+)
 from flout.schemas.study import (
     ATTRITION,
     CELLS,
@@ -48,11 +58,13 @@ __all__ = [
     "VERIFICATION",
     "VERIFIERS",
     "VOTES",
+    "CheckedArms",
     "conform",
     "frame",
     "read",
     "read_all",
     "read_arms",
+    "read_checked_arms",
     "rows",
     "write",
 ]

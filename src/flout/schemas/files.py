@@ -14,6 +14,9 @@ from flout.errors import DataError
 FORMAT = 1
 FORMAT_KEY = b"flout_format"
 
+CheckedArms = Mapping[tuple[str, str], tuple[pd.DataFrame, pd.DataFrame]]
+"""The rewrites and the verdicts of each generator and modifier."""
+
 
 def frame(rows: Iterable[Mapping[str, Any]], schema: DataFrameSchema) -> pd.DataFrame:
     """A checked table from rows. It has its columns even when there are no rows."""
@@ -57,6 +60,13 @@ def read_arms(
 ) -> dict[tuple[str, str], pd.DataFrame]:
     """By generator and modifier."""
     return {(arm[0], arm[1]): read(path) for arm, path in zip(arms, paths, strict=True)}
+
+
+def read_checked_arms(
+    arms: Sequence[Sequence[str]], rewrites: Iterable[Path], verdicts: Iterable[Path]
+) -> CheckedArms:
+    written, checked = read_arms(arms, rewrites), read_arms(arms, verdicts)
+    return {arm: (written[arm], checked[arm]) for arm in written}
 
 
 def rows(table: pd.DataFrame) -> list[Any]:

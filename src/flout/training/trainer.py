@@ -82,7 +82,8 @@ class Trainer:
             ),
         )
         self._split.text_model.train()
-        kernels.use_in(network)  # So that images are encoded as in any other job.
+        # So that images are encoded as in any other job.
+        kernels.use_in(network, besides=self._split.text_model)
         self._weights = {name: one for name, one in network.named_parameters() if one.requires_grad}
         self._optimiser = torch.optim.AdamW(self._weights.values(), weight_decay=0)
         self._on_cuda = self._split.text_model.device.type == "cuda"

@@ -16,7 +16,7 @@ from torch.nn.functional import scaled_dot_product_attention
 
 from flout.errors import ModelError
 from flout.images import ImageRef
-from flout.models.backends.local.decoding import Wording, best_tokens, float32_copy
+from flout.models.backends.local.decoding import Wording, best_tokens, in_float32
 from flout.models.backends.local.features import Features, encoded
 
 BATCH = 64
@@ -29,7 +29,7 @@ class Blip:
         self._model, self._processor, self._features = model, processor, features
         self._encoder, self._decoder = model.text_encoder, model.text_decoder.bert
         self._predictions = model.text_decoder.cls.predictions
-        self._head = float32_copy(self._predictions.decoder)
+        self._head = in_float32(self._predictions.decoder)
 
     def prepare(self, image: ImageRef | None) -> list[KeysValues]:
         if image is None:

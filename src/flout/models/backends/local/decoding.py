@@ -39,13 +39,13 @@ class Decoder(Protocol):
         """Fill in the wordings greedily, and yield the position of each once it is finished."""
 
 
-def float32_copy(head: torch.nn.Linear) -> tuple[torch.Tensor, torch.Tensor | None]:
-    """The output layer in float32: in 16 bits, close logits round to a tie."""
-    return head.weight.float(), None if head.bias is None else head.bias.float()
+def in_float32(head: torch.nn.Linear) -> kernels.Linear:
+    """For the output layer: in 16 bits, close logits round to a tie."""
+    return kernels.Linear(head.weight.float(), None if head.bias is None else head.bias.float())
 
 
-def best_tokens(hidden: torch.Tensor, head: tuple[torch.Tensor, torch.Tensor | None]) -> list[int]:
-    return kernels.linear(hidden.float().to(head[0].device), *head).argmax(-1).tolist()
+def best_tokens(hidden: torch.Tensor, head: kernels.Linear) -> list[int]:
+    return head(hidden.float().to(head.device)).argmax(-1).tolist()
 
 
 def halved(batch: int, what: str) -> int:

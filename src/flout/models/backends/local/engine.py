@@ -31,8 +31,9 @@ class Engine:
     ) -> None:
         self._version = f"{(pin.base or {}).get('id', config.id)}@{pin.revision}"
         self.model, self.processor = load(config, pin)
-        kernels.use_in(self.model)
         self.decoder = _decoder(config, self.model, self.processor, features)
+        if not isinstance(self.decoder, GeneralChat):
+            kernels.use_in(self.model)
         self._batch: int | None = None
         self._prepared = lru_cache(images_held)(self.decoder.prepare)
 

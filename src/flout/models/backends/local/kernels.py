@@ -1,26 +1,35 @@
-"""Speed on the CPU. oneDNN's matrix product stands in for MKL's, which is slower on AMD."""
+"""Speed on the CPU: oneDNN's matrix product, on weights that are laid out for it once."""
 
 import ctypes
 import platform
-from functools import partial
 from typing import Any
 
 import torch
 
-_HAS_ONEDNN = torch.backends.mkldnn.is_available() and hasattr(
-    torch.ops.mkldnn, "_linear_pointwise"
+_ONEDNN = torch.ops.mkldnn
+_HAS_ONEDNN = torch.backends.mkldnn.is_available() and all(
+    hasattr(_ONEDNN, name) for name in ("_linear_pointwise", "_reorder_linear_weight")
 )
 
 
-def linear(values: torch.Tensor, weight: torch.Tensor, bias: torch.Tensor | None) -> torch.Tensor:
-    if (
-        _HAS_ONEDNN
-        and weight.is_cpu
-        and weight.dtype == torch.float32
-        and not torch.is_grad_enabled()
-    ):
-        return torch.ops.mkldnn._linear_pointwise(values, weight, bias, "none", [], "")
-    return torch.nn.functional.linear(values, weight, bias)
+class Linear:
+    """What a layer computes, without gradients."""
+
+    def __init__(self, weight: torch.Tensor, bias: torch.Tensor | None) -> None:
+        self.device, self._weight, self._bias = weight.device, weight.detach(), bias
+        self._suits_onednn = _suits_onednn(weight)
+
+    def __call__(self, values: torch.Tensor) -> torch.Tensor:
+        if not self._suits_onednn:
+            return torch.nn.functional.linear(values, self._weight, self._bias)
+        # Not before it is needed: a job that finds its images' features never runs the encoder.
+        if not self._weight.is_mkldnn:
+            self._weight = _ONEDNN._reorder_linear_weight(self._weight, None)
+        return _ONEDNN._linear_pointwise(values, self._weight, self._bias, "none", [], "")
+
+
+def _suits_onednn(weight: torch.Tensor) -> bool:
+    return _HAS_ONEDNN and weight.is_cpu and weight.dtype == torch.float32
 
 
 def _keep_freed_memory() -> None:
@@ -31,9 +40,18 @@ def _keep_freed_memory() -> None:
         libc.mallopt(mmap_threshold, 2**25)
 
 
-def use_in(model: Any) -> None:
+def use_in(model: Any, besides: Any = None) -> None:
+    """Only for the fast path's architectures, which read a layer's weight through its `forward`.
+
+    The layers hand their weights over, so that none is held twice. Those of the module `besides`,
+    and the output layer, stay as they are.
+    """
     _keep_freed_memory()
+    kept = {model.get_output_embeddings(), *(besides.modules() if besides else ())}
     for layer in model.modules():
         # A layer with a `forward` of its own is one that `device_map` moves about.
-        if type(layer) is torch.nn.Linear and layer.weight.is_cpu and "forward" not in vars(layer):
-            layer.forward = partial(linear, weight=layer.weight, bias=layer.bias)  # type: ignore[method-assign]
+        is_plain = type(layer) is torch.nn.Linear and "forward" not in vars(layer)
+        if is_plain and layer not in kept and _suits_onednn(layer.weight):
+            layer.forward = Linear(layer.weight, layer.bias)
+            stand_in = torch.tensor(torch.nan).expand_as(layer.weight)
+            layer.weight = torch.nn.Parameter(stand_in, requires_grad=False)

@@ -3,29 +3,36 @@
 The image runs once, as a prefix. Its wordings then go through the model together as one
 sequence over that prefix's keys and values. Each token has the position that it would have in
 its own prompt and attends only to its own prompt, so there is no padding and no wording can see
-another. Wordings that begin alike share those tokens.
+another. Wordings that begin alike share those tokens. Their replies are then decoded together.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any, NamedTuple
 
 import torch
 from transformers import DynamicCache
 
 from flout.images import ImageRef
-from flout.models.backends.local.decoding import Wording, best_tokens, float32_copy
+from flout.models.backends.local.decoding import Wording, best_tokens, in_float32
 from flout.models.backends.local.split_chat import SplitChat
 
-PACK_TOKENS = 1024
+PACK_TOKENS = 192
 """Attention over a pack grows with the square of its length, so more wordings start a new one."""
+PACKS_AT_ONCE = 8
+"""A step of decoding reads every weight, however few replies it serves."""
+
+Layers = list[tuple[torch.Tensor, torch.Tensor]]
+"""Keys and values."""
 
 
 class Prefix(NamedTuple):
-    layers: list[tuple[torch.Tensor, torch.Tensor]]
-    """Keys and values."""
+    layers: Layers
     next_position: int
+
+    @property
+    def length(self) -> int:
+        return self.layers[0][0].shape[2] if self.layers else 0
 
 
 @dataclass
@@ -58,7 +65,7 @@ class Pack:
 class PackedChat:
     def __init__(self, split: SplitChat) -> None:
         self._split, self._chat, self._model = split, split.chat, split.text_model
-        self._head = float32_copy(split.chat.model.get_output_embeddings())
+        self._head = in_float32(split.chat.model.get_output_embeddings())
 
     def prepare(self, image: ImageRef | None) -> Prefix:
         if image is None:
@@ -76,8 +83,8 @@ class PackedChat:
             if len(packs[-1].tokens) >= PACK_TOKENS:
                 packs.append(Pack())
             packs[-1].add(position, prompts[position])
-        for pack in packs:
-            yield from self._decode_pack(prepared, pack, wordings)
+        for start in range(0, len(packs), PACKS_AT_ONCE):
+            yield from self._decode_packs(prepared, packs[start : start + PACKS_AT_ONCE], wordings)
 
     def _tokens(self, prompt: str, with_image: bool) -> list[int]:
         text = self._chat.render(prompt, with_image)
@@ -85,19 +92,21 @@ class PackedChat:
             return list(self._chat.inputs(text, None)["input_ids"][0].tolist())
         return self._split.tokens(text)
 
-    def _decode_pack(
-        self, prefix: Prefix, pack: Pack, wordings: Sequence[Wording]
+    def _prefill(self, prefix: Prefix, pack: Pack) -> tuple[Layers, torch.Tensor, torch.Tensor]:
+        """The pack's own keys and values; and each prompt's last state, and what that can see."""
+        cache, visible = _cache([prefix.layers]), pack.visibility()
+        last, start = [path[-1] for path in pack.paths.values()], prefix.length
+        hidden = self._forward(prefix, cache, pack.tokens, visible)
+        own = [(layer.keys[:, :, start:], layer.values[:, :, start:]) for layer in cache.layers]
+        return own, hidden[last], visible[last]
+
+    def _decode_packs(
+        self, prefix: Prefix, packs: Sequence[Pack], wordings: Sequence[Wording]
     ) -> Iterator[int]:
-        cache = DynamicCache()
-        for layer, (keys, values) in enumerate(prefix.layers):
-            cache.update(keys, values, layer)
-        visible = pack.visibility()
-        shared = torch.ones(len(visible), cache.get_seq_length(), dtype=torch.bool)
-        visible = torch.cat([shared, visible], dim=1)
-        forward = partial(self._forward, cache, prefix.next_position - shared.shape[1])
-        running = list(pack.paths)
-        last = [pack.paths[position][-1] for position in running]
-        hidden, visible = forward(pack.tokens, visible)[last], visible[last]
+        layers, states, seen = zip(*(self._prefill(prefix, pack) for pack in packs), strict=True)
+        cache, hidden = _cache([prefix.layers, *layers]), torch.cat(states)
+        running, visible = [one for pack in packs for one in pack.paths], torch.block_diag(*seen)
+        del layers
         while True:
             going_on = []
             for row, token in enumerate(best_tokens(hidden, self._head)):
@@ -109,18 +118,28 @@ class PackedChat:
                 return
             running = [running[row] for row in going_on]
             visible = torch.cat([visible[going_on], torch.eye(len(running), dtype=torch.bool)], 1)
-            hidden = forward([wordings[p].tokens[-1] for p in running], visible)
+            tokens = [wordings[position].tokens[-1] for position in running]
+            hidden = self._forward(prefix, cache, tokens, visible)
 
     def _forward(
-        self, cache: Any, shift: int, tokens: list[int], visible: torch.Tensor
+        self, prefix: Prefix, cache: Any, tokens: list[int], visible: torch.Tensor
     ) -> torch.Tensor:
+        """`visible` covers what follows the prefix, which every token sees."""
         device, dtype = self._model.device, self._model.dtype
         mask = torch.zeros(visible.shape, dtype=dtype).masked_fill(~visible, torch.finfo(dtype).min)
         output = self._model(
             input_ids=torch.tensor([tokens], device=device),
-            attention_mask=mask[None, None].to(device),
-            position_ids=(visible.sum(dim=1) - 1 + shift)[None].to(device),
+            attention_mask=torch.nn.functional.pad(mask, (prefix.length, 0))[None, None].to(device),
+            position_ids=(prefix.next_position + visible.sum(dim=1) - 1)[None].to(device),
             cache=cache,
             use_cache=True,
         )
         return output.last_hidden_state[0]
+
+
+def _cache(parts: Sequence[Layers]) -> Any:
+    """The parts one after another."""
+    cache = DynamicCache()
+    for depth, layer in enumerate(zip(*filter(None, parts), strict=True)):
+        cache.update(*(torch.cat(half, dim=2) for half in zip(*layer, strict=True)), depth)
+    return cache

@@ -1,0 +1,1 @@
+"""Ways to answer the same questions with the same weights."""

@@ -1,0 +1,75 @@
+"""flout's local backend, with no stored replies and no stored features; and its arithmetic."""
+
+import math
+import time
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch.utils.flop_counter import FlopCounterMode
+
+from contenders.worker import Answer, Asked, Setup, serve
+from flout.config.models import LocalModel
+from flout.hashing import file_digest
+from flout.images import ImageRef
+from flout.models.backends import local
+from flout.models.backends.local import kernels
+from flout.models.backends.local.engine import Engine
+from flout.models.types import Request
+
+
+def load(setup: Setup) -> Answer:
+    config = LocalModel(
+        backend="transformers",
+        id=setup.folder,
+        dtype=setup.dtype,
+        tiling=setup.tiling,
+        device="cpu",
+    )
+    engine = Engine(config, local.pin(config), images_held=0, features=None)
+
+    def answer(asked: Asked) -> list[str]:
+        shown = {path: ImageRef(path, file_digest(Path(path))) for path in dict(asked)}
+        requests = [Request(prompt, shown[path], setup.max_tokens) for path, prompt in asked]
+        replies = dict(engine.replies(requests))
+        return [replies[request].text for request in requests]
+
+    return answer
+
+
+def _linear(values: Any, *_: Any, out_shape: Any) -> int:
+    return 2 * values[-1] * math.prod(out_shape)
+
+
+def _attention(queries: Any, keys: Any, *_: Any, **__: Any) -> int:
+    return 4 * math.prod(queries) * keys[-2]
+
+
+@torch.inference_mode()
+def best_rate() -> float:
+    """Operations a second in a large float32 matrix product, by the faster of two libraries."""
+    values, layer, seconds = torch.randn(2048, 1024), torch.nn.Linear(1024, 2048), []
+    for product in (
+        partial(layer, values),
+        partial(kernels.Linear(layer.weight, layer.bias), values),
+    ):
+        for _ in range(8):
+            started = time.perf_counter()
+            product()
+            seconds.append(time.perf_counter() - started)
+    return 2 * values.numel() * layer.out_features / min(seconds)
+
+
+def limit(answer: Answer, asked: Asked) -> dict[str, float]:
+    formulas = {
+        torch.ops.mkldnn._linear_pointwise: _linear,
+        torch.ops.aten._scaled_dot_product_flash_attention_for_cpu: _attention,
+    }
+    with FlopCounterMode(display=False, custom_mapping=formulas) as counter:
+        answer(asked)
+    return {"operations": counter.get_total_flops(), "rate": best_rate()}
+
+
+if __name__ == "__main__":
+    serve(load, limit)

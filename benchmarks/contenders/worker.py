@@ -1,0 +1,43 @@
+"""What the contenders share. Each is a process that loads the model once, then takes turns."""
+
+import json
+import os
+import resource
+import sys
+import time
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import torch
+
+
+class Setup(NamedTuple):
+    folder: str
+    dtype: str
+    tiling: bool
+    max_tokens: int
+    threads: int
+
+
+Asked = list[tuple[str, str]]
+"""An image's path and a prompt, for each question."""
+Answer = Callable[[Asked], list[str]]
+
+
+def serve(
+    load: Callable[[Setup], Answer], extra: Callable[[Answer, Asked], dict[str, Any]] | None = None
+) -> None:
+    """Answer each line of standard input with a line of standard output."""
+    results = os.fdopen(os.dup(1), "w", buffering=1)
+    os.dup2(2, 1)  # Libraries print.
+    setup = Setup(**json.loads(sys.argv[1]))
+    torch.set_num_threads(setup.threads)
+    answer = load(setup)
+    for line in sys.stdin:
+        turn, started = json.loads(line), time.perf_counter()
+        result: dict[str, Any] = {"texts": answer(turn["asked"])}
+        result["seconds"] = time.perf_counter() - started
+        result["peak_mb"] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+        if extra and turn["extra"]:
+            result |= extra(answer, turn["asked"])
+        print(json.dumps(result), file=results)

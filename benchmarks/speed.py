@@ -1,0 +1,111 @@
+"""flout, a `generate` loop, a padded batch and lmms-eval, taking turns on the same questions.
+
+All have the same weights, dtype, tiling, threads, prompts and token limit. Each repeat has
+photographs of its own. A ratio is taken within a repeat.
+"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from PIL import Image
+from tabulate import tabulate
+
+import workload
+
+MODULES = {"flout": "ours", "loop": "loop", "batch": "batch", "lmms-eval": "lmms"}
+
+
+class Contender:
+    def __init__(self, name: str, python: str, setup: dict[str, Any], stack: ExitStack) -> None:
+        self.name, self._log = name, stack.enter_context(tempfile.TemporaryFile("w+"))  # noqa: SIM115
+        command = [python, "-m", f"contenders.{MODULES[name]}", json.dumps(setup)]
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": self._log}
+        self._process = stack.enter_context(
+            subprocess.Popen(command, cwd=Path(__file__).parent, text=True, **pipes)
+        )
+
+    def turn(self, asked: list[tuple[str, str]], extra: bool = False) -> dict[str, Any]:
+        print(json.dumps({"asked": asked, "extra": extra}), file=self._process.stdin, flush=True)
+        if not (line := self._process.stdout.readline()):
+            self._log.seek(0)
+            sys.exit(f"{self.name} failed:\n{self._log.read()}")
+        return json.loads(line)
+
+
+def turns(options: Any, tiling: bool) -> Iterator[dict[str, Any]]:
+    (entry, folder), questions = workload.model(options.model), workload.questions(options.vqa)
+    if tiling:  # The longer a photograph's shape, the fewer its tiles.
+        shapes = [Image.open(path).size for path in questions["image"]]
+        questions = questions.assign(shape=[min(size) / max(size) for size in shapes])
+        questions = questions.sort_values("shape")
+    setup = {"folder": folder, "dtype": options.dtype, "tiling": tiling}
+    setup |= {"max_tokens": entry.answer.max_tokens, "threads": len(os.sched_getaffinity(0))}
+    with ExitStack() as stack:
+        contenders = []
+        for name in ["flout", *options.against]:
+            python = options.lmms_python if name == "lmms-eval" else sys.executable
+            contenders.append(Contender(name, python, setup, stack))
+            contenders[-1].turn(workload.asked(questions[:1], entry, 1))  # To load and warm up.
+        for repeat in range(options.repeats):
+            for count in options.wordings:
+                chosen = questions[repeat * options.images :][: options.images]
+                asked = workload.asked(chosen, entry, count)
+                for one in contenders[:: -1 if repeat % 2 else 1]:
+                    result = one.turn(asked, extra=repeat == 0)
+                    print(f"{one.name} x{count}: {result['seconds']:.1f} s", file=sys.stderr)
+                    yield {"contender": one.name, "wordings": count, "repeat": repeat, **result}
+
+
+def summary(table: pd.DataFrame) -> Iterator[dict[str, Any]]:
+    """`table` has the turns with one number of wordings."""
+    by_name = {name: rows.reset_index() for name, rows in table.groupby("contender", sort=False)}
+    ours, loop = by_name["flout"], by_name["loop"]
+    for name, rows in by_name.items():
+        ratios, texts = rows["seconds"] / ours["seconds"], rows["texts"].explode()
+        yield {
+            "contender": name,
+            "questions /s": f"{len(texts) / rows['seconds'].sum():.3f}",
+            "flout's ratio": f"{ratios.median():.2f} ({ratios.min():.2f} to {ratios.max():.2f})",
+            "as the loop": f"{(texts == loop['texts'].explode()).sum()} of {len(texts)}",
+            "peak MB": f"{rows['peak_mb'].max():.0f}",
+        }
+    first = ours.iloc[0]
+    seconds = first["operations"] / first["rate"]
+    yield {
+        "contender": f"limit: {first['operations'] / 1e9:.0f} GFLOP at {first['rate'] / 1e9:.0f}/s",
+        "questions /s": f"{len(first['texts']) / seconds:.3f}",
+        "flout's ratio": f"{seconds / first['seconds']:.2f}",
+    }
+
+
+def main() -> None:
+    parser = workload.parser(__doc__)
+    parser.add_argument("--against", nargs="+", choices=[*MODULES][1:], default=[*MODULES][1:])
+    parser.add_argument("--lmms-python", type=os.path.abspath, help="one that has lmms-eval")
+    parser.add_argument("--wordings", nargs="+", type=int, choices=range(1, 12), default=[1, 7, 11])
+    parser.add_argument("--tiling", nargs="+", choices=["off", "on"], default=["off", "on"])
+    parser.add_argument("--images", type=int, default=1, help="in each repeat")
+    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--dtype", default="float32")
+    options = parser.parse_args()
+    if "loop" not in options.against:
+        parser.error("--against needs `loop`, whose answers are the reference")
+    if "lmms-eval" in options.against and not options.lmms_python:
+        parser.error("lmms-eval needs --lmms-python; `make bench` sets it up")
+    for tiling in options.tiling:
+        table = pd.DataFrame(turns(options, tiling == "on"))
+        for count, rows in table.groupby("wordings"):
+            print(f"\n{options.model}, {options.dtype}, tiling {tiling}, {count} wordings an image")
+            print(tabulate(list(summary(rows)), "keys", disable_numparse=True), flush=True)
+
+
+if __name__ == "__main__":
+    main()

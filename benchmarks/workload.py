@@ -1,0 +1,64 @@
+"""Real questions on real photographs, each in several wordings, as a study would ask them."""
+
+import argparse
+from pathlib import Path
+
+import pandas as pd
+
+from flout import datasets, hub
+from flout.config.loading import load
+from flout.config.models import LocalModel
+from flout.models.model import Model, backend_module
+
+# The original, three visual and three relational rewrites, and four more like the controls.
+FORMS = [
+    "{start} the {rest}?",
+    "{start} the small {rest}?",
+    "{start} the {rest} near the middle?",
+    "{start} the brown {rest}?",
+    "{start} the {rest} in front of the wall?",
+    "{start} the large white {rest}?",
+    "{start} the {rest} on the left?",
+    "By the way, {start} the {rest}?",
+    "{start} the purple {rest}?",
+    "Could you tell me: {start} the {rest}?",
+    "{start} the {rest} under the bridge?",
+]
+
+
+def parser(description: str) -> argparse.ArgumentParser:
+    options = argparse.ArgumentParser(description=description)
+    options.add_argument(
+        "--vqa", type=Path, help="a folder with val2014; else the demo's questions"
+    )
+    options.add_argument("--model", default="smolvlm-256m", help="one of config.yaml's")
+    return options
+
+
+def model(name: str) -> tuple[LocalModel, str]:
+    """Its entry, and the folder with its weights."""
+    entry = load(Path(__file__).parents[1] / "config.yaml", [], Path.cwd()).models[name]
+    return entry, hub.fetch(entry.id, entry.revision).folder
+
+
+def questions(vqa: Path | None) -> pd.DataFrame:
+    """One for each photograph, in a seeded order."""
+    settings = {"kind": "vqav2", "path": str(vqa.absolute())} if vqa else {"kind": "demo"}
+    module, config = datasets.from_settings(settings)
+    table = module.load(config)
+    table = table[table["question"].str.contains(" the ")].sample(frac=1, random_state=0)
+    return table.drop_duplicates("image")
+
+
+def wordings(question: str, count: int) -> list[str]:
+    start, _, rest = question.rstrip("?").partition(" the ")
+    return [form.format(start=start, rest=rest) for form in FORMS[:count]]
+
+
+def asked(table: pd.DataFrame, entry: LocalModel, count: int) -> list[tuple[str, str]]:
+    prompt = Model("", entry, backend_module(entry.backend).pin(entry)).answer_prompt
+    return [
+        (row.image, prompt(wording))
+        for row in table.itertuples()
+        for wording in wordings(row.question, count)
+    ]
