@@ -17,7 +17,7 @@ from flout.images import ImageRef
 from flout.models.backends.local.decoding import Wording, best_tokens, in_float32
 from flout.models.backends.local.split_chat import SplitChat
 
-PACK_TOKENS = 192
+PACK_TOKENS = 256
 """Attention over a pack grows with the square of its length, so more wordings start a new one."""
 PACKS_AT_ONCE = 8
 """A step of decoding reads every weight, however few replies it serves."""
