@@ -1,12 +1,14 @@
-"""Requests a second through each SDK and the reply store, as a share of the ideal rate.
+"""Requests a second through each SDK and the reply store, beside Inspect AI.
 
 The fake server runs in another process on loopback, and takes a fixed time over each request.
 """
 
 import argparse
+import json
 import multiprocessing
 import os
 import resource
+import subprocess
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
@@ -14,8 +16,10 @@ from pathlib import Path
 
 from tabulate import tabulate
 
+import workload
 from flout import images
 from flout.config.models import model_config
+from flout.hashing import file_digest
 from flout.models.ask import ask
 from flout.models.model import Model
 from flout.models.types import Pin, Request
@@ -30,42 +34,62 @@ MODELS = {
 }
 
 
-def measure(entry: dict, hashes: dict[str, str], count: int) -> tuple[float, float]:
+INSPECT_MODELS = {"openai-compatible": "openai-api/openai/model"}
+
+
+def measure(entry: dict, asked: list[tuple[str, str]]) -> tuple[float, float]:
     """The rate, and this process's peak memory in MB."""
-    shown = [images.ImageRef(*item) for item in hashes.items()]
-    requests = [
-        Request(f"Is this question number {n}?", shown[n // WORDINGS % len(shown)], None)
-        for n in range(count)
-    ]
+    shown = {path: images.ImageRef(path, file_digest(Path(path))) for path in dict(asked)}
+    requests = [Request(prompt, shown[path], None) for path, prompt in asked]
     with tempfile.TemporaryDirectory() as store:
         model = Model(entry["backend"], model_config(entry), Pin(), Path(store))
-        ask(model, [Request("Warm up.", shown[0], None)])
+        ask(model, [Request("Warm up.", requests[0].image, None)])
         started = time.perf_counter()
         ask(model, requests)
-        rate = count / (time.perf_counter() - started)
+        rate = len(asked) / (time.perf_counter() - started)
     return rate, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+
+
+def measure_inspect(python: str, entry: dict, asked: list[tuple[str, str]]) -> list[float]:
+    run = {"model": INSPECT_MODELS[entry["backend"]], "base_url": entry["base_url"]}
+    output = subprocess.check_output(
+        [python, "-P", Path(__file__).parent / "contenders" / "inspect_ai_run.py"],
+        input=json.dumps(run | {"asked": asked, "concurrency": CONCURRENCY}).encode(),
+        env=os.environ | {"OPENAI_BASE_URL": entry["base_url"]},
+    )
+    return list(json.loads(output.splitlines()[-1]))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("photographs", type=Path, help="a folder of JPEG files")
-    parser.add_argument("--requests", type=int, default=3000)
+    parser.add_argument("--vqa", type=Path, help=workload.VQA_HELP)
+    parser.add_argument("--inspect-python", help="one that has Inspect AI")
+    parser.add_argument("--requests", type=int, default=2000)
     options = parser.parse_args()
-    hashes = images.check(map(str, options.photographs.glob("*.jpg")))
+    paths = list(workload.questions(options.vqa)["image"])
+    asked = [
+        (paths[n // WORDINGS % len(paths)], f"Is this question number {n}?")
+        for n in range(options.requests)
+    ]
     os.environ.update(KEYS)
-    rows, ideal = [], CONCURRENCY / LATENCY
+    found, ideal = {}, CONCURRENCY / LATENCY
     with FakeServer() as server:
         server.latency = LATENCY
         for backend, model in MODELS.items():
             entry = server.entry(backend, model, concurrency=CONCURRENCY)
             with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as client:
-                rate, memory = client.submit(measure, entry, hashes, options.requests).result()
-            rows.append([backend, f"{rate:.0f}", f"{rate / ideal:.0%}", f"{memory:.0f}"])
-    size = sum(Path(path).stat().st_size for path in hashes) / len(hashes) / 1000
+                found[backend, "flout"] = client.submit(measure, entry, asked).result()
+            if options.inspect_python and backend in INSPECT_MODELS:
+                found[backend, "Inspect AI"] = measure_inspect(options.inspect_python, entry, asked)
+    size = sum(Path(path).stat().st_size for path in paths) / len(paths) / 1000
     print(
-        f"{len(hashes)} photographs of {size:.0f} kB on average; the ideal is {ideal:.0f} a second"
+        f"{len(paths)} photographs of {size:.0f} kB on average; the ideal is {ideal:.0f} a second"
     )
-    print(tabulate(rows, ["backend", "requests /s", "of ideal", "peak MB"]))
+    rows = [
+        [*names, f"{rate:.0f}", f"{rate / ideal:.0%}", f"{memory:.0f}"]
+        for names, (rate, memory) in found.items()
+    ]
+    print(tabulate(rows, ["backend", "client", "requests /s", "of ideal", "peak MB"]))
 
 
 if __name__ == "__main__":

@@ -41,23 +41,25 @@ class Contender:
 
 
 def turns(options: Any, tiling: bool) -> Iterator[dict[str, Any]]:
-    (entry, folder), questions = workload.model(options.model), workload.questions(options.vqa)
+    model, questions = workload.model(options.model), workload.questions(options.vqa)
     if tiling:  # The longer a photograph's shape, the fewer its tiles.
         shapes = [Image.open(path).size for path in questions["image"]]
         questions = questions.assign(shape=[min(size) / max(size) for size in shapes])
         questions = questions.sort_values("shape")
-    setup = {"folder": folder, "dtype": options.dtype, "tiling": tiling}
-    setup |= {"max_tokens": entry.answer.max_tokens, "threads": len(os.sched_getaffinity(0))}
+    setup = {"folder": model.pin.folder, "dtype": options.dtype, "tiling": tiling}
+    setup |= {"max_tokens": model.config.answer.max_tokens, "threads": options.threads}
     with ExitStack() as stack:
         contenders = []
         for name in ["flout", *options.against]:
             python = options.lmms_python if name == "lmms-eval" else sys.executable
             contenders.append(Contender(name, python, setup, stack))
-            contenders[-1].turn(workload.asked(questions[:1], entry, 1))  # To load and warm up.
+            contenders[-1].turn(
+                workload.asked(questions[:1], options.model, 1)
+            )  # To load and warm up.
         for repeat in range(options.repeats):
             for count in options.wordings:
                 chosen = questions[repeat * options.images :][: options.images]
-                asked = workload.asked(chosen, entry, count)
+                asked = workload.asked(chosen, options.model, count)
                 for one in contenders[:: -1 if repeat % 2 else 1]:
                     result = one.turn(asked, extra=repeat == 0)
                     print(f"{one.name} x{count}: {result['seconds']:.1f} s", file=sys.stderr)
@@ -94,6 +96,7 @@ def main() -> None:
     parser.add_argument("--tiling", nargs="+", choices=["off", "on"], default=["off", "on"])
     parser.add_argument("--images", type=int, default=1, help="in each repeat")
     parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--threads", type=int, default=os.cpu_count())
     parser.add_argument("--dtype", default="float32")
     options = parser.parse_args()
     if "loop" not in options.against:

@@ -1,15 +1,16 @@
 """Real questions on real photographs, each in several wordings, as a study would ask them."""
 
 import argparse
+from functools import cache
 from pathlib import Path
 
 import pandas as pd
 
-from flout import datasets, hub
+from flout import datasets
 from flout.config.loading import load
-from flout.config.models import LocalModel
 from flout.models.model import Model, backend_module
 
+VQA_HELP = "a folder with VQA v2's val2014 files; without it, the demo's questions"
 # The original, three visual and three relational rewrites, and four more like the controls.
 FORMS = [
     "{start} the {rest}?",
@@ -28,17 +29,15 @@ FORMS = [
 
 def parser(description: str) -> argparse.ArgumentParser:
     options = argparse.ArgumentParser(description=description)
-    options.add_argument(
-        "--vqa", type=Path, help="a folder with val2014; else the demo's questions"
-    )
+    options.add_argument("--vqa", type=Path, help=VQA_HELP)
     options.add_argument("--model", default="smolvlm-256m", help="one of config.yaml's")
     return options
 
 
-def model(name: str) -> tuple[LocalModel, str]:
-    """Its entry, and the folder with its weights."""
+@cache
+def model(name: str) -> Model:
     entry = load(Path(__file__).parents[1] / "config.yaml", [], Path.cwd()).models[name]
-    return entry, hub.fetch(entry.id, entry.revision).folder
+    return Model(name, entry, backend_module(entry.backend).pin(entry))
 
 
 def questions(vqa: Path | None) -> pd.DataFrame:
@@ -55,10 +54,10 @@ def wordings(question: str, count: int) -> list[str]:
     return [form.format(start=start, rest=rest) for form in FORMS[:count]]
 
 
-def asked(table: pd.DataFrame, entry: LocalModel, count: int) -> list[tuple[str, str]]:
-    prompt = Model("", entry, backend_module(entry.backend).pin(entry)).answer_prompt
+def asked(table: pd.DataFrame, name: str, count: int) -> list[tuple[str, str]]:
+    """An image's path and a prompt for the named model, for each wording."""
     return [
-        (row.image, prompt(wording))
+        (row.image, model(name).answer_prompt(wording))
         for row in table.itertuples()
         for wording in wordings(row.question, count)
     ]

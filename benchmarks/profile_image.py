@@ -1,0 +1,38 @@
+"""Where flout's time goes on three photographs with seven wordings each."""
+
+import time
+from collections import Counter
+
+import torch
+from tabulate import tabulate
+
+import workload
+from contenders import ours
+from contenders.worker import Setup
+
+PARTS = {
+    "mkldnn::_linear_pointwise": "matrix products",
+    "aten::_scaled_dot_product_flash_attention_for_cpu": "attention",
+    "aten::gelu": "GELU",
+}
+
+
+def main() -> None:
+    options = workload.parser(__doc__).parse_args()
+    model, questions = workload.model(options.model), workload.questions(options.vqa)
+    tokens, threads = model.config.answer.max_tokens, torch.get_num_threads()
+    answer = ours.load(Setup(str(model.pin.folder), "float32", False, tokens, threads))
+    answer(workload.asked(questions[:1], options.model, 1))
+    with torch.profiler.profile() as profile:
+        started = time.perf_counter()
+        answer(workload.asked(questions[:3], options.model, 7))
+        total = time.perf_counter() - started
+    parts: Counter[str] = Counter()
+    for event in profile.key_averages():
+        parts[PARTS.get(event.key, "other tensor work")] += event.self_cpu_time_total / 1e6
+    parts["resizing, tokenising and Python"] = total - parts.total()
+    print(tabulate([name, f"{seconds / total:.0%}"] for name, seconds in parts.most_common()))
+
+
+if __name__ == "__main__":
+    main()
