@@ -28,7 +28,7 @@ def seconds(asked: list[list[str]], model: str, base_url: str, concurrency: int)
             log_realtime=False,
             display="none",
         )
-        assert log.status == "success", log.error
+        assert log.status == "success", log.error and log.error.message
         return time.perf_counter() - started
 
 

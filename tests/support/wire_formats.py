@@ -110,7 +110,7 @@ class Compatible(OpenAI):
         if isinstance(content := body["messages"][0].get("content"), str):
             return body["model"], content, None
         image, text = user_parts(body["messages"], "content")
-        url = keys(typed(image, "image_url", "image_url")["image_url"], "url")["url"]
+        url = keys(typed(image, "image_url", "image_url")["image_url"], "url", "detail")["url"]
         return body["model"], typed(text, "text", "text")["text"], from_data_url(url)
 
     def reply(self, text, ending, version):
