@@ -7,7 +7,6 @@ import argparse
 import json
 import multiprocessing
 import os
-import resource
 import subprocess
 import tempfile
 import time
@@ -23,6 +22,7 @@ from flout.hashing import file_digest
 from flout.models.ask import ask
 from flout.models.model import Model
 from flout.models.types import Pin, Request
+from memory import peak_mb
 from support.fake_server import KEYS, FakeServer
 
 LATENCY, CONCURRENCY, WORDINGS = 0.2, 32, 7
@@ -47,13 +47,14 @@ def measure(entry: dict, asked: list[tuple[str, str]]) -> tuple[float, float]:
         started = time.perf_counter()
         ask(model, requests)
         rate = len(asked) / (time.perf_counter() - started)
-    return rate, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    return rate, peak_mb()
 
 
 def measure_inspect(python: str, entry: dict, asked: list[tuple[str, str]]) -> list[float]:
     run = {"model": INSPECT_MODELS[entry["backend"]], "base_url": entry["base_url"]}
     output = subprocess.check_output(
-        [python, "-P", Path(__file__).parent / "contenders" / "inspect_ai_run.py"],
+        [python, "-m", "contenders.inspect_ai_run"],
+        cwd=Path(__file__).parent,
         input=json.dumps(run | {"asked": asked, "concurrency": CONCURRENCY}).encode(),
         env=os.environ | {"OPENAI_BASE_URL": entry["base_url"]},
     )
@@ -63,7 +64,7 @@ def measure_inspect(python: str, entry: dict, asked: list[tuple[str, str]]) -> l
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--vqa", type=Path, help=workload.VQA_HELP)
-    parser.add_argument("--inspect-python", help="one that has Inspect AI")
+    parser.add_argument("--inspect-python", type=os.path.abspath, help="one that has Inspect AI")
     parser.add_argument("--requests", type=int, default=2000)
     options = parser.parse_args()
     paths = list(workload.questions(options.vqa)["image"])

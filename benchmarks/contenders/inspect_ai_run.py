@@ -1,7 +1,6 @@
 """Inspect AI on a list of questions, with its log and without a scorer or a display."""
 
 import json
-import resource
 import sys
 import tempfile
 import time
@@ -9,6 +8,8 @@ import time
 from inspect_ai import Task, eval
 from inspect_ai.dataset import Sample
 from inspect_ai.model import ChatMessageUser, ContentImage, ContentText
+
+from memory import peak_mb
 
 
 def seconds(asked: list[list[str]], model: str, base_url: str, concurrency: int) -> float:
@@ -37,4 +38,4 @@ if __name__ == "__main__":
     asked = run.pop("asked")
     seconds(asked[:1], **run)  # To warm up.
     rate = len(asked) / seconds(asked, **run)
-    print(json.dumps([rate, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024]))
+    print(json.dumps([rate, peak_mb()]))

@@ -2,13 +2,14 @@
 
 import json
 import os
-import resource
 import sys
 import time
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import torch
+
+from memory import peak_mb
 
 
 class Setup(NamedTuple):
@@ -37,7 +38,7 @@ def serve(
         turn, started = json.loads(line), time.perf_counter()
         result: dict[str, Any] = {"texts": answer(turn["asked"])}
         result["seconds"] = time.perf_counter() - started
-        result["peak_mb"] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+        result["peak_mb"] = peak_mb()
         if extra and turn["extra"]:
             result |= extra(answer, turn["asked"])
         print(json.dumps(result), file=results)

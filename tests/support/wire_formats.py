@@ -120,6 +120,7 @@ class Compatible(OpenAI):
         finish = {"length": "length", "blocked": "content_filter"}.get(ending, "stop")
         choice = {"index": 0, "message": {"role": "assistant", **said}, "finish_reason": finish}
         used = {"prompt_tokens": INPUT, "completion_tokens": OUTPUT + THINKING}
+        used["total_tokens"] = sum(used.values())
         return 200, {"id": "c", "model": version, "choices": [choice], "usage": used}
 
 
