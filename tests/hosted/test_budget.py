@@ -87,9 +87,11 @@ def jobs_of(process):
 
 @pytest.mark.skipif(not Path("/proc").is_dir(), reason="it finds a job through /proc")
 def test_four_jobs_and_a_kill_stay_under_the_cap_and_batches_agree_too(project, server):
+    # So few at a time that the worst cases of all four jobs fit under the cap together.
+    keys = {"price": PRICE, "budget_tokens": 50, "concurrency": 2}
     project.configure(
-        models=planted.study(server, price=PRICE, budget_tokens=50)["models"]
-        | {"fourth": server.entry("openai-compatible", "gpt", price=PRICE, budget_tokens=50)}
+        models=planted.study(server, **keys)["models"]
+        | {"fourth": server.entry("openai-compatible", "gpt", **keys)}
     )
     project.configure(evaluate=["gpt", "gemini", "claude", "fourth"], judge={"kind": "vqa"})
     project.run()
