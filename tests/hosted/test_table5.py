@@ -11,7 +11,7 @@ import pytest
 
 from flout.config.datasets import Demo
 from flout.datasets import demo
-from support import ROOT, planted, tiny
+from support import planted, tiny
 from support.fake_server import KEYS, FakeServer
 from support.project import Project, copy_checkout
 
@@ -19,6 +19,22 @@ pytestmark = [pytest.mark.real_models, pytest.mark.xdist_group("table5")]
 
 TABLE = "results/table5.csv"
 TRAIN = {"model": "tiny", "samplers": ["random"], "steps": 150, "learning_rate": 0.01}
+# The first job to save its state waits there, so that it cannot end before it is cancelled.
+WAIT_ONCE = """
+
+def save_and_wait(self, save=State.save):
+    import os, time
+
+    save(self)
+    try:
+        os.symlink(os.environ["SLURM_JOB_ID"], "waiting")
+    except FileExistsError:
+        return
+    time.sleep(600)
+
+
+State.save = save_and_wait
+"""
 
 
 @pytest.fixture(scope="module")
@@ -106,14 +122,16 @@ def has_slurm():
 def test_on_slurm_a_cancelled_job_resumes_and_the_table_is_the_local_one(study, tmp_path):
     if not has_slurm():
         pytest.skip("there is no SLURM cluster; `tests/local-slurm start` starts one")
-    project = Project(tmp_path, ROOT)
+    project = Project(tmp_path, copy_checkout(tmp_path / "checkout"))
+    with (project.checkout / "src/flout/training/state.py").open("a") as code:
+        code.write(WAIT_ONCE)
     shutil.copy(study.config_file, project.config_file)
     project.configure(
         cluster={"partition": "cpu", "gpu_partition": "gpu", "hosted_on_submit_host": True}
     )
 
-    def jobs(states):
-        command = ["squeue", "-h", "-t", states, "-o", "%i|%Z|%k|%P|%C|%m"]
+    def jobs():
+        command = ["squeue", "-h", "-t", "all", "-o", "%i|%Z|%k|%P|%C|%m"]
         lines = subprocess.run(
             command, capture_output=True, text=True, check=True
         ).stdout.splitlines()
@@ -126,8 +144,8 @@ def test_on_slurm_a_cancelled_job_resumes_and_the_table_is_the_local_one(study, 
         while process.poll() is None:
             assert time.monotonic() < deadline, output.decode()
             output += process.stdout.buffer.read() or b""
-            if not cancelled and len(list(tmp_path.glob("cache/training/*/state*"))) == 2:
-                cancelled = next(job for job in jobs("running") if "rule_train" in job[2])
+            if not cancelled and (waiting := tmp_path / "waiting").is_symlink():
+                cancelled = next(job for job in jobs() if job[0] == str(waiting.readlink()))
                 subprocess.run(["scancel", cancelled[0]], check=True)
                 project.configure(evaluate=["no such model"])  # Jobs must not read it again.
             time.sleep(0.05)
@@ -143,9 +161,8 @@ def test_on_slurm_a_cancelled_job_resumes_and_the_table_is_the_local_one(study, 
         assert (project.results / weights).read_bytes() == (study.results / weights).read_bytes()
     logs = "".join(path.read_text() for path in tmp_path.glob("logs/train/*/*/*/*.log"))
     starts = re.findall(r"from step (\d+) of 150.* Visible GPUs: \[\d\]", logs)
-    assert len(starts) == 2
-    assert 0 < max(map(int, starts)) < 150
-    queued = jobs("all")
+    assert sorted(starts) == ["0", "1"]
+    queued = jobs()
     assert {re.match(r"rule_(\w+?)_wildcards", job[2])[1] for job in queued} == {"train", "answer"}
     assert {(job[3], job[4]) for job in queued} == {("gpu", "3")}
     assert sorted(job[5] for job in queued if job[2] == cancelled[2]) == ["3000M", "6000M"]

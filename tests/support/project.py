@@ -27,7 +27,7 @@ TABLES = (
 def copy_checkout(target):
     """A copy of the workflow and the package, which a test may edit."""
     skip = shutil.ignore_patterns("__pycache__")
-    for folder in ("src", "rules", "scripts", "envs", "profiles"):
+    for folder in ("src", "rules", "scripts", "envs", "profiles", "slurm"):
         shutil.copytree(ROOT / folder, target / folder, ignore=skip)
     for file in ("Snakefile", "config.yaml"):
         shutil.copy(ROOT / file, target)
