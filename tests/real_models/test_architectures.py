@@ -81,14 +81,30 @@ def test_both_paths_give_the_text_of_plain_generate(
     assert texts(model_of(folders[name], device_map="cpu"), asked) == expected
 
 
+@pytest.mark.parametrize("name", tiny.MAKERS)
+def test_lanes_and_shared_decoding_change_no_reply(name, folders, sample, set_threads):
+    model, shown = model_of(folders[name]), schemas.rows(sample.drop_duplicates("image")[:5])
+    asked = [
+        Request(prompt, images.ImageRef(row.image, row.image_sha256), 2 + number)
+        for number, row in enumerate(shown)
+        for prompt in PROMPTS[: 1 + number]
+    ]
+    singly = [texts(model, [one])[0] for one in asked]
+    assert len({one.image for one in asked}) == 5 < len(set(singly))
+    for threads in (1, 2, 4):
+        set_threads(threads)
+        shutil.rmtree("cache/features")
+        assert texts(model_of(folders[name]), asked) == singly
+
+
 def test_a_smaller_batch_follows_running_out_of_memory(folders, sample, monkeypatch):
     model, asked = model_of(folders["llava"]), requests(sample)
     expected, decode, room = texts(model, asked), model.backend.decoder.decode, 1
 
-    def cramped(prepared, wordings):
+    def cramped(wordings):
         if len(wordings) > room:
             raise torch.OutOfMemoryError
-        return decode(prepared, wordings)
+        return decode(wordings)
 
     monkeypatch.setattr(model.backend.decoder, "decode", cramped)
     assert texts(model, asked) == expected
@@ -163,6 +179,20 @@ def test_a_checkpoint_has_learnt_and_is_a_model_with_replies_of_its_own(
     (tmp_path / "a/flout.json").write_text(json.dumps({"format": 2}))
     with pytest.raises(ModelError, match="newer flout"):
         model_of(tmp_path / "a")
+
+
+@pytest.mark.parametrize("name", tiny.MAKERS)
+def test_training_and_answering_store_the_same_features(name, folders, sample, tmp_path):
+    def stored():
+        return {path.name: path.read_bytes() for path in tmp_path.glob("cache/features/*/*")}
+
+    few = sample[::20]
+    train(folders[name], few, tmp_path / "out", LORA.model_copy(update={"steps": 1}))
+    by_training = stored()
+    shutil.rmtree("cache/features")
+    texts(model_of(folders[name]), requests(sample))
+    assert by_training
+    assert by_training.items() <= stored().items()
 
 
 def test_a_stopped_job_goes_on_from_its_saved_step_to_the_same_weights(

@@ -116,7 +116,7 @@ def test_both_paths_agree_without_an_image_and_on_special_tokens():
         ("What is the capital of France?", None),
         ("What is in <image>?<end_of_utterance>", photographs()["coffee"]),
     ]:
-        wording = Wording(prompt, 8)
-        list(general.decode(general.prepare(image), [wording]))
+        wording = Wording(general.prepare(image), prompt, 8)
+        list(general.decode([wording]))
         [text] = texts(engine, [Request(prompt, image, 8)]).values()
         assert text == engine.processor.decode(wording.tokens).strip() != ""

@@ -83,7 +83,7 @@ class Trainer:
         )
         self._split.text_model.train()
         # So that images are encoded as in any other job.
-        kernels.use_in(network, besides=self._split.text_model)
+        kernels.use_for_images(network)
         self._weights = {name: one for name, one in network.named_parameters() if one.requires_grad}
         self._optimiser = torch.optim.AdamW(self._weights.values(), weight_decay=0)
         self._on_cuda = self._split.text_model.device.type == "cuda"

@@ -16,7 +16,7 @@ from torch.nn.functional import scaled_dot_product_attention
 
 from flout.errors import ModelError
 from flout.images import ImageRef
-from flout.models.backends.local.decoding import Wording, best_tokens, in_float32
+from flout.models.backends.local.decoding import Wording, best_tokens, by_image, in_float32
 from flout.models.backends.local.features import Features, encoded
 
 BATCH = 64
@@ -47,12 +47,13 @@ class Blip:
             ]
         }
 
-    def decode(self, prepared: list[KeysValues], wordings: Sequence[Wording]) -> Iterator[int]:
-        order = sorted(range(len(wordings)), key=lambda position: len(wordings[position].prompt))
-        for start in range(0, len(order), BATCH):
-            batch = order[start : start + BATCH]
-            for row in self._decode_batch(prepared, [wordings[position] for position in batch]):
-                yield batch[row]
+    def decode(self, wordings: Sequence[Wording]) -> Iterator[int]:
+        for image, positions in by_image(wordings):
+            positions.sort(key=lambda position: len(wordings[position].prompt))
+            for start in range(0, len(positions), BATCH):
+                batch = positions[start : start + BATCH]
+                for row in self._decode_batch(image, [wordings[position] for position in batch]):
+                    yield batch[row]
 
     def _encode_questions(
         self, image: list[KeysValues], prompts: list[str]

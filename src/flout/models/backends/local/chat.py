@@ -34,9 +34,10 @@ class GeneralChat:
     def prepare(self, image: ImageRef | None) -> Image | None:
         return image.open() if image else None
 
-    def decode(self, prepared: Any, wordings: Sequence[Wording]) -> Iterator[int]:
+    def decode(self, wordings: Sequence[Wording]) -> Iterator[int]:
         for position, wording in enumerate(wordings):
-            inputs = self.inputs(self.render(wording.prompt, prepared is not None), prepared)
+            image = wording.prepared
+            inputs = self.inputs(self.render(wording.prompt, image is not None), image)
             output = self.model.generate(
                 **inputs,
                 max_new_tokens=wording.max_tokens,

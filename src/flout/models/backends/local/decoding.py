@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Any, Protocol
 
 import torch
@@ -18,6 +19,8 @@ log = logging.getLogger(__name__)
 class Wording:
     """One prompt, and the tokens generated for it so far."""
 
+    prepared: Any
+    """Its image, from `Decoder.prepare`."""
     prompt: str
     max_tokens: int
     tokens: list[int] = field(default_factory=list)
@@ -35,8 +38,15 @@ class Decoder(Protocol):
     def prepare(self, image: ImageRef | None) -> Any:
         """Do the work that all wordings of an image share."""
 
-    def decode(self, prepared: Any, wordings: Sequence[Wording]) -> Iterator[int]:
+    def decode(self, wordings: Sequence[Wording]) -> Iterator[int]:
         """Fill in the wordings greedily, and yield the position of each once it is finished."""
+
+
+def by_image(wordings: Sequence[Wording]) -> Iterator[tuple[Any, list[int]]]:
+    """Each prepared image, with the positions of its wordings."""
+    for _, group in groupby(range(len(wordings)), lambda at: id(wordings[at].prepared)):
+        positions = list(group)
+        yield wordings[positions[0]].prepared, positions
 
 
 def in_float32(head: torch.nn.Linear) -> kernels.Linear:

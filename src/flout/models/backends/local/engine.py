@@ -1,16 +1,17 @@
-"""Load a local model, choose its path, and feed it one image at a time."""
+"""Load a local model, choose its path, and feed it a few images at a time."""
 
 import logging
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import chain, groupby
 from pathlib import Path
 from typing import Any
 
 import torch
 
 from flout.config.models import LocalModel
-from flout.models.backends.local import kernels
+from flout.models.backends.local import kernels, lanes
 from flout.models.backends.local.blip import Blip
 from flout.models.backends.local.chat import GeneralChat
 from flout.models.backends.local.decoding import Decoder, Wording, halved
@@ -23,6 +24,8 @@ log = logging.getLogger(__name__)
 
 MAX_TOKENS = 256
 """For a request that sets no limit: a small model can ramble for ever."""
+IMAGES_TOGETHER, WORDINGS_TOGETHER = 4, 64
+"""Images share their steps of decoding while each has too few wordings to fill one."""
 
 
 class Engine:
@@ -32,31 +35,53 @@ class Engine:
         self._version = f"{(pin.base or {}).get('id', config.id)}@{pin.revision}"
         self.model, self.processor = load(config, pin)
         self.decoder = _decoder(config, self.model, self.processor, features)
-        if not isinstance(self.decoder, GeneralChat):
+        is_fast = not isinstance(self.decoder, GeneralChat)
+        if is_fast:
             kernels.use_in(self.model)
+        # `device_map` may move weights about during a call.
+        self._has_lanes = is_fast and self.model.device.type == "cpu" and not config.device_map
+        if self._has_lanes:
+            self.processor.tokenizer = lanes.OneAtATime(self.processor.tokenizer)
         self._batch: int | None = None
         self._prepared = lru_cache(images_held)(self.decoder.prepare)
 
-    @torch.inference_mode()
     def replies(self, requests: Sequence[Request]) -> Iterator[tuple[Request, Reply]]:
         by_image: dict[str | None, list[Request]] = defaultdict(list)
         for request in requests:
-            by_image[request.image.sha256 if request.image else None].append(request)
-        for group in by_image.values():
-            while group:
-                wordings = [
-                    Wording(one.prompt, one.max_tokens or MAX_TOKENS)
-                    for one in group[: self._batch]
-                ]
-                done = set()
-                try:
-                    for position in self.decoder.decode(self._prepared(group[0].image), wordings):
-                        done.add(position)
-                        yield group[position], self._reply(wordings[position])
-                except torch.OutOfMemoryError:
-                    self._prepared.cache_clear()
-                    self._batch = halved(len(wordings), "wordings")
-                group = [one for position, one in enumerate(group) if position not in done]
+            by_image[_image_hash(request)].append(request)
+        # Those without an image may be a whole study's, too many for one lane.
+        yield from self._together(by_image.pop(None, []))
+        groups, threads = list(by_image.values()), torch.get_num_threads()
+        if self._has_lanes:
+            most = min(IMAGES_TOGETHER, len(groups) // lanes.widths(threads)[0])
+            yield from lanes.results(self._together, list(_joined(groups, most)))
+        else:
+            for joined in _joined(groups, IMAGES_TOGETHER):
+                yield from self._together(joined)
+
+    @torch.inference_mode()
+    def _together(self, requests: list[Request]) -> Iterator[tuple[Request, Reply]]:
+        while requests:
+            now, done = requests[: self._batch], set()
+            try:
+                for position, reply in self._decoded(now):
+                    done.add(position)
+                    yield now[position], reply
+            except torch.OutOfMemoryError:
+                self._prepared.cache_clear()
+                self._batch = halved(len(now), "wordings")
+            requests = [one for position, one in enumerate(requests) if position not in done]
+
+    def _decoded(self, requests: list[Request]) -> Iterator[tuple[int, Reply]]:
+        wordings = []
+        for _, alike in groupby(requests, _image_hash):
+            group = list(alike)
+            prepared = self._prepared(group[0].image)
+            wordings += [
+                Wording(prepared, one.prompt, one.max_tokens or MAX_TOKENS) for one in group
+            ]
+        for position in self.decoder.decode(wordings):
+            yield position, self._reply(wordings[position])
 
     def _reply(self, wording: Wording) -> Reply:
         return Reply.of(
@@ -64,6 +89,20 @@ class Engine:
             cut_off=not wording.ended,
             model_version=self._version,
         )
+
+
+def _image_hash(request: Request) -> str | None:
+    return request.image.sha256 if request.image else None
+
+
+def _joined(groups: Sequence[list[Request]], most: int) -> Iterator[list[Request]]:
+    joined: list[list[Request]] = []
+    for group in groups:
+        if joined and (len(joined) >= most or sum(map(len, [*joined, group])) > WORDINGS_TOGETHER):
+            yield list(chain(*joined))
+            joined = []
+        joined.append(group)
+    yield list(chain(*joined))
 
 
 def _decoder(config: LocalModel, model: Any, processor: Any, features: Path | None) -> Decoder:

@@ -1,57 +1,97 @@
-"""Speed on the CPU: oneDNN's matrix product, on weights that are laid out for it once."""
+"""Speed on the CPU: the same float32 arithmetic by quicker routines, without gradients."""
 
-import ctypes
-import platform
+import math
+from functools import partial
 from typing import Any
 
 import torch
+from transformers.activations import GELUTanh
 
 _ONEDNN = torch.ops.mkldnn
 _HAS_ONEDNN = torch.backends.mkldnn.is_available() and all(
-    hasattr(_ONEDNN, name) for name in ("_linear_pointwise", "_reorder_linear_weight")
+    hasattr(_ONEDNN, name)
+    for name in ("_linear_pointwise", "_reorder_linear_weight", "_convolution_pointwise")
 )
+_IMAGE_PARTS = {"vision_model", "vision_tower", "visual", "connector", "multi_modal_projector"}
+_FITS_THE_CACHE = 2**16
 
 
 class Linear:
-    """What a layer computes, without gradients."""
+    """A layer for few rows at a time, on weights that are laid out for oneDNN once."""
 
     def __init__(self, weight: torch.Tensor, bias: torch.Tensor | None) -> None:
         self.device, self._weight, self._bias = weight.device, weight.detach(), bias
         self._suits_onednn = _suits_onednn(weight)
 
     def __call__(self, values: torch.Tensor) -> torch.Tensor:
+        weight = self._weight  # Another lane may replace it.
         if not self._suits_onednn:
-            return torch.nn.functional.linear(values, self._weight, self._bias)
-        # Not before it is needed: a job that finds its images' features never runs the encoder.
-        if not self._weight.is_mkldnn:
-            self._weight = _ONEDNN._reorder_linear_weight(self._weight, None)
-        return _ONEDNN._linear_pointwise(values, self._weight, self._bias, "none", [], "")
+            return torch.nn.functional.linear(values, weight, self._bias)
+        if not weight.is_mkldnn:
+            weight = self._weight = _ONEDNN._reorder_linear_weight(weight, None)
+        return _ONEDNN._linear_pointwise(values, weight, self._bias, "none", [], "")
+
+
+def as_convolution(layer: torch.nn.Linear, values: torch.Tensor) -> torch.Tensor:
+    """On an image's many rows, oneDNN's 1 x 1 convolution is quicker than its matrix product."""
+    pixels = values.reshape(1, 1, -1, layer.in_features).permute(0, 3, 1, 2)
+    found = _ONEDNN._convolution_pointwise(
+        pixels,
+        layer.weight[:, :, None, None],
+        layer.bias,
+        [0, 0],
+        [1, 1],
+        [1, 1],
+        1,
+        "none",
+        [],
+        "",
+    )
+    return found.permute(0, 2, 3, 1).reshape(*values.shape[:-1], -1)
+
+
+def gelu_in_place(values: torch.Tensor) -> torch.Tensor:
+    """GELU's tanh form, as (1 + tanh(u)) / 2 = sigmoid(2u): tanh is the slower of the two."""
+    values, slope = values.contiguous(), math.sqrt(8 / math.pi)
+    offset = values.new_tensor(slope)
+    for part in values.view(-1).split(_FITS_THE_CACHE * torch.get_num_threads()):
+        part.mul_(torch.addcmul(offset, part, part, value=0.044715 * slope).mul_(part).sigmoid_())
+    return values
 
 
 def _suits_onednn(weight: torch.Tensor) -> bool:
     return _HAS_ONEDNN and weight.is_cpu and weight.dtype == torch.float32
 
 
-def _keep_freed_memory() -> None:
-    """glibc gives a large tensor's pages back at once, and the next has to fault them in again."""
-    if platform.libc_ver()[0] == "glibc":
-        trim_threshold, mmap_threshold, libc = -1, -3, ctypes.CDLL(None)
-        libc.mallopt(trim_threshold, 2**30)
-        libc.mallopt(mmap_threshold, 2**25)
+def _is_plain(layer: Any) -> bool:
+    # A layer with a `forward` of its own is one that `device_map` moves about.
+    is_own = type(layer) is torch.nn.Linear and "forward" not in vars(layer)
+    return is_own and _suits_onednn(layer.weight)
 
 
-def use_in(model: Any, besides: Any = None) -> None:
+def use_for_images(model: Any) -> None:
+    if not all(map(_suits_onednn, model.parameters())):
+        return
+    for name, part in model.named_modules():
+        if _IMAGE_PARTS.intersection(name.split(".")):
+            if _is_plain(part):
+                part.forward = partial(as_convolution, part)
+            elif type(part) is GELUTanh:
+                part.act = gelu_in_place
+            elif type(part) is torch.nn.Conv2d:
+                # Else the patches stay transposed in memory, and every layer copies them.
+                part.weight.data = part.weight.data.contiguous(memory_format=torch.channels_last)
+
+
+def use_in(model: Any) -> None:
     """Only for the fast path's architectures, which read a layer's weight through its `forward`.
 
-    The layers hand their weights over, so that none is held twice. Those of the module `besides`,
-    and the output layer, stay as they are.
+    The text's layers hand their weights over, so that none is held twice.
     """
-    _keep_freed_memory()
-    kept = {model.get_output_embeddings(), *(besides.modules() if besides else ())}
+    use_for_images(model)
+    output = model.get_output_embeddings()
     for layer in model.modules():
-        # A layer with a `forward` of its own is one that `device_map` moves about.
-        is_plain = type(layer) is torch.nn.Linear and "forward" not in vars(layer)
-        if is_plain and layer not in kept and _suits_onednn(layer.weight):
+        if _is_plain(layer) and layer is not output:
             layer.forward = Linear(layer.weight, layer.bias)
             stand_in = torch.tensor(torch.nan).expand_as(layer.weight)
             layer.weight = torch.nn.Parameter(stand_in, requires_grad=False)

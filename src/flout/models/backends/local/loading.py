@@ -1,5 +1,7 @@
 """A pinned model in memory, on its device."""
 
+import ctypes
+import platform
 from typing import Any
 
 import torch
@@ -31,6 +33,7 @@ def load(config: LocalModel, pin: Pin) -> tuple[Any, Any]:
     )
     device = resolve_device(config.device)
     transformers.logging.disable_progress_bar()
+    _keep_freed_memory()
     # Else CUDA rounds float32 convolutions to 10 bits.
     torch.backends.cudnn.allow_tf32 = False
     loader = (
@@ -55,6 +58,15 @@ def load(config: LocalModel, pin: Pin) -> tuple[Any, Any]:
     if "device_map" not in options:
         model = model.to(device)
     return (_adapted(model, config, pin) if pin.base else model).eval(), processor
+
+
+def _keep_freed_memory() -> None:
+    """glibc gives a large tensor's pages back at once, and the next has to fault them in again."""
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, mmap_threshold, arena_max, libc = -1, -3, -8, ctypes.CDLL(None)
+        libc.mallopt(trim_threshold, 2**30)
+        libc.mallopt(mmap_threshold, 2**25)
+        libc.mallopt(arena_max, 1)  # A thread's own arena would ignore the first of these.
 
 
 def _options(config: LocalModel, device: torch.device) -> dict[str, Any]:

@@ -3,18 +3,21 @@
 The image runs once, as a prefix. Its wordings then go through the model together as one
 sequence over that prefix's keys and values. Each token has the position that it would have in
 its own prompt and attends only to its own prompt, so there is no padding and no wording can see
-another. Wordings that begin alike share those tokens. Their replies are then decoded together.
+another. Wordings that begin alike share those tokens. The replies are then decoded together, those
+about several images too.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Any, NamedTuple
 
 import torch
+from torch.nn.functional import pad
 from transformers import DynamicCache
 
 from flout.images import ImageRef
-from flout.models.backends.local.decoding import Wording, best_tokens, in_float32
+from flout.models.backends.local.decoding import Wording, best_tokens, by_image, in_float32
 from flout.models.backends.local.split_chat import SplitChat
 
 PACK_TOKENS = 256
@@ -39,6 +42,7 @@ class Prefix(NamedTuple):
 class Pack:
     """Prompts merged into a tree of tokens, laid out in one row."""
 
+    prefix: Prefix
     tokens: list[int] = field(default_factory=list)
     paths: dict[int, list[int]] = field(default_factory=dict)
     """For each wording's position, where in the row its tokens are."""
@@ -62,6 +66,14 @@ class Pack:
         return visible
 
 
+class Rows(NamedTuple):
+    """The latest token of each prompt."""
+
+    hidden: torch.Tensor
+    positions: torch.Tensor
+    visible: torch.Tensor
+
+
 class PackedChat:
     def __init__(self, split: SplitChat) -> None:
         self._split, self._chat, self._model = split, split.chat, split.text_model
@@ -76,15 +88,19 @@ class PackedChat:
         ).cache
         return Prefix([(layer.keys, layer.values) for layer in cache.layers], opening.next_position)
 
-    def decode(self, prepared: Prefix, wordings: Sequence[Wording]) -> Iterator[int]:
-        prompts = [self._tokens(wording.prompt, bool(prepared.layers)) for wording in wordings]
-        packs = [Pack()]
-        for position in sorted(range(len(wordings)), key=prompts.__getitem__):
-            if len(packs[-1].tokens) >= PACK_TOKENS:
-                packs.append(Pack())
-            packs[-1].add(position, prompts[position])
+    def decode(self, wordings: Sequence[Wording]) -> Iterator[int]:
+        packs = []
+        for prefix, positions in by_image(wordings):
+            prompts = {
+                at: self._tokens(wordings[at].prompt, bool(prefix.layers)) for at in positions
+            }
+            packs.append(Pack(prefix))
+            for position in sorted(positions, key=prompts.__getitem__):
+                if len(packs[-1].tokens) >= PACK_TOKENS:
+                    packs.append(Pack(prefix))
+                packs[-1].add(position, prompts[position])
         for start in range(0, len(packs), PACKS_AT_ONCE):
-            yield from self._decode_packs(prepared, packs[start : start + PACKS_AT_ONCE], wordings)
+            yield from self._decode_packs(packs[start : start + PACKS_AT_ONCE], wordings)
 
     def _tokens(self, prompt: str, with_image: bool) -> list[int]:
         text = self._chat.render(prompt, with_image)
@@ -92,21 +108,34 @@ class PackedChat:
             return list(self._chat.inputs(text, None)["input_ids"][0].tolist())
         return self._split.tokens(text)
 
-    def _prefill(self, prefix: Prefix, pack: Pack) -> tuple[Layers, torch.Tensor, torch.Tensor]:
-        """The pack's own keys and values; and each prompt's last state, and what that can see."""
-        cache, visible = _cache([prefix.layers]), pack.visibility()
-        last, start = [path[-1] for path in pack.paths.values()], prefix.length
-        hidden = self._forward(prefix, cache, pack.tokens, visible)
+    def _prefill(self, pack: Pack) -> tuple[Layers, Rows]:
+        """The pack's own keys and values, and each prompt's last token."""
+        cache, visible, start = _cache([pack.prefix.layers]), pack.visibility(), pack.prefix.length
+        positions = pack.prefix.next_position + visible.sum(dim=1) - 1
+        hidden = self._forward(cache, pack.tokens, positions, pad(visible, (start, 0), value=True))
         own = [(layer.keys[:, :, start:], layer.values[:, :, start:]) for layer in cache.layers]
-        return own, hidden[last], visible[last]
+        last = [path[-1] for path in pack.paths.values()]
+        return own, Rows(hidden[last], positions[last], visible[last])
 
-    def _decode_packs(
-        self, prefix: Prefix, packs: Sequence[Pack], wordings: Sequence[Wording]
-    ) -> Iterator[int]:
-        layers, states, seen = zip(*(self._prefill(prefix, pack) for pack in packs), strict=True)
-        cache, hidden = _cache([prefix.layers, *layers]), torch.cat(states)
-        running, visible = [one for pack in packs for one in pack.paths], torch.block_diag(*seen)
-        del layers
+    def _join(self, packs: Sequence[Pack]) -> tuple[Any, Rows]:
+        """One cache, in which each prefix stands once, before its own packs."""
+        rows: list[Rows] = []
+        layers, blocks = [], []
+        for _, alike in groupby(packs, lambda pack: id(pack.prefix)):
+            of_one_image = list(alike)
+            own, last = zip(*map(self._prefill, of_one_image), strict=True)
+            prefix, visible = of_one_image[0].prefix, torch.block_diag(*(r.visible for r in last))
+            layers += [prefix.layers, *own]
+            rows += last
+            blocks.append(pad(visible, (prefix.length, 0), value=True))
+        hidden, positions, _ = zip(*rows, strict=True)
+        return _cache(layers), Rows(
+            torch.cat(hidden), torch.cat(positions), torch.block_diag(*blocks)
+        )
+
+    def _decode_packs(self, packs: Sequence[Pack], wordings: Sequence[Wording]) -> Iterator[int]:
+        cache, (hidden, positions, visible) = self._join(packs)
+        running = [one for pack in packs for one in pack.paths]
         while True:
             going_on = []
             for row, token in enumerate(best_tokens(hidden, self._head)):
@@ -116,21 +145,20 @@ class PackedChat:
                     yield running[row]
             if not going_on:
                 return
-            running = [running[row] for row in going_on]
+            running, positions = [running[row] for row in going_on], positions[going_on] + 1
             visible = torch.cat([visible[going_on], torch.eye(len(running), dtype=torch.bool)], 1)
             tokens = [wordings[position].tokens[-1] for position in running]
-            hidden = self._forward(prefix, cache, tokens, visible)
+            hidden = self._forward(cache, tokens, positions, visible)
 
     def _forward(
-        self, prefix: Prefix, cache: Any, tokens: list[int], visible: torch.Tensor
+        self, cache: Any, tokens: list[int], positions: torch.Tensor, visible: torch.Tensor
     ) -> torch.Tensor:
-        """`visible` covers what follows the prefix, which every token sees."""
         device, dtype = self._model.device, self._model.dtype
         mask = torch.zeros(visible.shape, dtype=dtype).masked_fill(~visible, torch.finfo(dtype).min)
         output = self._model(
             input_ids=torch.tensor([tokens], device=device),
-            attention_mask=torch.nn.functional.pad(mask, (prefix.length, 0))[None, None].to(device),
-            position_ids=(prefix.next_position + visible.sum(dim=1) - 1)[None].to(device),
+            attention_mask=mask[None, None].to(device),
+            position_ids=positions[None].to(device),
             cache=cache,
             use_cache=True,
         )

@@ -4,6 +4,7 @@ The opening is the same for every wording, and no training changes it.
 """
 
 from contextlib import suppress
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -37,11 +38,24 @@ class _Reached(Exception):
     pass
 
 
+_WANTED: ContextVar[Features | None] = ContextVar("wanted", default=None)
+"""Where this thread wants the text model's input. Other threads may be running that model."""
+
+
+def _intercept(_: Any, arguments: Any, named: dict[str, Any]) -> None:
+    if (found := _WANTED.get()) is not None:
+        found["features"] = named["inputs_embeds"]
+        if named.get("position_ids") is not None:
+            found["positions"] = named["position_ids"][-3:]
+        raise _Reached
+
+
 class SplitChat:
     def __init__(self, chat: GeneralChat, features: Path | None) -> None:
         self.chat, self._features, self._opening = chat, features, _opening(chat, "")
         inner = chat.model.model
         self.text_model = getattr(inner, "language_model", None) or inner.text_model
+        self.text_model.register_forward_pre_hook(_intercept, with_kwargs=True)
         self._opening_length = len(self._encode_text(self._opening))
 
     @staticmethod
@@ -71,16 +85,13 @@ class SplitChat:
 
     def _encode_image(self, image: Image) -> Features:
         """What the model would hand its text model, whichever way it puts that together."""
-        found = {}
-
-        def stop(_: Any, arguments: Any, named: dict[str, Any]) -> None:
-            found["features"] = named["inputs_embeds"]
-            if named.get("position_ids") is not None:
-                found["positions"] = named["position_ids"][-3:]
-            raise _Reached
-
-        with self.text_model.register_forward_pre_hook(stop, with_kwargs=True), suppress(_Reached):
-            self.chat.model.model(**self.chat.inputs(self._opening, image))
+        found: Features = {}
+        with suppress(_Reached):
+            _WANTED.set(found)
+            try:
+                self.chat.model.model(**self.chat.inputs(self._opening, image))
+            finally:
+                _WANTED.set(None)
         return found
 
 
