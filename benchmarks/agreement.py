@@ -4,13 +4,12 @@ from collections.abc import Callable
 from typing import Any
 
 import torch
-from PIL import Image
 from tabulate import tabulate
 
 import plain
 import workload
-from contenders import ours
-from contenders.worker import Asked, Setup
+from contenders import loop, ours
+from contenders.worker import Answer, Setup
 
 
 def remembering(encode: Callable[..., Any]) -> Callable[..., Any]:
@@ -25,27 +24,22 @@ def remembering(encode: Callable[..., Any]) -> Callable[..., Any]:
     return forward
 
 
-def loop(setup: Setup, asked: Asked) -> list[str]:
+def reference(setup: Setup) -> Answer:
     model, processor = plain.load(setup.folder, setup.dtype)
     encoder = getattr(model, "model", model).vision_model
     encoder.forward = remembering(encoder.forward)
-    return [
-        plain.generate(model, processor, Image.open(path).convert("RGB"), text, setup.max_tokens)
-        for path, text in asked
-    ]
+    return loop.answering(model, processor, setup)
 
 
 def main() -> None:
     parser = workload.parser(__doc__)
     parser.add_argument("--images", type=int, default=10)
     options = parser.parse_args()
-    model = workload.model(options.model)
-    folder, max_tokens = str(model.pin.folder), model.config.answer.max_tokens
     questions = workload.questions(options.vqa)[: options.images]
     asked, texts = workload.asked(questions, options.model, len(workload.FORMS)), {}
     for dtype in ("float32", "bfloat16"):
-        setup = Setup(folder, dtype, False, max_tokens, torch.get_num_threads())
-        texts["loop", dtype] = loop(setup, asked)
+        setup = workload.setup(options.model, dtype)
+        texts["loop", dtype] = reference(setup)(asked)
         texts["flout", dtype] = ours.load(setup)(asked)
 
     def same(one: list[str], other: list[str]) -> str:

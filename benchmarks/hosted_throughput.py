@@ -16,9 +16,7 @@ from pathlib import Path
 from tabulate import tabulate
 
 import workload
-from flout import images
 from flout.config.models import model_config
-from flout.hashing import file_digest
 from flout.models.ask import ask
 from flout.models.model import Model
 from flout.models.types import Pin, Request
@@ -39,8 +37,7 @@ INSPECT_MODELS = {"openai-compatible": "openai-api/openai/model"}
 
 def measure(entry: dict, asked: list[tuple[str, str]]) -> tuple[float, float]:
     """The rate, and this process's peak memory in MB."""
-    shown = {path: images.ImageRef(path, file_digest(Path(path))) for path in dict(asked)}
-    requests = [Request(prompt, shown[path], None) for path, prompt in asked]
+    requests = workload.requests(asked, None)
     with tempfile.TemporaryDirectory() as store:
         model = Model(entry["backend"], model_config(entry), Pin(), Path(store))
         ask(model, [Request("Warm up.", requests[0].image, None)])

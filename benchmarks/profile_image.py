@@ -8,20 +8,18 @@ from tabulate import tabulate
 
 import workload
 from contenders import ours
-from contenders.worker import Setup
 
 PARTS = {
-    "mkldnn::_linear_pointwise": "matrix products",
+    "mkldnn::_convolution_pointwise": "the image's matrix products",
+    "mkldnn::_linear_pointwise": "the text's matrix products",
     "aten::_scaled_dot_product_flash_attention_for_cpu": "attention",
-    "aten::gelu": "GELU",
 }
 
 
 def main() -> None:
     options = workload.parser(__doc__).parse_args()
-    model, questions = workload.model(options.model), workload.questions(options.vqa)
-    tokens, threads = model.config.answer.max_tokens, torch.get_num_threads()
-    answer = ours.load(Setup(str(model.pin.folder), "float32", False, tokens, threads))
+    questions, answer = workload.questions(options.vqa), ours.load(workload.setup(options.model))
+    torch.set_num_threads(1)  # As in a lane, where the profiler would not follow.
     answer(workload.asked(questions[:1], options.model, 1))
     with torch.profiler.profile() as profile:
         started = time.perf_counter()

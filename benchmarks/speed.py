@@ -19,12 +19,13 @@ from PIL import Image
 from tabulate import tabulate
 
 import workload
+from contenders.worker import Setup
 
 MODULES = {"flout": "ours", "loop": "loop", "batch": "batch", "lmms-eval": "lmms"}
 
 
 class Contender:
-    def __init__(self, name: str, python: str, setup: dict[str, Any], stack: ExitStack) -> None:
+    def __init__(self, name: str, python: str, setup: Setup, stack: ExitStack) -> None:
         self.name, self._log = name, stack.enter_context(tempfile.TemporaryFile("w+"))  # noqa: SIM115
         command = [python, "-m", f"contenders.{MODULES[name]}", json.dumps(setup)]
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": self._log}
@@ -40,43 +41,42 @@ class Contender:
         return json.loads(line)
 
 
-def turns(options: Any, tiling: bool) -> Iterator[dict[str, Any]]:
-    model, questions = workload.model(options.model), workload.questions(options.vqa)
+def turns(options: Any, tiling: bool) -> Iterator[pd.DataFrame]:
+    """A table of them for each number of wordings."""
+    questions, images = workload.questions(options.vqa), options.images or (1 if tiling else 4)
     if tiling:  # The longer a photograph's shape, the fewer its tiles.
         shapes = [Image.open(path).size for path in questions["image"]]
         questions = questions.assign(shape=[min(size) / max(size) for size in shapes])
         questions = questions.sort_values("shape")
-    setup = {"folder": model.pin.folder, "dtype": options.dtype, "tiling": tiling}
-    setup |= {"max_tokens": model.config.answer.max_tokens, "threads": options.threads}
+    setup = workload.setup(options.model, options.dtype, tiling, options.threads)
     with ExitStack() as stack:
         contenders = []
         for name in ["flout", *options.against]:
             python = options.lmms_python if name == "lmms-eval" else sys.executable
             contenders.append(Contender(name, python, setup, stack))
-            contenders[-1].turn(
-                workload.asked(questions[:1], options.model, 1)
-            )  # To load and warm up.
-        for repeat in range(options.repeats):
-            for count in options.wordings:
-                chosen = questions[repeat * options.images :][: options.images]
+            contenders[-1].turn(workload.asked(questions[:images], options.model, 1))  # To warm up.
+        for count in options.wordings:
+            rows = []
+            for repeat in range(options.repeats):
+                chosen = questions[repeat * images :][:images]
                 asked = workload.asked(chosen, options.model, count)
                 for one in contenders[:: -1 if repeat % 2 else 1]:
                     result = one.turn(asked, extra=repeat == 0)
                     print(f"{one.name} x{count}: {result['seconds']:.1f} s", file=sys.stderr)
-                    yield {"contender": one.name, "wordings": count, "repeat": repeat, **result}
+                    rows.append({"contender": one.name, "wordings": count, **result})
+            yield pd.DataFrame(rows)
 
 
 def summary(table: pd.DataFrame) -> Iterator[dict[str, Any]]:
-    """`table` has the turns with one number of wordings."""
     by_name = {name: rows.reset_index() for name, rows in table.groupby("contender", sort=False)}
-    ours, loop = by_name["flout"], by_name["loop"]
+    ours = by_name["flout"]
     for name, rows in by_name.items():
         ratios, texts = rows["seconds"] / ours["seconds"], rows["texts"].explode()
         yield {
             "contender": name,
             "questions /s": f"{len(texts) / rows['seconds'].sum():.3f}",
             "flout's ratio": f"{ratios.median():.2f} ({ratios.min():.2f} to {ratios.max():.2f})",
-            "as the loop": f"{(texts == loop['texts'].explode()).sum()} of {len(texts)}",
+            "as flout": f"{(texts == ours['texts'].explode()).sum()} of {len(texts)}",
             "peak MB": f"{rows['peak_mb'].max():.0f}",
         }
     first = ours.iloc[0]
@@ -94,18 +94,16 @@ def main() -> None:
     parser.add_argument("--lmms-python", type=os.path.abspath, help="one that has lmms-eval")
     parser.add_argument("--wordings", nargs="+", type=int, choices=range(1, 12), default=[1, 7, 11])
     parser.add_argument("--tiling", nargs="+", choices=["off", "on"], default=["off", "on"])
-    parser.add_argument("--images", type=int, default=1, help="in each repeat")
+    parser.add_argument("--images", type=int, help="in each repeat: 4, or with tiling 1")
     parser.add_argument("--repeats", type=int, default=3)
-    parser.add_argument("--threads", type=int, default=os.cpu_count())
+    parser.add_argument("--threads", type=int, help="all cores, unless given")
     parser.add_argument("--dtype", default="float32")
     options = parser.parse_args()
-    if "loop" not in options.against:
-        parser.error("--against needs `loop`, whose answers are the reference")
     if "lmms-eval" in options.against and not options.lmms_python:
         parser.error("lmms-eval needs --lmms-python; `make bench` sets it up")
     for tiling in options.tiling:
-        table = pd.DataFrame(turns(options, tiling == "on"))
-        for count, rows in table.groupby("wordings"):
+        for rows in turns(options, tiling == "on"):
+            count = rows["wordings"][0]
             print(f"\n{options.model}, {options.dtype}, tiling {tiling}, {count} wordings an image")
             print(tabulate(list(summary(rows)), "keys", disable_numparse=True), flush=True)
 

@@ -1,14 +1,19 @@
 """Real questions on real photographs, each in several wordings, as a study would ask them."""
 
 import argparse
+import os
 from functools import cache
 from pathlib import Path
 
 import pandas as pd
 
+from contenders.worker import Asked, Setup
 from flout import datasets
 from flout.config.loading import load
+from flout.hashing import file_digest
+from flout.images import ImageRef
 from flout.models.model import Model, backend_module
+from flout.models.types import Request
 
 VQA_HELP = "a folder with VQA v2's val2014 files; without it, the demo's questions"
 # The original, three visual and three relational rewrites, and four more like the controls.
@@ -40,6 +45,13 @@ def model(name: str) -> Model:
     return Model(name, entry, backend_module(entry.backend).pin(entry))
 
 
+def setup(
+    name: str, dtype: str = "float32", tiling: bool = False, threads: int | None = None
+) -> Setup:
+    folder, max_tokens = str(model(name).pin.folder), model(name).config.answer.max_tokens
+    return Setup(folder, dtype, tiling, max_tokens, threads or os.cpu_count())
+
+
 def questions(vqa: Path | None) -> pd.DataFrame:
     """One for each photograph, in a seeded order."""
     settings = {"kind": "vqav2", "path": str(vqa.absolute())} if vqa else {"kind": "demo"}
@@ -54,10 +66,15 @@ def wordings(question: str, count: int) -> list[str]:
     return [form.format(start=start, rest=rest) for form in FORMS[:count]]
 
 
-def asked(table: pd.DataFrame, name: str, count: int) -> list[tuple[str, str]]:
+def asked(table: pd.DataFrame, name: str, count: int) -> Asked:
     """An image's path and a prompt for the named model, for each wording."""
     return [
         (row.image, model(name).answer_prompt(wording))
         for row in table.itertuples()
         for wording in wordings(row.question, count)
     ]
+
+
+def requests(asked: Asked, max_tokens: int | None) -> list[Request]:
+    shown = {path: ImageRef(path, file_digest(Path(path))) for path in dict(asked)}
+    return [Request(prompt, shown[path], max_tokens) for path, prompt in asked]

@@ -1,13 +1,14 @@
 """One `generate` call per question."""
 
+from typing import Any
+
 from PIL import Image
 
 import plain
 from contenders.worker import Answer, Setup, serve
 
 
-def load(setup: Setup) -> Answer:
-    model, processor = plain.load(setup.folder, setup.dtype)
+def answering(model: Any, processor: Any, setup: Setup) -> Answer:
     return lambda asked: [
         plain.generate(
             model, processor, Image.open(path).convert("RGB"), text, setup.max_tokens, setup.tiling
@@ -17,4 +18,4 @@ def load(setup: Setup) -> Answer:
 
 
 if __name__ == "__main__":
-    serve(load)
+    serve(lambda setup: answering(*plain.load(setup.folder, setup.dtype), setup))

@@ -3,20 +3,17 @@
 import math
 import time
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import torch
 from torch.utils.flop_counter import FlopCounterMode
 
+import workload
 from contenders.worker import Answer, Asked, Setup, serve
 from flout.config.models import LocalModel
-from flout.hashing import file_digest
-from flout.images import ImageRef
 from flout.models.backends import local
 from flout.models.backends.local import kernels
 from flout.models.backends.local.engine import Engine
-from flout.models.types import Request
 
 
 def load(setup: Setup) -> Answer:
@@ -30,8 +27,7 @@ def load(setup: Setup) -> Answer:
     engine = Engine(config, local.pin(config), images_held=0, features=None)
 
     def answer(asked: Asked) -> list[str]:
-        shown = {path: ImageRef(path, file_digest(Path(path))) for path in dict(asked)}
-        requests = [Request(prompt, shown[path], setup.max_tokens) for path, prompt in asked]
+        requests = workload.requests(asked, setup.max_tokens)
         replies = dict(engine.replies(requests))
         return [replies[request].text for request in requests]
 
@@ -42,17 +38,22 @@ def _linear(values: Any, *_: Any, out_shape: Any) -> int:
     return 2 * values[-1] * math.prod(out_shape)
 
 
+def _convolution(values: Any, *_: Any, out_shape: Any) -> int:
+    return 2 * values[1] * math.prod(out_shape)
+
+
 def _attention(queries: Any, keys: Any, *_: Any, **__: Any) -> int:
     return 4 * math.prod(queries) * keys[-2]
 
 
 @torch.inference_mode()
 def best_rate() -> float:
-    """Operations a second in a large float32 matrix product, by the faster of two libraries."""
+    """Operations a second in a large float32 matrix product, by the fastest of three routines."""
     values, layer, seconds = torch.randn(2048, 1024), torch.nn.Linear(1024, 2048), []
     for product in (
         partial(layer, values),
         partial(kernels.Linear(layer.weight, layer.bias), values),
+        partial(kernels.as_convolution, layer, values),
     ):
         for _ in range(8):
             started = time.perf_counter()
@@ -64,10 +65,12 @@ def best_rate() -> float:
 def limit(answer: Answer, asked: Asked) -> dict[str, float]:
     formulas = {
         torch.ops.mkldnn._linear_pointwise: _linear,
+        torch.ops.mkldnn._convolution_pointwise: _convolution,
         torch.ops.aten._scaled_dot_product_flash_attention_for_cpu: _attention,
     }
     with FlopCounterMode(display=False, custom_mapping=formulas) as counter:
-        answer(asked)
+        for image in dict(asked):  # Singly, since the counter would not see into lanes.
+            answer([one for one in asked if one[0] == image])
     return {"operations": counter.get_total_flops(), "rate": best_rate()}
 
 

@@ -7,8 +7,6 @@ import time
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-import torch
-
 from memory import peak_mb
 
 
@@ -29,9 +27,11 @@ def serve(
     load: Callable[[Setup], Answer], extra: Callable[[Answer, Asked], dict[str, Any]] | None = None
 ) -> None:
     """Answer each line of standard input with a line of standard output."""
+    import torch  # Not for those who only need `Setup`: it would count as their memory.
+
     results = os.fdopen(os.dup(1), "w", buffering=1)
     os.dup2(2, 1)  # Libraries print.
-    setup = Setup(**json.loads(sys.argv[1]))
+    setup = Setup(*json.loads(sys.argv[1]))
     torch.set_num_threads(setup.threads)
     answer = load(setup)
     for line in sys.stdin:
