@@ -27,7 +27,8 @@ def test_a_killed_run_keeps_its_replies_and_ends_in_the_same_tables(tmp_path):
     shutil.copytree(tmp_path / "cache", tmp_path / "cache of the rewrites")
     rewriting = len(stored(project))
 
-    process = project.start()
+    # In lanes, all the replies could come at one moment.
+    process = project.start("--cores", "1")
     try:
         while len(stored(project)) < rewriting + 3:
             assert process.poll() is None, process.communicate()[0]
