@@ -2,6 +2,7 @@ import logging
 import random
 
 import pytest
+import torch
 
 import plain
 from flout import images
@@ -120,3 +121,9 @@ def test_both_paths_agree_without_an_image_and_on_special_tokens():
         list(general.decode([wording]))
         [text] = texts(engine, [Request(prompt, image, 8)]).values()
         assert text == engine.processor.decode(wording.tokens).strip() != ""
+
+
+def test_an_image_is_encoded_without_gradients_whoever_asks():
+    split = engine_of("smolvlm-256m").decoder._split
+    with torch.enable_grad():
+        assert not split.opening(photographs()["coffee"]).embeddings.requires_grad

@@ -70,6 +70,7 @@ class SplitChat:
             return "its chat template does not put the image before the question"
         return None
 
+    @torch.no_grad()
     def opening(self, image: ImageRef) -> Opening:
         found, device = encoded(image, self._encode_image, self._features), self.text_model.device
         embeddings = found["features"].to(device)
