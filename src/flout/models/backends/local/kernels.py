@@ -33,7 +33,7 @@ class Linear:
 
 
 def as_convolution(layer: torch.nn.Linear, values: torch.Tensor) -> torch.Tensor:
-    """On an image's many rows, oneDNN's 1 x 1 convolution is quicker than its matrix product."""
+    """For an image's many rows: on AMD, oneDNN's 1 x 1 convolution beats a matrix product."""
     pixels = values.reshape(1, 1, -1, layer.in_features).permute(0, 3, 1, 2)
     found = _ONEDNN._convolution_pointwise(
         pixels,
