@@ -23,6 +23,7 @@ class Batch:
     """Of (id, status or "expired", body)."""
     created: float
     polls: int = 0
+    was_turned_away: bool = False
 
     @property
     def has_ended(self):
@@ -35,6 +36,7 @@ class FakeBatches:
     def __init__(self, answer):
         self._answer, self._files, self.made = answer, {}, {}
         self.on_create, self.listing_status = lambda: None, None
+        self.queue_size = float("inf")
 
     def handle(self, method, address, headers, raw):
         self._origin, parts = f"http://{headers['Host']}", urlsplit(address)
@@ -79,6 +81,13 @@ class FakeBatches:
         label, items = self._items(backend, body)
         need(len(dict(items)) == len(items), "ids repeat")
         need(all(re.fullmatch(r"[\w-]{1,64}", name) for name, _ in items), "bad id")
+        waiting = sum(len(one.results) for one in self.made.values() if not one.has_ended)
+        if waiting + len(items) > self.queue_size:
+            if backend != "openai":
+                return FORMATS[backend].error(429, "Too much is enqueued.")
+            batch = Batch(f"b{len(self.made)}", backend, label, [], time.time(), 0, True)
+            self.made[batch.name] = batch
+            return 200, self._described(batch)
         results = [(name, *self._answer(backend, *request)) for name, request in items]
         random.Random(len(self.made)).shuffle(results)
         batch = Batch(f"b{len(self.made)}", backend, label, results, time.time())
@@ -121,6 +130,9 @@ class FakeBatches:
 
     def _described(self, batch):
         ended, total = batch.has_ended, len(batch.results)
+        if batch.was_turned_away:
+            error = {"code": "token_limit_exceeded", "message": "The queue's limit is reached."}
+            return {"id": batch.name, "status": "failed", "errors": {"data": [error]}}
         if batch.backend == "openai":
             files = {
                 f"{kind}_file_id": f"{batch.name}-{kind}" for kind in ("output", "error") if ended

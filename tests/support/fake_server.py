@@ -43,6 +43,13 @@ class Fail(NamedTuple):
     """A status, or `hang`, `drop` or `html`."""
     code: str | None = None
     retry_after: str | None = None
+    message: str = "It failed."
+
+
+class Body(NamedTuple):
+    """A reply as it stands."""
+
+    content: dict
 
 
 class FakeServer(ThreadingHTTPServer):
@@ -50,8 +57,8 @@ class FakeServer(ThreadingHTTPServer):
 
     daemon_threads, request_queue_size = True, 256
 
-    def __init__(self):
-        super().__init__(("127.0.0.1", 0), _Handler)
+    def __init__(self, port=0):
+        super().__init__(("127.0.0.1", port), _Handler)
         self.behave = lambda call, times: "Yes."
         self.latency, self.hang_seconds, self.version = 0, 2, "-v1"
         self.calls, self.arrivals, self.last_body, self.last_key = Counter(), [], None, None
@@ -141,6 +148,8 @@ class _Handler(BaseHTTPRequestHandler):
     def _act(self, form, action, model):
         if isinstance(action, Say):
             self._send(*form.reply(action.text, action.ending, model + self.server.version))
+        elif isinstance(action, Body):
+            self._send(200, action.content)
         elif action.how == "html":
             self._send(200, "<html>Please log in</html>", kind="text/html")
         elif action.how in ("hang", "drop"):
@@ -149,7 +158,7 @@ class _Handler(BaseHTTPRequestHandler):
             with suppress(OSError):
                 self.connection.shutdown(socket.SHUT_RDWR)
         else:
-            status, body = form.error(action.how, "It failed.", action.code)
+            status, body = form.error(action.how, action.message, action.code)
             wait = action.retry_after
             if wait and form is FORMATS["gemini"]:
                 body["error"]["details"].append({"retryDelay": f"{wait}s"})

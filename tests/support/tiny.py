@@ -28,8 +28,20 @@ def _text(tokenizer):
     )
 
 
-def llava(folder):
-    tokenizer = _tokenizer()
+def word_tokenizer(texts):
+    """So few tokens that a model with it is small enough to keep in the repository."""
+    from tokenizers import Tokenizer, models, pre_tokenizers, trainers
+
+    words = Tokenizer(models.WordLevel(unk_token="<unk>"))
+    words.pre_tokenizer = pre_tokenizers.Whitespace()
+    special = {"unk_token": "<unk>", "bos_token": "<s>", "eos_token": "</s>", "pad_token": "<pad>"}
+    trainer = trainers.WordLevelTrainer(special_tokens=[*special.values(), "<image>"])
+    words.train_from_iterator(texts, trainer)
+    return hf.PreTrainedTokenizerFast(tokenizer_object=words, **special)
+
+
+def llava(folder, tokenizer=None):
+    tokenizer = tokenizer or _tokenizer()
     config = hf.LlavaConfig(
         vision_config=hf.CLIPVisionConfig(
             **SIZE, num_hidden_layers=2, image_size=32, patch_size=16

@@ -66,7 +66,7 @@ class OpenAI:
     route, key_header = r"/v1/responses", "Authorization"
 
     def read(self, body, path):
-        keys(body, "model input", "store max_output_tokens reasoning")
+        keys(body, "model input", "store max_output_tokens reasoning service_tier")
         need(body.get("max_output_tokens", 16) >= 16, "max_output_tokens is below 16")
         image, text = user_parts(body["input"], "content")
         image = image and from_data_url(
