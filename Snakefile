@@ -108,6 +108,15 @@ rule all:
         rules.typeset.output,
 
 
+for typed, plain in launch.absolute_targets().items():
+
+    rule:
+        name:
+            typed
+        input:
+            plain,
+
+
 onstart:
     launch.start(needs, workflow)
 

@@ -23,7 +23,7 @@ controls: [repeat, filler, untrue, blind] # and paraphrase, if a generator can w
 verification: {by: model} # model (optionally with model: NAME) | people | none
 
 judge: {kind: embedding} # embedding | vqa | llm (with model: NAME)
-scoring: {mode: standard, unanswered: exclude}
+scoring: {mode: standard, unanswered: exclude, reader: null}
 analysis: {text_model: auto, maxims_by: null, effect_pct: 5}
 
 shards: 1

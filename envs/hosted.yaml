@@ -10,7 +10,7 @@ dependencies:
   - pydantic>=2.9
   - pillow>=11
   - tqdm>=4.66
-  - charset-normalizer>=3.4
+  - beautifulsoup4>=4.13
   - filelock>=3.16
   - jinja2>=3.1
   - pyyaml>=6

@@ -10,7 +10,7 @@ dependencies:
   - pydantic>=2.9
   - pillow>=11
   - tqdm>=4.66
-  - charset-normalizer>=3.4
+  - beautifulsoup4>=4.13
   - pyyaml>=6
   - rouge-score>=0.1.2
   - sacrebleu>=2.4

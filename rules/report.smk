@@ -1,6 +1,7 @@
 # Everything -> results/cost.csv, results/figures/, results/typeset/ and results/report.html
 
 USED = [
+    *expand(rules.read_replies.output.usage, model=STUDY.rows if READINGS else []),
     *expand(rules.judge.output.usage, model=STUDY.rows),
     *[of_study(rules.judge_votes.output.usage)] * STUDY.uses_votes,
     *expand(

@@ -3,11 +3,13 @@
 from pathlib import Path
 
 from flout import datasets, job, schemas
+from flout.freshness.fingerprints import same_files
 
 
 def main(settings: job.Json, questions: Path) -> None:
     module, config = datasets.from_settings(settings["dataset"])
     schemas.write(module.load(config), schemas.QUESTIONS, questions)
+    same_files(settings["files"], config.files())
 
 
 if __name__ == "__main__":

@@ -4,13 +4,19 @@ from pathlib import Path
 
 from flout import job, judges, schemas
 from flout.judges.rating import judge_answers
+from flout.scoring.replies import with_readings
 
 
 def main(
-    settings: job.Json, sample: Path, predictions: Path, pin: job.Json, judgements: Path
+    settings: job.Json,
+    sample: Path,
+    predictions: Path,
+    readings: list[Path],
+    pin: job.Json,
+    judgements: Path,
 ) -> None:
     table = judge_answers(
-        schemas.read(predictions),
+        with_readings(schemas.read(predictions), list(map(schemas.read, readings))),
         schemas.read(sample),
         settings["mode"],
         judges.load(settings["kind"]),

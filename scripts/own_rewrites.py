@@ -4,6 +4,7 @@ from pathlib import Path
 
 from flout import job, schemas
 from flout.config.files import TableFile
+from flout.freshness.fingerprints import same_files
 from flout.perturbations import announce, given
 from flout.study import arm_name
 from flout.supplied.rewrites import read
@@ -11,7 +12,8 @@ from flout.supplied.rewrites import read
 
 def main(settings: job.Json, questions: Path, sample: Path, rewrites: Path) -> None:
     generator, modifier = settings["arm"]
-    found = read(TableFile(**settings["file"]))
+    found = read(file := TableFile(**settings["file"]))
+    same_files(settings["files"], file.files())
     table = given.own(found, modifier, schemas.read(questions), schemas.read(sample))
     announce(arm_name(generator, modifier), table)
     schemas.write(table, schemas.PERTURBATIONS, rewrites)

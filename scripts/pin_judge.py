@@ -3,11 +3,12 @@
 from pathlib import Path
 
 from flout import job, judges
+from flout.pinning import write_pin
 
 
 def main(settings: job.Json, pin: Path) -> None:
     judge, second = judges.load(settings["judge"]["kind"]), settings["second"]
-    job.write_json(judge.pin(settings["judge"]) | {"second": second and judge.pin(second)}, pin)
+    write_pin(lambda: judge.pin(settings["judge"]) | {"second": second and judge.pin(second)}, pin)
 
 
 if __name__ == "__main__":

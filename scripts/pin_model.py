@@ -6,11 +6,12 @@ from pathlib import Path
 from flout import job
 from flout.config.models import model_config
 from flout.models.model import backend_module
+from flout.pinning import write_pin
 
 
 def main(settings: job.Json, pin: Path) -> None:
     config = model_config(settings["model"])
-    job.write_json(asdict(backend_module(config.backend).pin(config)), pin)
+    write_pin(lambda: asdict(backend_module(config.backend).pin(config)), pin)
 
 
 if __name__ == "__main__":

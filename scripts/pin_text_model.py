@@ -3,10 +3,11 @@
 from pathlib import Path
 
 from flout import job, sentences
+from flout.pinning import write_pin
 
 
 def main(settings: job.Json, pin: Path) -> None:
-    job.write_json(sentences.pin(settings["model"]) if settings["model"] else {}, pin)
+    write_pin(lambda: sentences.pin(settings["model"]) if settings["model"] else {}, pin)
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from flout import datasets, job, schemas
+from flout.freshness.fingerprints import same_files
 from flout.perturbations import announce
 from flout.perturbations.given import given
 from flout.recordings import predictions_of
@@ -12,6 +13,7 @@ from flout.study import arm_name
 def main(settings: job.Json, sample: Path, rewrites: list[Path], predictions: list[Path]) -> None:
     module, config = datasets.from_settings(settings["dataset"])
     recording, questions = module.recording(config), schemas.read(sample)
+    same_files(settings["files"], config.files())
     arms = [(generator, modifier) for generator, modifier in settings["arms"]]
     for arm, path in zip(arms, rewrites, strict=True):
         table = given(questions, recording.rewrites[arm], as_given=True)

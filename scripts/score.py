@@ -5,18 +5,20 @@ from pathlib import Path
 from flout import job, schemas
 from flout.config.schema import Scoring
 from flout.metrics import measure
+from flout.scoring.replies import with_readings
 
 
 def main(
     settings: job.Json,
     sample: Path,
     predictions: Path,
+    readings: list[Path],
     judgements: Path,
     pin: job.Json,
     metrics: Path,
 ) -> None:
     table = measure(
-        schemas.read(predictions),
+        with_readings(schemas.read(predictions), list(map(schemas.read, readings))),
         schemas.read(sample),
         schemas.read(judgements),
         Scoring(**settings["scoring"]),

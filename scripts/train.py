@@ -6,8 +6,8 @@ from pathlib import Path
 from flout import job, schemas
 from flout.config.training import Lora
 from flout.models.model import Model
+from flout.training.checkpoints import provide
 from flout.training.examples import batches
-from flout.training.trainer import train
 
 
 def main(
@@ -25,14 +25,7 @@ def main(
         settings["seed"],
     )
     arms = list(zip(map(schemas.read, rewrites), map(schemas.read, verdicts), strict=True))
-    train(
-        model,
-        batches(schemas.read(sample), arms, lora, seed),
-        lora,
-        seed,
-        settings["code"],
-        checkpoint,
-    )
+    provide(model, batches(schemas.read(sample), arms, lora, seed), lora, seed, checkpoint)
     trained = model.config.model_copy(update={"id": str(checkpoint), "revision": None})
     job.write_json(asdict(model.module.pin(trained)), pin)
 

@@ -135,7 +135,7 @@ def test_an_undefined_cell_is_empty_in_every_table(study, reason, tmp_path):
 def test_attrition_accounts_for_every_question():
     sample, rewrites, checked, metrics = artifacts()
     table = attrition(sample, {("g", "visual"): (rewrites, checked)}, {"m": metrics})
-    counts = table.set_index("answer_kind").loc[:, "sampled":].drop(columns="verified")
+    counts = table.set_index("answer_kind").loc[:, "sampled":"reasons"].drop(columns="verified")
     assert counts.loc["no"].tolist() == [
         4,
         3,
@@ -160,3 +160,25 @@ def test_artifacts_come_back_as_written_and_are_versioned(tmp_path, monkeypatch)
     monkeypatch.setattr("flout.schemas.files.FORMAT", 0)
     with pytest.raises(DataError, match="newer flout"):
         schemas.read(path)
+
+
+def test_an_unread_reply_is_wrong_counted_in_its_arm_and_left_out_of_the_read_subset():
+    tables = artifacts([("yes", "ok", "Yes.", "Yes.")] * 3 + [("yes", "ok", "Yes.", "A fine day.")])
+    rows = cell(*tables, group="closed", model="m", generator="g", modifier="visual", seed=0)
+    figures = rows.set_index("subset").loc[["cell", "read"], ["n", "drop_pct"]]
+    assert figures.to_numpy().tolist() == [[4, 25], [3, 0]]
+    counts = attrition(tables[0], {("g", "visual"): tables[1:3]}, {"m": tables[3]})
+    assert counts[["original_unread", "modified_unread"]].sum().tolist() == [0, 1]
+    printed = " ".join(
+        summary(
+            corrected(pd.concat(both_groups(tables), ignore_index=True)),
+            tables[0],
+            {"m": tables[3]},
+        ).split()
+    )
+    assert "Warning: some replies of m could not be read (g/visual 1 of 4)" in printed
+
+
+def both_groups(tables):
+    names = {"model": "m", "generator": "g", "modifier": "visual", "seed": 0}
+    return [cell(*tables, group=group, **names) for group in ("closed", "open")]

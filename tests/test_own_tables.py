@@ -167,14 +167,14 @@ def test_an_archive_or_an_image_over_its_limit_is_refused_unopened(tmp_path, mon
 
 def test_contradictions_in_recorded_pairs_are_named_in_one_message(tmp_path):
     rows = tables.recorded_rows(3, generators=("g", "h"))
-    rows[1][8], rows[2][7], rows[5][3] = "no", "", "no"
+    rows[1][8], rows[2][4], rows[5][3] = "no", "", "no"
     path = tables.write(tmp_path / "r.csv", tables.RECORDED, [*rows, rows[0]])
     with pytest.raises(DataError) as error:
         recorded.read(Recorded(kind="recorded", path=path))
     for fault in [
         "row 3: m has two different original answers to question q0: 'no' here and 'Yes.' in "
         "r.csv, row 2",
-        "row 4: `modified_question` is missing or empty",
+        "row 4: `model` is missing or empty",
         "row 7: question q2 is also in r.csv, row 6, with another `answers`",
         "row 8: duplicate of r.csv, row 2",
     ]:

@@ -23,13 +23,18 @@ _SPELLED = re.compile(
     rf"\b(?:{_BELOW_100}|a(?= hundred| thousand))"
     rf"(?: (?:hundred|thousand)\b(?:(?: and)? {_BELOW_100})?)*"
 )
-_TOKEN = re.compile(r"(?<!\S)-?\d+(?:[.:]\d+)+|(?<!\S)-\d+|[^\W_]+(?:[.:]\d+)*")
+# A hyphen is a minus where nothing that it could join stands before it.
+_MINUS = r"(?<![^\s*_`\"(\[{=:$~])"
+_TOKEN = re.compile(rf"{_MINUS}-\d+(?:[.:]\d+)*|[^\W_]+(?:[.:]\d+)*")
+_TRUTHS = dict.fromkeys(["true", "y", "1"], "yes") | dict.fromkeys(["false", "n", "0"], "no")
+_YES_NO_OPENINGS = frozenset("is are was were do does did has have".split())
 _NUMBER = re.compile(r"-?\d+(?:[.:]\d+)*")
 
 
 def tidy(text: str) -> str:
     """Lower case and plain characters, without the spaces that word-piece decoders leave."""
     text = unicodedata.normalize("NFKC", text).casefold().replace("\u2019", "'")
+    text = re.sub(rf"\u2212|{_MINUS}\u2013(?=\d)", "-", text)
     text = re.sub(r"(?<=\w) ' (?=\w)", "'", text)
     text = re.sub(r"(?<=\d) : (?=\d)", ":", text)
     return re.sub(r"^(\d+)\. (\d+)$", r"\1.\2", text.strip())
@@ -38,9 +43,10 @@ def tidy(text: str) -> str:
 def words(text: str) -> list[str]:
     """The text's words, with numbers as digits and no punctuation."""
     text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", tidy(text).replace("'", ""))
-    text = " ".join(_TOKEN.findall(text))
+    text = re.sub(r"(?<=-)[$\u20ac\u00a3](?=[\d.])", "", text)
+    text = " ".join(_TOKEN.findall(re.sub(r"(?<![\w.!?)])\.(?=\d)", "0.", text)))
     text = _SPELLED.sub(_in_digits, re.sub(r"\bno one\b", "nobody", text))
-    return [re.sub(r"^(-?\d+)\.0+$", r"\1", word) for word in text.split()]
+    return [_without_trailing_zeros(word) for word in text.split()]
 
 
 @lru_cache(maxsize=2**16)
@@ -72,8 +78,26 @@ def answer_type_of(question: str, majority_answers: Sequence[str]) -> str:
     return "number" if all(map(is_number, counted)) else "other"
 
 
+def as_yes_or_no(question: str, answers: Sequence[str]) -> list[str]:
+    """With TRUE and FALSE as yes and no; also Y, N, 1 and 0 where nothing else fits."""
+    given = [answer.lower() for answer in answers]
+    if not _TRUTHS.keys() & set(given) or not set(given) <= {*_TRUTHS, "yes", "no"}:
+        return list(answers)
+    asked = set(opening := question.lower().split())
+    if set(given) <= {"true", "false", "yes", "no"}:
+        fits = not {"what", "which"} & set(opening[:1])
+    else:
+        is_open = asked & {"or", "how", "what", "which", "count"}
+        fits = bool(_YES_NO_OPENINGS & set(opening[:1])) and not is_open
+    return [_TRUTHS.get(one, one) for one in given] if fits else list(answers)
+
+
 def group_of(answer_type: str) -> str:
     return "open" if answer_type == "other" else "closed"
+
+
+def _without_trailing_zeros(word: str) -> str:
+    return word.rstrip("0").rstrip(".") if re.fullmatch(r"-?\d+\.\d+", word) else word
 
 
 def _in_digits(spelled: re.Match[str]) -> str:

@@ -26,6 +26,7 @@ def attrition(
             for kind in pairs.TRUE_ANSWERS:
                 part = fates[fates["kind"] == kind]
                 unanswered = not_ok.loc[not_ok["question_id"].isin(part["question_id"]), "arm"]
+                counted = part.loc[part["fate"] == pairs.COUNTED, "question_id"]
                 rows.append(
                     {
                         "model": model,
@@ -36,10 +37,12 @@ def attrition(
                         "rewritten": part["rewritten"].sum(),
                         "well_formed": part["well_formed"].sum(),
                         "verified": (part["verdict"] == "accepted").sum() if is_checked else None,
-                        "scored": (part["fate"] == pairs.COUNTED).sum(),
+                        "scored": len(counted),
                         "original_unanswered": (unanswered == ORIGINAL).sum(),
                         "modified_unanswered": (unanswered == arm).sum(),
                         "reasons": pairs.tally(part["fate"]),
+                        "original_unread": counted.isin(pairs.unread(scored, ORIGINAL)).sum(),
+                        "modified_unread": counted.isin(pairs.unread(scored, arm)).sum(),
                     }
                 )
     return pd.DataFrame(rows).astype({"verified": "Int64"})

@@ -7,6 +7,10 @@ import pandas as pd
 from flout import pairs, schemas
 from flout.study import arm_name
 
+ERROR_MESSAGE = r"(?i)\b(?:error|exception|failed|traceback|timed out|timeout|rate limit)\b"
+MANY_UNREAD = 0.05
+"""Of one arm's replies. From here on, misreading could pass for an effect."""
+
 
 def verification_notes(cells: pd.DataFrame, verifiers: pd.DataFrame | None) -> Iterator[str]:
     sources = list(dict.fromkeys(one for one in cells["verified_by"] if one != "none"))
@@ -59,9 +63,38 @@ def model_notes(
         answered = table["status"] == "ok"
         if not answered.all():
             yield f"Replies of {model} with no answer: {pairs.tally(table['status'][~answered])}."
+        if cut := (answered & table["cut_off"] & (table.get("read") == "unread")).sum():
+            yield f"The token limit cut off {cut} replies of {model} before they gave an answer."
+        yield from _error_messages(model, table)
+        yield from _unread(model, table)
         is_open = table["question_id"].isin(open_ids)
         if unjudged := (answered & is_open & table["judge_score"].isna()).sum():
             yield f"The judge gave no score to {unjudged} answers of {model}; they are left out."
         if model in judges[:1]:
             hint = "" if len(judges) > 1 else " Name another under `judge.second` to check it."
             yield f"{model} judged its own answers.{hint}"
+
+
+def _unread(model: str, metrics: pd.DataFrame) -> Iterator[str]:
+    totals = metrics["arm"].value_counts()
+    counts = {arm: n for arm in metrics["arm"].unique() if (n := len(pairs.unread(metrics, arm)))}
+    if counts:
+        is_many = any(count >= MANY_UNREAD * totals[arm] for arm, count in counts.items())
+        by_arm = ", ".join(f"{arm} {count} of {totals[arm]}" for arm, count in counts.items())
+        yield (
+            f"{'Warning: some' if is_many else 'Some'} replies of {model} could not be read "
+            f"({by_arm}). They count as wrong, and the `read` rows of subsets.csv leave them out. "
+            "`scoring.reader` names a model to read them."
+        )
+
+
+def _error_messages(model: str, metrics: pd.DataFrame) -> Iterator[str]:
+    """A harness may have recorded its own failure in place of a reply."""
+    wrong = metrics.loc[(metrics["status"] == "ok") & ~metrics["correct"].fillna(False), "reply"]
+    counts = wrong[wrong.str[:100].str.contains(ERROR_MESSAGE)].str[:40].value_counts()
+    if len(counts := counts[counts > 1]):
+        yield (
+            f"Warning: {counts.sum()} replies of {model} look like an error message "
+            f'("{counts.index[0]}"), and count as wrong. For recorded data, list how it starts '
+            "under `dataset.missing` to leave them out."
+        )

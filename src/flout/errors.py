@@ -1,9 +1,15 @@
 """Errors that a user can act on. They are shown as a message, without a traceback."""
 
-from collections.abc import Iterable, Sequence
+import errno
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from difflib import get_close_matches
+from pathlib import Path
 
 SHOWN = 200
+LONGEST_LINE = 600
+"""A problem may quote a cell, which can be of any length."""
 
 
 class FloutError(Exception):
@@ -26,9 +32,37 @@ class BudgetError(FloutError):
     """The next call could take the study past its cap."""
 
 
+class StorageError(FloutError):
+    """A file cannot be written."""
+
+
+@contextmanager
+def writing_to(path: Path | str) -> Iterator[None]:
+    """Turn a full disk into a message. `path` is named unless the error has a file of its own."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS):
+            raise
+        raise StorageError(
+            f"Cannot write {error.filename or path}: {os.strerror(error.errno)}. Make room on its "
+            "disk, and run again: all that was stored is kept. cache/features/ can be deleted."
+        ) from None
+
+
+def damaged(path: Path | str) -> DataError:
+    """For a file that the workflow can make again."""
+    return DataError(f"{path} is damaged. Delete it and run again.")
+
+
 def listing(headline: str, problems: Iterable[str]) -> str:
     """One message that names every problem."""
-    return "\n".join([f"{headline}:", *(f"  - {problem}" for problem in problems)])
+    return "\n".join([f"{headline}:", *(f"  - {_shortened(problem)}" for problem in problems)])
+
+
+def _shortened(problem: str) -> str:
+    half = LONGEST_LINE // 2
+    return problem if len(problem) <= LONGEST_LINE else f"{problem[:half]} ... {problem[-half:]}"
 
 
 def refuse(headline: str, problems: Sequence[str]) -> None:
@@ -36,6 +70,12 @@ def refuse(headline: str, problems: Sequence[str]) -> None:
     if problems:
         more = [f"and {len(problems) - SHOWN} more"] if len(problems) > SHOWN else []
         raise DataError(listing(headline, [*problems[:SHOWN], *more]))
+
+
+def passed_over(what: str, places: Sequence[str]) -> list[str]:
+    """A warning with a count and the first few places, if there are any."""
+    shown = "; ".join(places[:3]) + ("; ..." if places[3:] else "")
+    return [f"Warning: {what[0].lower()}{what[1:]}: {len(places)} ({shown})."] if places else []
 
 
 def suggest(wrong: object, valid: Iterable[str]) -> str:

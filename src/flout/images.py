@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import logging
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -11,10 +12,16 @@ import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from flout import limits
-from flout.errors import DataError, listing
+from flout.errors import DataError, listing, passed_over
 from flout.progress import Progress
 
+log = logging.getLogger(__name__)
+
 THREADS = 3
+_TOO_DARK = (
+    "16-bit images that a model would see as nearly black, as with 12-bit values (stretch them to "
+    "the full range, or save them with 8 bits)"
+)
 Image.MAX_IMAGE_PIXELS = None  # `decode` applies a lower limit, with a plainer message.
 
 
@@ -66,27 +73,41 @@ def check(paths: Iterable[str]) -> dict[str, str]:
     """Decode every image and return its hash. One error names all that cannot be used."""
     distinct = sorted(set(paths))
     progress = Progress("checking images", len(distinct))
-    hashes, problems = {}, []
+    hashes, problems, dark = {}, [], []
     with ThreadPoolExecutor(THREADS) as pool:
         for path, found in zip(distinct, pool.map(_hash_or_fault, distinct), strict=True):
-            if isinstance(found, str):
-                hashes[path] = found
+            if isinstance(found, tuple):
+                hashes[path], is_dark = found
+                dark += [path] if is_dark else []
             else:
                 problems.append(f"{path}: {found}")
             progress.advance()
+    for note in passed_over(_TOO_DARK, dark):
+        log.warning("%s", note)
     if problems:
         raise DataError(listing(f"{len(problems)} sampled image(s) cannot be used", problems))
     return hashes
 
 
-def _hash_or_fault(path: str) -> str | DataError:
+def _hash_or_fault(path: str) -> tuple[str, bool] | DataError:
+    """The hash, and whether the image is too dark for its depth."""
     try:
         content = Path(path).read_bytes()
-        decode(content)
+        image = decode(content)
     except FileNotFoundError:
         return DataError("missing")
     except UnidentifiedImageError:
+        if content[4:8] == b"ftyp" and content[8:11] in (b"hei", b"hev", b"mif", b"msf"):
+            return DataError("a HEIC image, which flout does not read; convert it to JPEG or PNG")
         return DataError("not an image")
     except (OSError, ValueError, SyntaxError) as error:
         return DataError(f"unreadable ({error})")
-    return hashlib.sha256(content).hexdigest()
+    return hashlib.sha256(content).hexdigest(), _has_16_bits(content) and np.asarray(
+        image
+    ).max() <= 64
+
+
+def _has_16_bits(content: bytes) -> bool:
+    with Image.open(io.BytesIO(content)) as stored:
+        # Pillow has no mode for 16-bit colour, so only the layout on disk tells.
+        return ";16" in f"{stored.mode}{[tile.args for tile in stored.tile[:1]]}"

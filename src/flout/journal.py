@@ -10,11 +10,12 @@ import uuid
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from flout.errors import DataError
+from flout.errors import DataError, writing_to
 
 Record = dict[str, Any]
+T = TypeVar("T")
 
 
 class Journal:
@@ -39,11 +40,11 @@ class Journal:
                     try:
                         if line.strip():
                             take(self._record(line, path), path)
-                    except (ValueError, KeyError, TypeError):
+                    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
                         if damaged is None:
                             raise DataError(
                                 f"{path} has a damaged line, which starts {line[:60]!r}. Restore "
-                                "the file from a backup, or remove that line."
+                                "the file from a backup, or remove that line, and run again."
                             ) from None
                         damaged(path)
                     self._bytes_read[path] = self._bytes_read.get(path, 0) + len(line)
@@ -69,11 +70,12 @@ class Journal:
         self, seconds_between_syncs: float, *, sync: bool = True
     ) -> Iterator[Callable[[Mapping[str, Any]], None]]:
         """Give a function that adds a record. Once it returns, a kill cannot lose that record."""
-        self.folder.mkdir(parents=True, exist_ok=True)
         is_new = self._own_file is None
         path = self._own_file or self.folder / f"{time.time_ns()}-{uuid.uuid4().hex}.jsonl"
         self._own_file = None  # After a failure the file may end in half a record: leave it.
-        with path.open("ab") as file:
+        with writing_to(path):
+            self.folder.mkdir(parents=True, exist_ok=True)
+        with writing_to(path), path.open("ab") as file:
             if is_new:
                 _sync_names(self.folder)
             synced = time.monotonic()
@@ -102,3 +104,10 @@ def _sync_names(folder: Path) -> None:
         os.fsync(descriptor)
     finally:
         os.close(descriptor)
+
+
+def checked(value: T, kind: Any) -> T:
+    """For reading a record: a value of another type is damage, which must not surface later."""
+    if not isinstance(value, kind):
+        raise TypeError(value)
+    return value

@@ -1,21 +1,26 @@
 """What the Snakefile does besides wiring rules: find the config, start jobs, report the end."""
 
 import os
+import re
 import shlex
 import sys
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from flout import warm
+from flout.config import yaml_checks
 from flout.config.loading import load_in
 from flout.config.schema import Config
-from flout.errors import FloutError
+from flout.errors import FloutError, writing_to
+from flout.freshness import pins
 from flout.freshness.code import SOURCE_ROOT
-from flout.freshness.fingerprints import read_json, write_json
-from flout.freshness.settings import SCRATCH, Settings
+from flout.freshness.fingerprints import SCRATCH, read_json, write_json
+from flout.freshness.first_release import set_aside_checkpoints
+from flout.freshness.settings import Settings
 from flout.hashing import digest
 from flout.locations import BUDGET_VARIABLE
 from flout.scheduling import Scheduling
@@ -33,13 +38,46 @@ def resolve(workflow: Any, overrides: Mapping[str, Any]) -> tuple[Study, Setting
         if not workflow.is_main_process and FROZEN in os.environ:
             study = Study.of(Config.model_validate(read_json(Path(os.environ[FROZEN]))))
             return study, Settings(study, directory)
+        for file in workflow.config_settings.configfiles:
+            yaml_checks.check(Path(file))
         has_file = bool(workflow.config_settings.configfiles)
         study = Study.of(load_in(directory, root / "config.yaml", [overrides], has_file=has_file))
         settings = Settings(study, directory)
-        # Snakemake reads the Snakefile before it knows of any target.
-        settings.plan(root / "scripts", targets=sys.argv[1:])
-    _freeze(study.config)
+        settings.plan(root / "scripts", targets=list(targets().values()))
+        _freeze(study.config)
     return study, settings
+
+
+@cache
+def targets() -> dict[str, str]:
+    """Each target as it was typed, and its plain spelling.
+
+    Snakemake reads the Snakefile before it knows of any target, so they come from the command line.
+    """
+    if "snakemake" not in sys.argv[0] or not any(
+        re.search("table5|^/", one) for one in sys.argv[1:]
+    ):
+        return {}
+    from snakemake.cli import get_argument_parser
+
+    typed = get_argument_parser().parse_known_args(sys.argv[1:])[0].targets or ()
+    return {one: _plain_spelling(one) for one in typed}
+
+
+def _plain_spelling(target: str) -> str:
+    if not Path(target).is_absolute():
+        return os.path.normpath(os.path.relpath(target))
+    inside = (one for one in Path(target).parents if one.exists() and one.samefile(Path.cwd()))
+    return next((os.path.relpath(target, one) for one in inside), target)
+
+
+def absolute_targets() -> dict[str, str]:
+    """Snakemake finds no rule for these, and would take a stale file at such a path for current."""
+    return {
+        typed: plain
+        for typed, plain in targets().items()
+        if Path(typed).is_absolute() and typed != plain
+    }
 
 
 def _freeze(config: Config) -> None:
@@ -53,15 +91,23 @@ def _freeze(config: Config) -> None:
 def start(scheduling: Scheduling, workflow: Any) -> None:
     with _plain_errors():
         scheduling.check_keys(workflow.dag.needrun_jobs())
+        set_aside_checkpoints()
+        pins.hand_over(_pinning(workflow.dag.needrun_jobs()))
     if _starts_warm(workflow):
         warm.start()
+
+
+def _pinning(jobs: Iterable[Any]) -> list[tuple[Path, Path]]:
+    chosen = (job for job in jobs if job.rule.name.startswith("pin_"))
+    return [(Path(job.input.settings), Path(job.output.pin)) for job in chosen]
 
 
 @contextmanager
 def _plain_errors() -> Iterator[None]:
     """Snakemake would print an exception as a traceback into the Snakefile."""
     try:
-        yield
+        with writing_to(Path.cwd()):
+            yield
     except FloutError as error:
         sys.exit(f"Error: {error}")
 
@@ -109,6 +155,7 @@ def announce(jobs: Iterable[Any]) -> None:
 
 
 def warn_unfinished(waiting_log: str) -> None:
+    pins.take_back(Path("results/pins").rglob("*.json"))
     print(
         "The run did not finish, so tables in results/ may be from earlier settings. The error "
         "is above, and in logs/. Replies so far are kept in cache/; run again to go on.",

@@ -7,6 +7,14 @@ from flout.errors import DataError
 
 PIXELS = 80_000_000
 QUESTION_LENGTH = 2_000
+COLUMNS = 2_000
+SHEET_CELLS = 20_000_000
+CONFIG_VALUES = 100_000
+"""Once YAML's aliases are written out."""
+SHARDS = CONCURRENCY = 10_000
+ATTEMPTS = VOTES = 1_000
+TRAINING_EXAMPLES = 10_000_000
+"""Steps times the batch size."""
 ARCHIVE_BYTES = 500_000_000
 """For a download, and for the unpacked content of a zip or xlsx file."""
 
@@ -19,3 +27,8 @@ def check_archive(archive: ZipFile, path: Path) -> None:
             f"{path} would unpack to {size / 1e6:,.0f} MB; "
             f"the limit is {ARCHIVE_BYTES / 1e6:,.0f} MB."
         )
+
+
+def check_columns(count: int, path: Path) -> None:
+    if count > COLUMNS:
+        raise DataError(f"{path} has {count:,} columns; the limit is {COLUMNS:,}.")

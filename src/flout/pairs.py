@@ -41,7 +41,15 @@ def fates(
     table["fate"] = (
         pd.concat(reasons, axis=1).astype("str").bfill(axis=1).iloc[:, 0].fillna(COUNTED)
     )
+    table["read"] = ~table["question_id"].isin(unread(metrics, ORIGINAL) | unread(metrics, arm))
     return table
+
+
+def unread(metrics: pd.DataFrame, arm: str) -> set[str]:
+    """The questions whose reply in this arm could not be read."""
+    if "read" not in metrics:  # As the first release wrote them.
+        return set()
+    return set(metrics.loc[(metrics["arm"] == arm) & (metrics["read"] == "unread"), "question_id"])
 
 
 def subsets(fates: pd.DataFrame) -> dict[str, pd.Series]:
@@ -52,6 +60,7 @@ def subsets(fates: pd.DataFrame) -> dict[str, pd.Series]:
         "well_formed": fates["well_formed"],
         "verified": fates["verdict"] == "accepted",
         "common": fates["common"] & fates["well_formed"],
+        "read": (fates["fate"] == COUNTED) & fates["read"],
     }
 
 

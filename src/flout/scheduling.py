@@ -90,6 +90,7 @@ class Scheduling:
         )
         self.judge_votes = self.judge if config.verification.task == "answer" else always()
         self.paraphrase = always(config.paraphraser)
+        self.read_replies = always(config.scoring.reader)
         self.maxims = always(config.analysis.maxims_by, env="analysis")
         self.text_env = f"../envs/{'text' if config.text_model else 'analysis'}.yaml"
 

@@ -6,6 +6,7 @@ from typing import TextIO
 
 import pandas as pd
 
+from flout.errors import writing_to
 from flout.study import AGAINST_FILLER, CELL_SUBSET, CONTROL, FILLER, ORIGINAL, arm_name
 
 DECIMALS = 4
@@ -49,9 +50,10 @@ def write_csv(table: pd.DataFrame, path: Path | TextIO) -> None:
     rounded = table.assign(**{column: table[column].round(DECIMALS) + 0.0 for column in figures})
     texts = table.select_dtypes(["object", "str"]).columns
     safe = rounded.assign(**{column: table[column].map(_as_text) for column in texts})
-    safe.rename(columns=_as_text).to_csv(
-        path, index=False, float_format="%.10g", lineterminator="\n"
-    )
+    with writing_to(str(path)):
+        safe.rename(columns=_as_text).to_csv(
+            path, index=False, float_format="%.10g", lineterminator="\n"
+        )
 
 
 def _as_text(cell: object) -> object:

@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from flout.errors import damaged, writing_to
+
 FORMAT = 1
 FIELDS = ("input_tokens", "output_tokens", "cost_usd")
 
@@ -16,9 +18,13 @@ def note(model: str, key: str, usage: Mapping[str, Any]) -> None:
 
 
 def write(path: Path) -> None:
-    path.write_text(json.dumps({"format": FORMAT, "replies": _used}))
+    with writing_to(path):
+        path.write_text(json.dumps({"format": FORMAT, "replies": _used}))
 
 
 def read(path: Path) -> dict[str, dict[str, list[Any]]]:
     """By model and reply key, the values of `FIELDS`."""
-    return dict(json.loads(path.read_bytes())["replies"])
+    try:
+        return dict(json.loads(path.read_bytes())["replies"])
+    except (ValueError, KeyError, TypeError):
+        raise damaged(path) from None

@@ -1,7 +1,7 @@
 import pytest
 
 from flout.config.models import model_config
-from flout.models.backends.hosted import batches, dispatch
+from flout.models.backends.hosted import batch_queue, batches, dispatch
 from flout.models.model import Model
 from flout.models.types import Pin
 from support.wire_formats import FORMATS
@@ -11,6 +11,7 @@ from support.wire_formats import FORMATS
 def _short_backoff(monkeypatch):
     monkeypatch.setattr(dispatch, "FIRST_BACKOFF", 0.01)
     monkeypatch.setattr(batches, "FIRST_PAUSE", 0.01)
+    monkeypatch.setattr(batch_queue, "FIRST_PAUSE", 0.01)
     monkeypatch.setattr(batches, "GRACE", 0.3)
 
 

@@ -143,3 +143,18 @@ def test_under_a_cap_batches_are_as_large_as_their_worst_case_allows(model, serv
     assert cap * 0.75 < server.bill <= cap
     monkeypatch.setenv(BUDGET_VARIABLE, "1")
     assert_bought_once(model(budget_tokens=200), server, 30)
+
+
+def test_a_full_queue_is_waited_for_and_a_batch_larger_than_it_is_split(model, server):
+    server.batches.queue_size = 3
+    assert_bought_once(model(), server, 20)
+
+
+def test_an_item_that_the_budget_cut_off_is_ordered_again_once_that_is_raised(
+    model, server, monkeypatch
+):
+    monkeypatch.setenv(BUDGET_VARIABLE, "1")
+    server.behave = lambda call, times: "Yes." if times else Say("", "length")
+    statuses = [ask(model(budget_tokens=n), requests(1))[0].status for n in (50, 50, 99, 200)]
+    assert statuses == ["truncated", "truncated", "ok", "ok"]
+    assert server.calls.total() == 2

@@ -30,6 +30,7 @@ def test_tables_hold_what_the_predictions_imply(finished):
         "well_formed",
         "verified",
         "common",
+        "read",
     }
 
 

@@ -78,3 +78,30 @@ def test_new_weights_in_a_model_folder_are_noticed(finished):
     weights.write_bytes(b"other")
     os.utime(weights, LONG_AGO)
     assert finished.planned(pin) == {"pin_model": 1}
+
+
+def test_data_that_is_overwritten_in_mid_run_and_put_back_leaves_no_stale_table(finished):
+    tables, annotations = finished.tables(), data.vqa_files(finished.directory / "my data")[1]
+    content, script = annotations.read_text(), finished.checkout / "scripts/dataset.py"
+    overwrite = f"""
+if Path("overwrite").exists():
+    Path({str(annotations)!r}).write_text({content.replace('"yes"', '"no"')!r})
+"""
+    script.write_text(script.read_text().replace("\nif __name__", f"{overwrite}\nif __name__"))
+    (finished.directory / "overwrite").touch()
+    assert "annotations.json changed during the run" in finished.run(fails=True)
+    (finished.directory / "overwrite").unlink()
+    annotations.write_text(content)
+    finished.run()
+    assert finished.tables() == tables
+
+
+def test_how_a_target_is_spelled_changes_nothing(finished):
+    supply = {"kind": "vqav2", "path": "my data"}
+    finished.configure(seed=1, train={"model": "one", "dataset": supply})
+    for target in ("./results//table5.csv", "table5", finished.results / "table5.csv"):
+        assert "table5.tex" in finished.run("all", target, "-n")
+    assert "table5.tex" not in finished.run("all", "-n")
+    assert "rule tables" in finished.run(
+        finished.results / "table3.csv", "results/summary.txt", "-n"
+    )

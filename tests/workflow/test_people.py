@@ -173,7 +173,13 @@ def test_a_model_other_than_the_generator_verifies_and_is_compared_with_people(f
     assert table3.groupby("model")["n"].sum().tolist() == [kept, kept]
     assert table3.groupby("model")["self_verified"].all().tolist() == [False, True]
     subsets = finished.read("subsets.csv").query("model == 'one'").groupby("subset")["n"].sum()
-    assert subsets.to_dict() == {"all": 16, "well_formed": 16, "verified": kept, "common": kept}
+    assert subsets.to_dict() == {
+        "all": 16,
+        "well_formed": 16,
+        "verified": kept,
+        "common": kept,
+        "read": kept,
+    }
 
     finished.run(TASKS)
     tasks = pd.read_parquet(finished.directory / TASKS).query("expected == ''")

@@ -41,5 +41,5 @@ def _splits(pairs: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame, list[str]]
     pairs = pairs[pairs["generator"] != CONTROL]
     yield "subset", cells.assign(value=CELL_SUBSET), ARM
     yield "subset", pairs.assign(value="all"), ARM
-    for subset in ("well_formed", "verified", "common"):
+    for subset in ("well_formed", "verified", "common", "read"):
         yield "subset", pairs[pairs[subset]].assign(value=subset), ARM

@@ -13,7 +13,11 @@ from flout.stats import detectable
 from flout.study import ALPHA, CONTROL
 
 CELL = ["group", "model", "generator", "modifier"]
-MANNERS = [f"{side}_{what}" for what in ("abstained", "wordy") for side in ("original", "modified")]
+MANNERS = [
+    f"{side}_{what}"
+    for what in ("abstained", "wordy", "unread")
+    for side in ("original", "modified")
+]
 
 
 def diagnostics(pairs: pd.DataFrame, sampled: int, effect_pct: float) -> pd.DataFrame:

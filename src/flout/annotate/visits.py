@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from flout.journal import Journal, Record
+from flout.journal import Journal, Record, checked
 from flout.votes.quality import Tally
 from flout.votes.task import Task
 
@@ -43,12 +43,12 @@ class Visits:
         self._take(record, self._journal.folder)
 
     def _take(self, record: Record, _: Path) -> None:
-        rater = record["rater"]
+        rater = checked(record["rater"], str)
         if record["event"] == "joined":
             self.joined[rater] = self.joined.get(rater, {}) | record
         elif record["event"] == "shown":
             self.shown[rater][record["topic"]] = record["task_id"]
-            self.latest[rater] = record["task_id"], record["at"]
+            self.latest[rater] = record["task_id"], float(record["at"])
         else:
             self.finished.add(rater)
 

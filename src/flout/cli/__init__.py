@@ -5,13 +5,14 @@ from typing import Any
 import click
 
 from flout.cli import money, raters, workflow
-from flout.errors import FloutError
+from flout.errors import FloutError, writing_to
 
 
 class _PlainErrors(click.Group):
     def invoke(self, context: click.Context) -> Any:
         try:
-            return super().invoke(context)
+            with writing_to("the study's files"):
+                return super().invoke(context)
         except FloutError as error:
             raise click.ClickException(str(error)) from None
 

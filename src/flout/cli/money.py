@@ -1,6 +1,7 @@
 """Knowing the price, and settling batches."""
 
 import logging
+import os
 import sys
 from typing import TYPE_CHECKING
 
@@ -8,6 +9,7 @@ import click
 
 from flout.cli.options import in_study
 from flout.config.schema import Config
+from flout.locations import BUDGET_VARIABLE
 
 if TYPE_CHECKING:
     from flout.estimate.outlook import Outlook
@@ -32,6 +34,7 @@ def estimate(config: Config, vote_usd: float, table5: bool, as_csv: bool) -> Non
     from flout.tables import write_csv
 
     logging.getLogger("flout").setLevel(logging.ERROR)  # The stages would report on placeholders.
+    os.environ[BUDGET_VARIABLE] = "" if config.budget_usd is None else str(config.budget_usd)
     found = outlook(planned_here(config), table5=table5)
     if as_csv:
         write_csv(found.calls, sys.stdout)

@@ -99,6 +99,8 @@ class OwnTable(TableFile):
 
 class Recorded(TableFile):
     kind: Literal["recorded"]
+    missing: tuple[Text, ...] = ()
+    """A reply that starts with one of these texts is a harness's error message, not the model's."""
 
 
 class Authors(Section):

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Mapping
+from datetime import date
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -46,6 +47,19 @@ def one_of(names: Collection[str]) -> AfterValidator:
     return AfterValidator(check)
 
 
+def at_most(limit: int) -> AfterValidator:
+    def check(value: int) -> int:
+        if value > limit:
+            raise ValueError(f"{value:,} is over the limit of {limit:,}")
+        return value
+
+    return AfterValidator(check)
+
+
+def _date_as_text(value: object) -> object:
+    return value.isoformat() if isinstance(value, date) else value
+
+
 def _not_boolean(value: object) -> object:
     if isinstance(value, bool):
         raise ValueError(f"expected a number, not {str(value).lower()}")
@@ -70,6 +84,8 @@ def _text_or_file(template: str, info: ValidationInfo) -> str | Path:
 Whole = Annotated[int, BeforeValidator(_not_boolean), Field(ge=0)]
 Positive = Annotated[int, BeforeValidator(_not_boolean), Field(ge=1)]
 Text = Annotated[str, Field(min_length=1)]
+Revision = Annotated[Text, BeforeValidator(_date_as_text)]
+"""YAML reads `2026-12-01` as a date."""
 Weights = Annotated[Text, AfterValidator(os.path.expanduser)]
 Location = Annotated[Path, AfterValidator(_absolute)]
 Template = Annotated[Text, AfterValidator(_text_or_file)]

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from flout.config.fields import Location, Section, Text
 
@@ -13,6 +13,17 @@ class TableFile(Section):
     columns: dict[Text, Text | None] = Field(default_factory=dict)
     """flout's name for a column, and the file's. None passes over a column of flout's name."""
     sheet: Text | None = None
+    encoding: Text | None = None
+    """For text that is not in UTF-8, UTF-16 or Windows-1252."""
+
+    @field_validator("encoding")
+    @classmethod
+    def _known_encoding(cls, name: str | None) -> str | None:
+        try:
+            "".encode(name or "utf-8")
+        except LookupError:
+            raise ValueError(f"'{name}' is not known; expected a name such as cp1251") from None
+        return name
 
     @model_validator(mode="before")
     @classmethod

@@ -8,6 +8,7 @@ import yaml
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
+from flout.config import yaml_checks
 from flout.config.datasets import RECORDED_KINDS
 from flout.config.schema import Config
 from flout.errors import ConfigError, listing, suggest
@@ -28,6 +29,7 @@ DEMO_TRAINING_SIZE = 16
 
 
 def read_yaml(path: Path) -> dict[str, Any]:
+    yaml_checks.check(path)
     try:
         content = yaml.safe_load(path.read_bytes())
     except yaml.YAMLError as error:

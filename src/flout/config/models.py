@@ -8,8 +8,8 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, Field, JsonValue, TypeAdapter, field_validator, model_validator
 
-from flout import registry
-from flout.config.fields import Positive, Section, Text, Weights, Whole, one_of
+from flout import limits, registry
+from flout.config.fields import Positive, Revision, Section, Text, Weights, Whole, at_most, one_of
 from flout.errors import ModelError
 from flout.hashing import digest
 
@@ -82,6 +82,7 @@ PROVIDERS = {
         ("GOOGLE_API_KEY", "GEMINI_API_KEY"),
     ),
 }
+BUDGET_TOKENS = 8192
 _SET_BY_FLOUT = ("model", "input", "messages", "contents", "stream", "background", "timeout")
 _MAY_HOLD_KEYS = ("api_key", "extra_headers", "extra_query", "http_options")
 
@@ -96,14 +97,16 @@ class Price(Section):
 class HostedModel(Section):
     backend: Literal["openai", "anthropic", "gemini", "openai-compatible"]
     id: Text
+    revision: Revision | None = None
+    """Any label for the weights behind `id`. Replies under another one are not used."""
     base_url: str
     api_key_env: VariableName | None = None
-    concurrency: Positive = 8
+    concurrency: Annotated[Positive, at_most(limits.CONCURRENCY)] = 8
     timeout: Annotated[float, Field(gt=0)] = 300
     retries: Whole = 8
     options: dict[str, JsonValue] = Field(default_factory=dict)
     price: Price | None = None
-    budget_tokens: Annotated[Positive, Field(ge=16)] = 8192
+    budget_tokens: Annotated[Positive, Field(ge=16)] = BUDGET_TOKENS
     batch: bool = False
     rewrite: Rewrite = "prompt"
     answer: Answering = Answering()

@@ -5,9 +5,19 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from flout import registry
+from flout import limits, registry
 from flout.config.datasets import RECORDED_KINDS, DatasetConfig
-from flout.config.fields import Distinct, Positive, Section, Template, Text, Weights, Whole, one_of
+from flout.config.fields import (
+    Distinct,
+    Positive,
+    Section,
+    Template,
+    Text,
+    Weights,
+    Whole,
+    at_most,
+    one_of,
+)
 from flout.config.files import TableFile
 from flout.config.models import ModelConfig
 from flout.config.training import Cluster, Train
@@ -21,7 +31,7 @@ class Sample(Section):
 
 
 class Rewriting(Section):
-    attempts: Positive
+    attempts: Annotated[Positive, at_most(limits.ATTEMPTS)]
     max_tokens: Positive | None
     templates: dict[Text, Template]
     files: dict[Text, TableFile]
@@ -44,7 +54,7 @@ class LlmJudge(Section):
     kind: Literal["llm"]
     model: Text
     second: Text | None = None
-    attempts: Positive = 3
+    attempts: Annotated[Positive, at_most(limits.ATTEMPTS)] = 3
     template: Template | None = None
 
 
@@ -54,6 +64,7 @@ JudgeConfig = Annotated[EmbeddingJudge | VqaJudge | LlmJudge, Field(discriminato
 class Scoring(Section):
     mode: Annotated[str, one_of(["standard", "official"])]
     unanswered: Annotated[str, one_of(["exclude", "wrong"])]
+    reader: Text | None = None
 
 
 class Analysis(Section):
@@ -76,7 +87,7 @@ class Config(Section):
     judge: JudgeConfig
     scoring: Scoring
     analysis: Analysis
-    shards: Positive
+    shards: Annotated[Positive, at_most(limits.SHARDS)]
     budget_usd: Annotated[float, Field(ge=0, allow_inf_nan=False, strict=True)] | None
     train: Train
     cluster: Cluster
@@ -122,6 +133,7 @@ class Config(Section):
         single = {
             "verification.model": self.verification.model,
             "analysis.maxims_by": self.analysis.maxims_by,
+            "scoring.reader": self.scoring.reader,
             "train.model": self.train.model,
         }
         named = {"judge": self.judge_models} | {key: (one,) for key, one in single.items() if one}
@@ -146,6 +158,8 @@ class Config(Section):
             yield "controls: `paraphrase` needs a generator with `rewrite: prompt`."
         if self.verification.has_people_row and "people" in self.evaluate:
             yield "evaluate: the name 'people' is reserved for the raters' row."
+        if self.scoring.reader and self.scoring.mode == "official":
+            yield "scoring.reader: `official` scoring takes a reply as it stands. Remove the key."
         if len(set(self.judge_models)) < len(self.judge_models):
             yield "judge.second: name a model other than the first judge."
 

@@ -14,7 +14,7 @@ RECIPES = ("original", "augmented")
 class Lora(Section):
     """How every checkpoint is trained."""
 
-    epochs: Annotated[float, Field(gt=0)] = 3
+    epochs: Annotated[float, Field(gt=0, allow_inf_nan=False)] = 3
     steps: Positive | None = None
     batch_size: Positive = 4
     learning_rate: Annotated[float, Field(gt=0)] = 2e-4

@@ -6,7 +6,18 @@ from typing import Annotated
 
 from pydantic import Field, ValidationInfo, field_validator
 
-from flout.config.fields import Distinct, Location, Positive, Section, Template, Text, Whole, one_of
+from flout import limits
+from flout.config.fields import (
+    Distinct,
+    Location,
+    Positive,
+    Section,
+    Template,
+    Text,
+    Whole,
+    at_most,
+    one_of,
+)
 
 
 class Checks(Section):
@@ -29,7 +40,7 @@ class Verification(Section):
     model: Text | None = None
     template: Template | None = None
     task: Annotated[str, one_of(["confirm", "answer"])] = "confirm"
-    votes: Positive = 3
+    votes: Annotated[Positive, at_most(limits.VOTES)] = 3
     rule: Annotated[str, one_of(["majority", "unanimous"])] = "majority"
     threshold: Annotated[float, Field(ge=1, le=10)] = 6
     originals: bool = False

@@ -1,5 +1,6 @@
 """VQA v2, from a folder or its publishers, and other data sets in its file format."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Collection
 from functools import cache
@@ -11,6 +12,7 @@ import pandas as pd
 from flout.config.datasets import IMAGE_ID, VqaV2
 from flout.datasets import question_table, vqav2_download
 from flout.errors import DataError, refuse
+from flout.hashing import digest
 from flout.readers.row import as_question, as_text
 from flout.readers.text import parse_json, read_bytes
 from flout.supplied.questions import NO_ANSWERS, Question, answer_type
@@ -31,10 +33,10 @@ def fetch_images(config: VqaV2, paths: Collection[str]) -> None:
 def _questions(config: VqaV2) -> list[Question]:
     problems: list[str] = []
     files = config.files() or vqav2_download.archives(config)
-    questions, annotations = (
-        _records(path, key, problems)
-        for path, key in zip(files, ("questions", "annotations"), strict=True)
-    )
+    listed = list(map(_records, files, ("questions", "annotations")))
+    if not any(isinstance(one, dict) and "question_id" in one for part in listed for one in part):
+        _number_by_position(listed[0], listed[1], files[0])
+    questions, annotations = (_by_id(listed.pop(0), path, problems) for path in files)
 
     @cache
     def image_path(image_id: str) -> str:
@@ -52,13 +54,31 @@ def _questions(config: VqaV2) -> list[Question]:
     return found
 
 
-def _records(path: Path, key: str, problems: list[str]) -> dict[str, dict[str, Any]]:
+def _records(path: Path, key: str) -> list[Any]:
     is_zip = path.suffix.lower() == ".zip"
     content = parse_json(vqav2_download.unpacked(path) if is_zip else read_bytes(path), path)
     records = content.get(key) if isinstance(content, dict) else None
     if not records or not isinstance(records, list):
         hint = " If the split has no answers, use one that has them." * (key == "annotations")
         raise DataError(f"{path} is not a VQA file: it has no list of `{key}`.{hint}")
+    return records
+
+
+def _number_by_position(questions: list[Any], annotations: list[Any], path: Path) -> None:
+    """Without ids, the two lists have to be in step. `_question` checks that by their images."""
+    pairs = list(zip(questions, annotations, strict=False))
+    has_images = all(isinstance(one, dict) and "image_id" in one for pair in pairs for one in pair)
+    if len(questions) != len(annotations) or not has_images:
+        raise DataError(
+            f"{path} has no `question_id`, and its annotations cannot be matched by position and "
+            "`image_id`. Give both files ids, or join them into one and use `kind: table`."
+        )
+    for question, annotation in pairs:
+        key = digest(str(question["image_id"]), str(question.get("question")))[:16]
+        question["question_id"] = annotation["question_id"] = key
+
+
+def _by_id(records: list[Any], path: Path, problems: list[str]) -> dict[str, dict[str, Any]]:
     found = []
     for position, record in enumerate(records, start=1):
         try:
@@ -105,12 +125,12 @@ def _question(
 
 
 def _text(cell: object, name: str, required: bool = False) -> str:
-    return (_known_text if isinstance(cell, str) else as_text)(cell, name, required)
+    return (_known_text if type(cell) is str else as_text)(cell, name, required)
 
 
 def _image_id(record: dict[str, Any]) -> str:
     """It becomes part of a path that may be written to, so it has to be a plain name."""
     text = as_text(record.get("image_id"), "image_id", required=True)
-    if not text.replace("_", "").replace("-", "").isalnum():
+    if not re.fullmatch(r"[\w-][\w .()+-]*", text):
         raise ValueError(f"`image_id` is '{text}', not a number or a plain name")
     return str(int(text)) if text.isdecimal() else text

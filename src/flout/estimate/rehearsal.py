@@ -20,7 +20,9 @@ from flout.perturbations import given
 from flout.perturbations.controls import paraphrase
 from flout.perturbations.rewriting import rewrite
 from flout.predictions import answer
+from flout.readings import read_by_model
 from flout.recordings import predictions_of
+from flout.scoring.replies import with_readings
 from flout.selection import select
 from flout.study import CONTROL, PARAPHRASE, STUDY_SAMPLE, Arm, arm_name, path_safe
 from flout.supplied import rewrites as own_rewrites
@@ -44,7 +46,7 @@ class Rehearsal:
         self._verify(STUDY_SAMPLE, self.sample, self.arms)
         for model in study.models:
             predictions = self._recorded(model) if self._config.is_recorded else self._answer(model)
-            self.judge("judge", predictions, scored)
+            self.judge("judge", self._read(model, predictions, scored), scored)
         if self._config.analysis.maxims_by:
             settings, listed = (
                 self._settings["maxims"],
@@ -180,6 +182,16 @@ class Rehearsal:
             return answer(
                 self._model(self._settings[f"answer/{model}"]["model"]), self.sample, arms
             )
+
+    def _read(self, model: str, predictions: pd.DataFrame, sample: pd.DataFrame) -> pd.DataFrame:
+        if not self._config.scoring.reader:
+            return predictions
+        settings = self._settings[f"read_replies/{model}"]
+        is_known = not predictions["reply"].str.fullmatch("x[0-9a-f]{16}").any()
+        with self.count.stage("read_replies", is_exact=is_known):
+            reader = self._model(settings["model"])
+            readings = read_by_model(reader, predictions, sample, settings["template"])
+        return with_readings(predictions, [readings])
 
     def _recorded(self, model: str) -> pd.DataFrame:
         arms = list(map(self._study.label, self._study.arms))

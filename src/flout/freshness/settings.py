@@ -14,15 +14,13 @@ from typing import Any
 
 from flout.config.schema import Config
 from flout.errors import ConfigError, suggest
-from flout.freshness.fingerprints import Fingerprints, read_json, write_json
+from flout.freshness.fingerprints import FINGERPRINTS, SCRATCH, Fingerprints, read_json, write_json
 from flout.freshness.plan import plan
 from flout.freshness.steps import SETTINGS, Steps
 from flout.hashing import digest
 from flout.locations import WORKFLOW
 from flout.study.design import Study
 
-SCRATCH = Path(".snakemake/flout")
-FINGERPRINTS = SCRATCH / "fingerprints.json"
 SHOWN_CHANGES = 5
 
 

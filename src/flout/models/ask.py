@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Sequence
 from contextvars import ContextVar
+from typing import cast
 
 from flout import usage
 from flout.errors import ModelError
@@ -27,7 +28,7 @@ def ask(model: Model, requests: Sequence[Request], *, quiet: bool = False) -> li
     keys = [store.key(request) for request in requests]
     distinct = dict(zip(keys, requests, strict=True))
     store.refresh()
-    new = {key: request for key, request in distinct.items() if store.get(key) is None}
+    new = {key: request for key, request in distinct.items() if model.stored(key, request) is None}
     log.log(
         logging.DEBUG if quiet else logging.INFO,
         "%s: %d replies are stored, %d to ask.",
@@ -37,7 +38,7 @@ def ask(model: Model, requests: Sequence[Request], *, quiet: bool = False) -> li
     )
     if stand_in := STAND_IN.get():
         pretended = stand_in(model, new)
-        return [store.get(key) or pretended[key] for key in keys]
+        return [pretended.get(key) or cast(Reply, store.get(key)).spoken() for key in keys]
     if new:
         backend = model.backend
         progress = Progress(f"{model.name} replies", len(new))
@@ -49,7 +50,9 @@ def ask(model: Model, requests: Sequence[Request], *, quiet: bool = False) -> li
                     progress.advance()
         # Read back rather than keep: if another job was quicker, every job must use its reply.
         store.refresh()
-    replies = {key: stored for key in distinct if (stored := store.get(key))}
+    replies = {
+        key: stored.spoken() for key, one in distinct.items() if (stored := model.stored(key, one))
+    }
     if len(replies) < len(distinct):
         raise ModelError(
             f"{model.name} left {len(distinct) - len(replies)} of {len(distinct)} requests "

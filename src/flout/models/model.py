@@ -11,7 +11,7 @@ from typing import Any, Self, cast
 from flout import registry
 from flout.config.models import ModelConfig, model_config
 from flout.models.store import STORE, Store
-from flout.models.types import Backend, BackendModule, Pin
+from flout.models.types import Backend, BackendModule, Pin, Reply, Request
 
 log = logging.getLogger(__name__)
 
@@ -45,6 +45,11 @@ class Model:
     def backend(self) -> Backend:
         log.info("Loading model %s (%s).", self.name, self.config.id)
         return self.module.load(self.config, self.pin)
+
+    def stored(self, key: str, request: Request) -> Reply | None:
+        """The stored reply, unless a higher token limit now calls for a new one."""
+        reply, is_outgrown = self.store.get(key), getattr(self.module, "is_outgrown", None)
+        return None if reply and is_outgrown and is_outgrown(self.config, request, reply) else reply
 
     def short_answer_prompt(self, question: str) -> str:
         """The question with flout's own request for a short answer, if the model takes one."""

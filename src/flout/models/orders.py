@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from flout.images import ImageRef
-from flout.journal import Journal, Record
+from flout.journal import Journal, Record, checked
 from flout.models.types import Request
 
 FORMAT = 1
@@ -23,6 +23,8 @@ class Order:
     at: float
     batch: str | None = None
     """The provider's id, once it is known."""
+    token_limit: int | None = None
+    """What the requests without a limit of their own were sent with; 0 for none."""
 
     @property
     def when(self) -> str:
@@ -49,9 +51,16 @@ class Orders:
         return [order for label, order in self._orders.items() if label not in self._closed]
 
     def intend(
-        self, label: str, model: str, requests: Sequence[Request], worst_cases: Sequence[float]
+        self,
+        label: str,
+        model: str,
+        requests: Sequence[Request],
+        worst_cases: Sequence[float],
+        token_limit: int | None = None,
     ) -> Order:
-        order = Order(label, model, list(requests), list(worst_cases), time.time())
+        order = Order(
+            label, model, list(requests), list(worst_cases), time.time(), None, token_limit
+        )
         self._journal.append([{"event": "intent", **asdict(order)}])
         return order
 
@@ -63,18 +72,24 @@ class Orders:
         self._journal.append([{"event": "closed", "label": order.label}])
 
     def _take(self, record: Record, _: Path) -> None:
-        label = record["label"]
+        label = checked(record["label"], str)
         if record["event"] == "intent":
             requests = [
                 Request(**one | {"image": one["image"] and ImageRef(**one["image"])})
                 for one in record["requests"]
             ]
+            worst_cases = [
+                float(one) for one, _ in zip(record["worst_cases"], requests, strict=True)
+            ]
             self._orders[label] = Order(
-                label, record["model"], requests, record["worst_cases"], record["at"]
+                *(label, record["model"], requests, worst_cases, float(record["at"])),
+                token_limit=checked(record.get("token_limit"), int | None),
             )
         elif record["event"] == "created":
             self._batches[label] = max(
                 self._batches.get(label, (0, "")), (record["time_ns"], record["batch"])
             )
-        else:
+        elif record["event"] == "closed":
             self._closed.add(label)
+        else:
+            raise ValueError(record["event"])

@@ -3,6 +3,7 @@
 A call's worst case is charged before it is sent. Only a known outcome lowers that charge.
 """
 
+import math
 import os
 import socket
 import threading
@@ -24,10 +25,13 @@ FOLDER = Path("cache/spending")
 PAUSE, LONGEST_PAUSE = 0.02, 5
 
 
+def cap() -> float | None:
+    return float(dollars) if (dollars := os.getenv(BUDGET_VARIABLE)) else None
+
+
 class Ledger:
     def __init__(self, folder: Path = FOLDER) -> None:
-        cap = os.getenv(BUDGET_VARIABLE)
-        self.cap = float(cap) if cap else None
+        self.cap = cap()
         self._journal, self._threads = Journal(folder, "charges", FORMAT), threading.RLock()
         self._reserved: dict[str, Record] = {}
         self._settled: dict[str, float] = {}
@@ -86,10 +90,13 @@ class Ledger:
 
     def _take(self, record: Record, _: Path) -> None:
         charge, usd = str(record["charge"]), float(record["usd"])
+        if not 0 <= usd < math.inf:
+            raise ValueError(usd)
         if charge in self._settled:
             return
         if "until" in record:
-            self._reserved[charge] = record
+            holder = {"until": float(record["until"]), "pid": int(record["pid"])}
+            self._reserved[charge] = {"usd": usd, "host": record["host"], **holder}
         else:
             self._settled[charge] = usd
             self._spent += usd

@@ -1,16 +1,19 @@
 """The reply store: a journal for each model identity."""
 
 import logging
+import math
+from bisect import insort
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
 from flout.hashing import digest
-from flout.journal import Journal, Record
-from flout.models.types import Reply, Request
+from flout.journal import Journal, Record, checked
+from flout.models.types import TOKEN_LIMIT, Reply, Request
 
 log = logging.getLogger(__name__)
 
@@ -24,22 +27,28 @@ class Store:
         self._identity = dict(identity)
         self._identity_hash = digest(self._identity)
         self._journal = Journal(root / self._identity_hash[:16], "replies", FORMAT)
-        self._earliest: dict[str, tuple[tuple[int, str], Reply]] = {}
+        self._records: dict[str, list[tuple[tuple[int, str], Reply]]] = {}
 
     def key(self, request: Request) -> str:
         return digest(self._identity_hash, _described(request))
 
     def get(self, key: str) -> Reply | None:
-        found = self._earliest.get(key)
-        return found[1] if found else None
+        """The earliest reply; or, if that was cut off, the earliest that had more room."""
+        chosen = None
+        for _, reply in self._records.get(key, ()):
+            if chosen is None or (chosen.cut_off and _room(reply) > _room(chosen)):
+                chosen = reply
+        return chosen
+
+    def _replies(self) -> Iterator[Reply]:
+        return filter(None, map(self.get, self._records))
 
     def versions(self) -> Counter[str]:
         """How many stored replies each version of the model gave."""
-        replies = (reply for _, reply in self._earliest.values())
-        return Counter(reply.model_version for reply in replies if reply.model_version)
+        return Counter(reply.model_version for reply in self._replies() if reply.model_version)
 
     def mean_output_tokens(self) -> float | None:
-        counts = [reply.usage.get("output_tokens") for _, reply in self._earliest.values()]
+        counts = [reply.usage.get("output_tokens") for reply in self._replies()]
         known = [count for count in counts if count is not None]
         return sum(known) / len(known) if known else None
 
@@ -56,15 +65,31 @@ class Store:
                     "key": self.key(request),
                     "model": self._identity,
                     "request": _described(request),
-                    "reply": asdict(reply),
+                    # The tier has gone into the cost. With it, the record would need a new format.
+                    "reply": {name: one for name, one in asdict(reply).items() if name != "tier"},
                 }
             )
 
     def _take(self, record: Record, path: Path) -> None:
-        key, reply = str(record["key"]), Reply(**record["reply"])
+        key, reply = str(record["key"]), _checked(Reply(**record["reply"]))
         order = (int(record["time_ns"]), path.name)
-        if key not in self._earliest or order < self._earliest[key][0]:
-            self._earliest[key] = (order, reply)
+        insort(self._records.setdefault(key, []), (order, reply), key=itemgetter(0))
+
+
+def _room(reply: Reply) -> float:
+    limit = reply.usage.get(TOKEN_LIMIT)
+    return 0 if limit is None else limit or math.inf
+
+
+def _checked(reply: Reply) -> Reply:
+    checked(reply.text, str).encode()
+    checked(reply.cut_off, bool)
+    checked(reply.model_version, str)
+    for count in reply.usage.values():
+        checked(count, int | float | None)
+    if reply.status not in ("ok", "refused", "truncated", "empty"):
+        raise ValueError(reply.status)
+    return reply
 
 
 def _skip(path: Path) -> None:

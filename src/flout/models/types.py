@@ -1,10 +1,14 @@
 """What passes between `ask` and a backend."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Protocol, Self
 
 from flout.images import ImageRef
+from flout.thinking import without_thinking
+
+TOKEN_LIMIT = "token_limit"
+"""In a reply's `usage`: the limit that flout added to a request without one; 0 for none."""
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,8 @@ class Reply:
     cut_off: bool = False
     model_version: str = ""
     usage: Mapping[str, Any] = field(default_factory=dict)
+    tier: str | None = field(default=None, compare=False)
+    """The provider's word for how fast it served the reply, which decides the price."""
 
     @classmethod
     def of(cls, text: str, *, cut_off: bool, refused: bool = False, **details: Any) -> Self:
@@ -31,6 +37,15 @@ class Reply:
         text = text.encode(errors="replace").decode()
         status = "ok" if text.strip() else "truncated" if cut_off else "empty"
         return cls(text, "refused" if refused else status, cut_off, **details)
+
+    def spoken(self) -> Self:
+        """Without the thinking that a server or a local model left in the text."""
+        text = without_thinking(self.text)
+        if self.status != "ok" or text == self.text:
+            return self
+        return replace(
+            self, text=text, status="ok" if text else "truncated" if self.cut_off else "empty"
+        )
 
 
 @dataclass(frozen=True)
@@ -42,6 +57,8 @@ class Pin:
     follows_instructions: bool = True
     base: Mapping[str, Any] | None = None
     """For a LoRA adapter: the `id`, `revision` and `folder` of the model that it changes."""
+    resolved: Mapping[str, str] = field(default_factory=dict, compare=False)
+    """The commit that each branch or tag stood for."""
 
 
 class Backend(Protocol):
@@ -50,7 +67,10 @@ class Backend(Protocol):
 
 
 class BackendModule(Protocol):
-    """Importing one must be quick: a job whose replies are all stored never calls `load`."""
+    """The module behind a `backend`. It may also have `is_outgrown(config, request, reply)`.
+
+    Importing one must be quick: a job whose replies are all stored never calls `load`.
+    """
 
     IMAGES_HELD: int | None
     """How many images stay prepared between calls; None where that saves nothing."""

@@ -27,6 +27,7 @@ class Grid(NamedTuple):
     header: Sequence[Any]
     lines: Iterable[Line]
     decimal_comma: bool = False
+    notes: Sequence[str] = ()
 
 
 def header_key(name: object) -> str:

@@ -15,7 +15,9 @@ from flout.readers.grid import Embedded, Grid, Line
 ROWS_AT_A_TIME = 256
 
 
-def read(path: Path, wanted: Collection[str], sheet: str | None) -> Grid:
+def read(
+    path: Path, wanted: Collection[str], sheet: str | None, encoding: str | None = None
+) -> Grid:
     def lines() -> Iterator[Line]:
         for number, cells in enumerate(_rows(path), start=1):
             yield number, list(map(_without_bytes, cells))

@@ -1,20 +1,19 @@
 """One row of a user's table, and its cells as the values that they stand for."""
 
-import json
 import math
 import re
 import unicodedata
-from contextlib import suppress
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import yaml
-
 from flout import limits
 from flout.readers.grid import Unreadable
+from flout.readers.lists import items_of
+from flout.readers.text import Numeral
 
 _STRAY = re.compile(r"[\x00-\x08\x0e-\x1f\ud800-\udfff]")
+_TERMINAL_CODE = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 _WHOLE = re.compile(r"(-?\d+)\.0+")
 _DECIMAL_COMMA = re.compile(r"-?\d+,\d\d?")
 
@@ -45,21 +44,37 @@ class Row(NamedTuple):
     def question(self, column: str) -> str:
         return as_question(self.cells.get(column), column)
 
+    def reply(self, column: str) -> str | None:
+        """A model's words, which may hold anything. None if the file has lost them."""
+        cell = self.cells.get(column)
+        cell = cell[0] if isinstance(cell, list) and len(cell) == 1 else cell
+        try:
+            return self._replace(cells={column: cleaned(cell)}).value(column)
+        except ValueError:
+            return None
+
     def values(self, column: str) -> list[str]:
         """One value, or a list of values or of `{answer: ...}`, also when written out as text."""
         items = self.cells.get(column)
         if not isinstance(items, list):
             text = self.value(column)
-            items = _parse_list(text, column) if text.startswith("[") else [text] if text else []
+            items = items_of(text, column) if text else []
         return [
             _whole(as_text(one.get("answer") if isinstance(one, dict) else one, column, True))
             for one in items
         ]
 
 
+def cleaned(cell: object) -> object:
+    """A model's output less its control characters, which are not the user's typing errors."""
+    return _STRAY.sub("", _TERMINAL_CODE.sub("", cell)) if type(cell) is str else cell
+
+
 def as_text(cell: object, column: str, required: bool = False) -> str:
     if type(cell) is int:
         return str(cell)
+    if isinstance(cell, Numeral):
+        return _whole(str(cell))
     if isinstance(cell, str):
         text = unicodedata.normalize("NFC", cell).replace("\r\n", "\n").strip()
     elif cell is None or (isinstance(cell, float) and math.isnan(cell)):
@@ -87,13 +102,3 @@ def as_question(cell: object, column: str) -> str:
 
 def _whole(text: str) -> str:
     return whole[1] if (whole := _WHOLE.fullmatch(text)) else text
-
-
-def _parse_list(text: str, column: str) -> list[Any]:
-    """YAML's plainest loader takes Python's quotes too, and leaves every item as text."""
-    with suppress(ValueError, RecursionError):
-        return list(json.loads(text))
-    with suppress(yaml.YAMLError, RecursionError):
-        if isinstance(items := yaml.load(text, yaml.BaseLoader), list):
-            return items
-    raise ValueError(f'`{column}` starts with [ but is not a list such as ["red", "dark red"]')

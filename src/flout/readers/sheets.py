@@ -3,12 +3,14 @@
 import datetime
 import re
 import warnings
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile, ZipFile
 
 from openpyxl import load_workbook
+from openpyxl.utils.escape import unescape
 
 from flout import limits
 from flout.errors import DataError, suggest
@@ -17,7 +19,9 @@ from flout.readers.grid import Grid, Line, Unreadable, find_header
 _FORMULA = Unreadable("is a formula with no saved value; save the file from a spreadsheet")
 
 
-def read(path: Path, wanted: Collection[str], sheet: str | None) -> Grid:
+def read(
+    path: Path, wanted: Collection[str], sheet: str | None, encoding: str | None = None
+) -> Grid:
     sheets = _sheets(path, formulas=True)
     if sheet is not None and sheet not in sheets:
         raise DataError(f"{path} has no sheet '{sheet}'. {suggest(sheet, sheets)}")
@@ -34,14 +38,23 @@ def read(path: Path, wanted: Collection[str], sheet: str | None) -> Grid:
         lines = _with_results(lines, _sheets(path, formulas=False)[name])
     lines = lines[headers[name][1] :]
     width = max((len(cells) for _, cells in lines), default=0)
+    if width * len(lines) > limits.SHEET_CELLS:
+        raise DataError(
+            f"{path} spans {width:,} columns and {len(lines):,} rows; the limit is "
+            f"{limits.SHEET_CELLS:,} cells."
+        )
     full = [(number, [*cells, *[None] * (width - len(cells))]) for number, cells in lines]
     return Grid(full[0][1] if full else [], full[1:])
 
 
 def _with_results(lines: list[Line], results: list[Line]) -> list[Line]:
+    saved = dict(results)
     return [
-        (number, [old if new is None else new for old, new in zip(cells, values, strict=True)])
-        for (number, cells), (_, values) in zip(lines, results, strict=True)
+        (
+            number,
+            [old if new is None else new for old, new in zip_longest(cells, saved.get(number, ()))],
+        )
+        for number, cells in lines
     ]
 
 
@@ -53,11 +66,25 @@ def _sheets(path: Path, *, formulas: bool) -> dict[str, list[Line]]:
             for sheet in load_workbook(file, read_only=True, data_only=not formulas).worksheets:
                 # Some tools declare a wrong size, which would cut rows off.
                 sheet.reset_dimensions()
-                rows = ([_shown(cell) for cell in row] for row in sheet.iter_rows())
-                sheets[sheet.title] = list[Line](enumerate(rows, start=1))
+                sheets[sheet.title] = list(_filled_rows(sheet, path))
             return sheets
     except (OSError, BadZipFile, KeyError, ValueError, SyntaxError) as error:
         raise DataError(f"{path} is not a readable xlsx workbook: {error}") from None
+
+
+def _filled_rows(sheet: Any, path: Path) -> Iterator[Line]:
+    """Each up to its last value. A stray cell far out must not make every row that wide."""
+    held = 0
+    for number, row in enumerate(sheet.iter_rows(), start=1):
+        width = next((n for n in range(len(row), 0, -1) if row[n - 1].value is not None), 0)
+        held += width
+        if width > limits.COLUMNS or held > limits.SHEET_CELLS:
+            raise DataError(
+                f"{path}: sheet '{sheet.title}' has a value in cell {row[width - 1].coordinate}; "
+                f"the limits are {limits.COLUMNS:,} columns and {limits.SHEET_CELLS:,} cells."
+            )
+        if width:
+            yield number, list(map(_shown, row[:width]))
 
 
 def _shown(cell: Any) -> Any:
@@ -75,4 +102,4 @@ def _shown(cell: Any) -> Any:
             return str(int(value)).zfill(len(cell.number_format))
         if cell.number_format.endswith("%"):
             return f"{100 * value:.10g}%"
-    return value
+    return unescape(value) if isinstance(value, str) else value

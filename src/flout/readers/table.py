@@ -7,7 +7,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from flout import registry
+from flout import limits, registry
 from flout.config.files import TableFile
 from flout.errors import DataError, listing, refuse, suggest
 from flout.readers.grid import Grid, Line, header_key
@@ -48,7 +48,8 @@ def read_table(source: TableFile, layout: Layout) -> Table:
     needed = [name for name in known if name in layout.required or source.columns.get(name)]
     table = Table()
     for path in source.files():
-        grid = _grid(path, [*keys.values(), *dict(layout.aliases).values()], source.sheet)
+        grid = _grid(path, [*keys.values(), *dict(layout.aliases).values()], source)
+        table.notes += grid.notes
         lines = [line for line in grid.lines if not all(map(_blank, line[1]))]
         positions = _positions(path, grid.header, lines, keys, layout, table.notes)
         if missing := [name for name in needed if name not in positions]:
@@ -61,13 +62,19 @@ def read_table(source: TableFile, layout: Layout) -> Table:
     return table
 
 
-def _grid(path: Path, wanted: list[str], sheet: str | None) -> Grid:
+def _grid(path: Path, wanted: list[str], source: TableFile) -> Grid:
     module = registry.TABLE_FORMATS.get(path.suffix.lower())
     if module is None:
         raise DataError(
             f"{path}: flout reads tables whose names end in {', '.join(registry.TABLE_FORMATS)}."
         )
-    grid: Grid = import_module(module).read(path, wanted, sheet)
+    grid: Grid = import_module(module).read(path, wanted, source.sheet, source.encoding)
+    limits.check_columns(len(grid.header), path)
+    if any("\0" in str(name) for name in grid.header):
+        raise DataError(
+            f"{path} has NUL characters in its header. Save it as UTF-8, or name its `encoding`, "
+            "such as utf-16-le."
+        )
     if not any(map(header_key, grid.header)):
         raise DataError(f"{path} is empty.")
     return grid

@@ -15,6 +15,7 @@ CHECKS = {
     "verified": ("verification", "verified rewrites"),
     "all": ("taking all pairs", "all pairs, ill-formed and rejected ones too"),
     "common": ("taking only the questions common to all arms", "those questions"),
+    "read": ("leaving out the replies that could not be read", "pairs with two readable replies"),
 }
 
 

@@ -19,6 +19,8 @@ from flout.schemas.analysis import DISTANCES
 from flout.study import CONTROL
 from flout.tables import cell_table
 
+MANNERS = ("abstained", "wordy", "unread")
+
 
 class Results(NamedTuple):
     significance: pd.DataFrame
@@ -97,7 +99,7 @@ def _further_tables(results: Results, config: Mapping[str, Any]) -> dict[str, La
     needed = f"questions for {config['analysis']['effect_pct']:g}%"
     manner = diagnostics[["group", "model"]].assign(
         arm=arms(diagnostics),
-        **{f"{what} %": _before_and_after(diagnostics, what) for what in ("abstained", "wordy")},
+        **{f"{what} %": _before_and_after(diagnostics, what) for what in MANNERS},
         **{"detectable drop %": diagnostics["detectable_drop_pct"].map(number)},
         **{needed: [number(one, 0) for one in diagnostics["questions_needed"]]},
     )
@@ -115,7 +117,8 @@ def _further_tables(results: Results, config: Mapping[str, Any]) -> dict[str, La
             "The drop by the number of words added, over all models and arms.", by_length, 2
         ),
         "diagnostics": Layout(
-            "Abstentions and wordy replies, before and after; and the power of each cell.",
+            "Abstentions, wordy replies and replies that could not be read, before and after; and "
+            "the power of each cell.",
             manner,
             3,
         ),

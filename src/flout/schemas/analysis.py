@@ -26,6 +26,8 @@ PAIRS = table(
         **{f"{side}_reply": text() for side in _SIDES},
         **{f"{side}_{what}": flag() for what in ("abstained", "wordy") for side in _SIDES},
         **{subset: flag() for subset in ("counted", "well_formed", "verified", "common")},
+        "read": flag(),
+        **{f"{side}_unread": flag() for side in _SIDES},
     },
 )
 EMBEDDINGS = table(
@@ -84,5 +86,6 @@ DIAGNOSTICS = table(
         },
         "detectable_drop_pct": figure(0),
         "questions_needed": count(nullable=True),
+        **{f"{side}_unread_pct": figure(0, 100) for side in _SIDES},
     },
 )

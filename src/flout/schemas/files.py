@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from pandera.pandas import DataFrameSchema
 
-from flout.errors import DataError
+from flout.errors import DataError, damaged, writing_to
 
 FORMAT = 1
 FORMAT_KEY = b"flout_format"
@@ -34,14 +34,17 @@ def conform(table: pd.DataFrame, schema: DataFrameSchema) -> pd.DataFrame:
 def write(table: pd.DataFrame, schema: DataFrameSchema, path: Path) -> None:
     arrow = pa.Table.from_pandas(conform(table, schema), preserve_index=False)
     metadata = {**arrow.schema.metadata, FORMAT_KEY: str(FORMAT)}
-    pq.write_table(arrow.replace_schema_metadata(metadata), path)
+    with writing_to(path):
+        pq.write_table(arrow.replace_schema_metadata(metadata), path)
 
 
 def read(path: Path) -> pd.DataFrame:
     try:
         arrow = pq.ParquetFile(path).read()
-    except pa.ArrowInvalid as error:
-        raise DataError(f"{path} is damaged. Delete it and run again.") from error
+    except FileNotFoundError:
+        raise
+    except (pa.ArrowException, OSError) as error:
+        raise damaged(path) from error
     if int((arrow.schema.metadata or {}).get(FORMAT_KEY, FORMAT)) > FORMAT:
         raise DataError(f"{path} was written by a newer flout. Upgrade flout.")
     table: pd.DataFrame = arrow.to_pandas()

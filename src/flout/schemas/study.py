@@ -7,6 +7,7 @@ from flout.schemas.columns import count, each_text, figure, flag, table, text, t
 from flout.study import GROUPS
 
 REPLY_STATUSES = ("ok", "refused", "truncated", "empty", "missing")
+READS = ("exact", "extracted", "by_model", "abstained", "unread")
 VERDICTS = ("accepted", "rejected", "pending", "unchecked")
 FINDINGS = ("true", "absent_object", "untrue", "changes_answer", "uncheckable", "no_verdict")
 
@@ -122,6 +123,9 @@ JUDGED_VOTES = table(
     ["question_id", "arm", "rater"], {**_VOTE, "agrees": flag(), "judge_score": figure(1, 10)}
 )
 PREDICTIONS = table(["question_id", "arm"], _PREDICTION)
+READINGS = table(
+    ["question_id", "reply"], {**each_text("question_id", "reply"), "by_model": text(nullable=True)}
+)
 JUDGEMENTS = table(
     ["question_id", "answer"],
     {
@@ -142,6 +146,7 @@ METRICS = table(
         "judge_score": figure(1, 10),
         "judge": text(),
         "second_judge_score": figure(1, 10),
+        "read": text(*READS, nullable=True),
     },
 )
 CELLS = table(
@@ -170,5 +175,6 @@ ATTRITION = table(
         "verified": count(nullable=True),
         **{step: count() for step in ("scored", "original_unanswered", "modified_unanswered")},
         "reasons": text(),
+        **{step: count() for step in ("original_unread", "modified_unread")},
     },
 )

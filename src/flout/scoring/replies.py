@@ -1,14 +1,26 @@
 """Scores that need no judge."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from functools import cache
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from flout import schemas
 from flout.answers import is_number, normalise
 from flout.scoring import official
-from flout.scoring.extraction import Form, abstains, extract
+from flout.scoring.extraction import (
+    ABSTAINED,
+    BY_MODEL,
+    EXACT,
+    EXTRACTED,
+    UNREAD,
+    Form,
+    abstains,
+    read,
+)
+from flout.scoring.wrappers import unwrap
+from flout.thinking import has_unfinished_thinking, opens_like_thinking, without_thinking
 
 
 class Score(NamedTuple):
@@ -39,49 +51,103 @@ def score(
     *,
     closed: bool,
 ) -> Score:
+    """`question` is the original wording, whichever arm the reply is from."""
+    return _score(reply, question, answers, majority, mode, closed=closed)[0]
+
+
+def _score(
+    reply: str,
+    question: str,
+    answers: Sequence[str],
+    majority: Sequence[str],
+    mode: str,
+    *,
+    closed: bool,
+    cut_off: bool = False,
+    by_model: str | None = None,
+) -> tuple[Score, str]:
+    """The score, and how the reply was read."""
     if mode == "official":
-        answer, given = official.prepare(reply, answers)
+        answer, given = official.prepare(without_thinking(reply), answers)
         expected = [official.prepare(one, answers)[0] for one in majority]
+        how = ABSTAINED if abstains(reply) else EXACT
     else:
         given, expected = _normalised(answers, closed), _normalised(majority, closed)
-        form = _form(expected) if closed else "phrase"
-        answer = normalise(reply)
+        form = form_of(majority, closed=closed)
+        answer, how = read(reply, question, form, cut_off=cut_off)
         # A phrase that is already someone's answer is taken whole: "the end is near" on a sign.
-        if form != "phrase" or answer not in given:
-            answer = extract(reply, question, form)
+        if form == "phrase" and (whole := normalise(unwrap(without_thinking(reply)))) in given:
+            answer, how = whole, EXACT if whole == normalise(reply) else EXTRACTED
+        elif how == UNREAD and by_model is not None:
+            answer, how = by_model, BY_MODEL
     correct = answer in expected
-    return Score(answer, correct, vqa_score(answer, given), abstains(reply) and not correct)
+    how = EXACT if correct and how in (ABSTAINED, UNREAD) else how
+    return Score(answer, correct, vqa_score(answer, given), how == ABSTAINED), how
 
 
 def score_all(predictions: pd.DataFrame, sample: pd.DataFrame, mode: str) -> pd.DataFrame:
-    """The predictions with the columns of `Score`, which stay empty where a reply is not `ok`."""
+    """The predictions with `read` and the columns of `Score`, empty where a reply is not `ok`.
+
+    A column `by_model`, if there is one, has a reader's answers for replies that no rule can read.
+    """
     questions = {row.question_id: row for row in schemas.rows(sample)}
-    scores = []
-    for row in schemas.rows(predictions):
-        asked = questions[row.question_id]
-        scores.append(
-            score(
-                row.reply,
-                row.wording,
-                asked.answers,
-                asked.majority_answers,
-                mode,
-                closed=asked.group == "closed",
-            )
-            if row.status == "ok"
-            else UNSCORED
+
+    @cache
+    def scored(
+        question_id: str, reply: str, status: str, cut_off: bool, by_model: str | None
+    ) -> tuple[Any, ...]:
+        status = _status(reply, cut_off) if status == "ok" else status
+        if status != "ok":
+            return (status, *UNSCORED, None)
+        asked = questions[question_id]
+        result, how = _score(
+            *(reply, asked.question, asked.answers, asked.majority_answers, mode),
+            closed=asked.group == "closed",
+            cut_off=cut_off,
+            by_model=by_model,
         )
-    table = pd.DataFrame(scores, columns=list(Score._fields), index=predictions.index)
-    return predictions.join(
-        table.astype({"answer": "str", "correct": "boolean", "vqa_score": float})
+        return (status, *result, how)
+
+    rows = [
+        scored(
+            *(row.question_id, row.reply, row.status, bool(getattr(row, "cut_off", False))),
+            row.by_model if pd.notna(getattr(row, "by_model", None)) else None,
+        )
+        for row in schemas.rows(predictions)
+    ]
+    table = pd.DataFrame(rows, columns=["status", *Score._fields, "read"], index=predictions.index)
+    kinds: dict[str, Any] = {
+        "status": "str",
+        "answer": "str",
+        "correct": "boolean",
+        "vqa_score": float,
+    }
+    return predictions.drop(columns="by_model", errors="ignore").assign(
+        **table.astype(kinds | {"read": "str"})
     )
+
+
+def form_of(majority: Sequence[str], *, closed: bool) -> Form:
+    expected = _normalised(majority, closed)
+    if closed and all(answer in ("yes", "no") for answer in expected):
+        return "yes/no"
+    return "number" if closed and all(map(is_number, expected)) else "phrase"
+
+
+def _status(reply: str, cut_off: bool) -> str:
+    """Of a reply that has text. Thinking alone is no answer."""
+    spoken = without_thinking(reply)
+    if not spoken.strip():
+        return "truncated" if cut_off or has_unfinished_thinking(reply) else "empty"
+    return "truncated" if cut_off and spoken == reply and opens_like_thinking(reply) else "ok"
 
 
 def _normalised(answers: Sequence[str], closed: bool) -> list[str]:
     return ["0" if closed and one == "none" else one for one in map(normalise, answers)]
 
 
-def _form(expected: Sequence[str]) -> Form:
-    if all(answer in ("yes", "no") for answer in expected):
-        return "yes/no"
-    return "number" if all(map(is_number, expected)) else "phrase"
+def with_readings(predictions: pd.DataFrame, readings: Sequence[pd.DataFrame]) -> pd.DataFrame:
+    """The predictions with the reader's column, if the study has a reader."""
+    for table in readings:
+        predictions = predictions.merge(table, on=["question_id", "reply"], how="left")
+    return predictions

@@ -54,7 +54,9 @@ class Study:
         generators = [generator for generator, _ in arms]
         safe_arms = tuple(Arm(*map(path_safe, arm)) for arm in arms)
         training = Training.of(config, safe_arms)
-        helpers = filter(None, [*verifiers.values(), config.analysis.maxims_by])
+        helpers = filter(
+            None, [*verifiers.values(), config.analysis.maxims_by, config.scoring.reader]
+        )
         labels = _labels([*generators, *models, *people, *helpers])
         trainers = [*training.verifiers.values(), *[config.train.model] * bool(training.model)]
         try:
@@ -136,8 +138,8 @@ class Study:
         config = self.config
         names = () if config.is_recorded else (*config.model_generators, *config.evaluate)
         verifiers = (self.labels[name] for name in self.verifiers.values())
-        tagger = filter(None, [config.analysis.maxims_by])
-        return {path_safe(label): label for label in (*names, *verifiers, *tagger)}
+        helpers = filter(None, [config.analysis.maxims_by, config.scoring.reader])
+        return {path_safe(label): label for label in (*names, *verifiers, *helpers)}
 
     @property
     def pinned(self) -> dict[str, str]:
@@ -233,7 +235,7 @@ def _recorded(config: Config) -> Contents:
 def _labels(labels: Iterable[str]) -> Mapping[str, str]:
     folded: dict[str, str] = {}
     for label in labels:
-        if (other := folded.setdefault(path_safe(label).lower(), label)) != label:
+        if (other := folded.setdefault(label.casefold(), label)) != label:
             raise ConfigError(
                 f"'{other}' and '{label}' differ only in case, so they would share files on some "
                 "disks. Rename one."

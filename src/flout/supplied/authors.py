@@ -11,7 +11,7 @@ from flout.readers.row import Row
 from flout.readers.table import Layout, read_table
 from flout.supplied.questions import Question
 from flout.supplied.recorded import Contents, Recording
-from flout.supplied.rewrites import rewrite_of
+from flout.supplied.rewrites import usable_rewrite
 
 MODIFIER = "visual"
 TRUTH = "gt_ans_from_mturk"
@@ -56,6 +56,7 @@ def read(config: Authors) -> Recording:
                 f"{', '.join(reworded)}. The wording of {config.tables()[0].name} is used."
             )
     refuse(f"The authors' files in {config.folder} have faults", problems)
+    recording.note_losses()
     if not recording.originals:
         raise DataError(f"{config.tables()[0]} has no column such as `ans_gpt4o_origques`.")
     if further := [name for name in recording.originals if name not in config.paper_models]:
@@ -71,20 +72,26 @@ def _add_question(key: str, row: Row, recording: Recording) -> None:
     kind = "number" if normalise(answer) == "none" else ""
     question = Question(key, key, key, row.question("original_question"), (answer,), kind)
     recording.questions.setdefault(key, question)
-    for model, reply in _replies(row, "orig").items():
+    for model, reply in _replies(row, "orig", recording).items():
         recording.originals.setdefault(model, {})[key] = reply
 
 
 def _add_rewrite(key: str, row: Row, path: Path, recording: Recording) -> None:
-    arm, rewrite = (path.stem, MODIFIER), rewrite_of(row)
+    # The columns' names are read in lower case, and a generator is the model of its name.
+    is_model = path.stem.casefold() in recording.originals
+    arm = (path.stem.casefold() if is_model else path.stem, MODIFIER)
+    rewrites = recording.rewrites.setdefault(arm, {})
     if key not in recording.questions:
         raise ValueError(f"image {key} has no workers' answer")
-    if (earlier := recording.rewrites.setdefault(arm, {}).setdefault(key, rewrite)) != rewrite:
+    if (rewrite := usable_rewrite(row, recording.without_rewrite)) is None:
+        return
+    if (earlier := rewrites.setdefault(key, rewrite)) != rewrite:
         raise ValueError(f"duplicate of {earlier.place}: image {key}")
-    for model, reply in _replies(row, "mod").items():
+    for model, reply in _replies(row, "mod", recording).items():
         recording.modified.setdefault((model, arm), {})[key] = reply
 
 
-def _replies(row: Row, wording: str) -> dict[str, str]:
+def _replies(row: Row, wording: str, recording: Recording) -> dict[str, str]:
     matches = (re.fullmatch(REPLIES, column) for column in row.cells)
-    return {match[1]: row.value(match[0]) for match in matches if match and match[2] == wording}
+    replies = {one[1]: recording.reply(row, one[0]) for one in matches if one and one[2] == wording}
+    return {model: reply for model, reply in replies.items() if reply is not None}

@@ -14,7 +14,9 @@ REQUIRED = ("image", "question", "answers")
 OPTIONAL = ("question_id", "image_id", "answer_type", "question_type", "multiple_choice_answer")
 NO_ANSWERS = "it has no answers; use a split that has them, such as validation"
 
-_SPELLINGS = {"yesno": "yes/no", "number": "number", "other": "other", "open": "other"}
+_SPELLINGS = {"yesno": "yes/no", "number": "number"} | dict.fromkeys(
+    ["other", "open", "unanswerable"], "other"
+)
 
 
 class Question(NamedTuple):
@@ -31,10 +33,7 @@ class Question(NamedTuple):
 
 
 def question_of(row: Row) -> Question:
-    image = row.cells["image"]
-    if not isinstance(image, Embedded):
-        image = row.value("image", required=True).replace("\\", "/")
-        image = image if "://" in image else posixpath.normpath(image)
+    image = _image(row)
     image_id = row.value("image_id") or (image if isinstance(image, str) else image.sha256[:16])
     text, answers = row.question("question"), row.values("answers")
     if not answers:
@@ -53,10 +52,27 @@ def question_of(row: Row) -> Question:
     )
 
 
+def _image(row: Row) -> str | Embedded:
+    image = row.cells["image"]
+    if isinstance(image, Embedded):
+        return image
+    if isinstance(image, list) or str(image).startswith(("['", '["')):
+        name, *others = row.values("image") or [""]
+        if others or not name:
+            raise ValueError("`image` is a list; give one image for each question")
+    else:
+        name = row.value("image", required=True)
+    name = name.replace("\\", "/")
+    return name if "://" in name else posixpath.normpath(name)
+
+
 def answer_type(given: str) -> str:
     known = _SPELLINGS.get(re.sub(r"[^a-z]", "", given.lower()), "")
     if given and not known:
-        raise ValueError(f"`answer_type` is '{given}'. {suggest(given, ANSWER_TYPES)}")
+        raise ValueError(
+            f"`answer_type` is '{given}'. {suggest(given, ANSWER_TYPES)} In a table, "
+            "`columns: {answer_type: null}` passes over the column"
+        )
     return known
 
 

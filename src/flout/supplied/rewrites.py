@@ -3,11 +3,13 @@
 from typing import NamedTuple
 
 from flout.config.files import TableFile
-from flout.errors import refuse
-from flout.readers.row import Row
+from flout.errors import passed_over, refuse
+from flout.readers.row import Row, as_question, cleaned
 from flout.readers.table import Layout, read_table
+from flout.supplied.spellings import unify
 
 LAYOUT = Layout(("question_id", "modifier", "modified_question"), ("category",))
+NO_REWRITE = "Pairs that are left out, as they have no usable rewrite"
 
 
 class Rewrite(NamedTuple):
@@ -22,27 +24,37 @@ class OwnRewrites(NamedTuple):
 
 
 def rewrite_of(row: Row) -> Rewrite:
-    return Rewrite(row.question("modified_question"), row.text("category"), row.place)
+    text = as_question(cleaned(row.cells.get("modified_question")), "modified_question")
+    return Rewrite(text, row.text("category"), row.place)
+
+
+def usable_rewrite(row: Row, left_out: list[str]) -> Rewrite | None:
+    """A generator's failure costs its own pair. The row's place is added to `left_out`."""
+    try:
+        return rewrite_of(row)
+    except ValueError as error:
+        left_out.append(f"{row.place}: {error}")
+        return None
 
 
 def read(source: TableFile) -> OwnRewrites:
     table = read_table(source, LAYOUT)
     by_modifier: dict[str, dict[str, Rewrite]] = {}
-    problems = []
+    problems: list[str] = []
+    left_out: list[str] = []
+    table.notes += unify(table.rows, ["modifier"])
     for row in table.rows:
         try:
             key, modifier = (
                 row.value("question_id", required=True),
                 row.text("modifier", required=True),
             )
-            rewrite = rewrite_of(row)
-            if (
-                earlier := by_modifier.setdefault(modifier, {}).setdefault(key, rewrite)
-            ) != rewrite:
+            own, rewrite = by_modifier.setdefault(modifier, {}), usable_rewrite(row, left_out)
+            if rewrite and (earlier := own.setdefault(key, rewrite)) != rewrite:
                 raise ValueError(
                     f"duplicate of {earlier.place}: question {key}, modifier {modifier}"
                 )
         except ValueError as error:
             problems.append(f"{row.place}: {error}")
     refuse(f"{source.path} has faults", problems)
-    return OwnRewrites(by_modifier, table.notes)
+    return OwnRewrites(by_modifier, table.notes + passed_over(NO_REWRITE, left_out))

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from flout import schemas
+from flout import limits, schemas
 from flout.config.training import Lora
-from flout.errors import DataError
+from flout.errors import ConfigError, DataError
 from flout.hashing import number
 from flout.images import ImageRef
 from flout.pairs import PASSING_VERDICTS
@@ -59,4 +59,9 @@ def batches(
 
     size = lora.batch_size
     steps = lora.steps or math.ceil(lora.epochs * len(questions) / size)
+    if steps * size > limits.TRAINING_EXAMPLES:
+        raise ConfigError(
+            f"train: {steps:,} steps of {size:,} examples are over the limit of "
+            f"{limits.TRAINING_EXAMPLES:,} examples."
+        )
     return [[example(step * size + n) for n in range(size)] for step in range(steps)]

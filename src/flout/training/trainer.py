@@ -15,7 +15,6 @@ from peft import LoraConfig, get_peft_model
 from flout.config.models import LocalModel
 from flout.config.training import Lora
 from flout.errors import ConfigError, ModelError
-from flout.hashing import digest
 from flout.models.backends import local
 from flout.models.backends.local import adapters, kernels
 from flout.models.backends.local.chat import GeneralChat
@@ -24,13 +23,14 @@ from flout.models.backends.local.loading import load
 from flout.models.backends.local.split_chat import SplitChat
 from flout.models.model import Model
 from flout.progress import Progress
+from flout.training.checkpoints import STATES as STATES
+from flout.training.checkpoints import state_folder
 from flout.training.examples import Example
 from flout.training.loss import Encoded, encode, summed_loss
 from flout.training.state import State
 
 log = logging.getLogger(__name__)
 
-STATES = Path("cache/training")
 DROPOUT, WARM_UP, LARGEST_GRADIENT = 0.05, 0.1, 1.0
 SAVING_SHARE = 0.05
 """Of the time. The state is saved as often as that allows."""
@@ -44,16 +44,11 @@ def train(
     code: object,
     out: Path,
 ) -> None:
-    """`code` stands for the version of this code, which a saved state has to share."""
+    """`code` stands for the way of training, which a saved state has to share."""
     config = cast(LocalModel, model.config)
     if model.pin.base or not model.pin.follows_instructions:
         raise ConfigError(f"train.model: {model.name} is not a chat model, or is a checkpoint.")
-    seen = [
-        [(one.image.sha256, model.answer_prompt(one.wording), one.answer) for one in batch]
-        for batch in batches
-    ]
-    key = digest(local.identity(config, model.pin), seen, lora.model_dump(), seed, code)
-    trainer = Trainer(model, config, lora, seed, STATES / key[:24])
+    trainer = Trainer(model, config, lora, seed, state_folder(model, batches, lora, seed, code))
     trainer.run(batches)
     trainer.save(out, {"seed": seed, **lora.model_dump(), "steps": len(batches)})
 
@@ -149,13 +144,7 @@ class Trainer:
     def save(self, out: Path, description: dict[str, Any]) -> None:
         self._adapted.save_pretrained(out, save_embedding_layers=False)
         (out / "README.md").unlink(missing_ok=True)  # peft's empty model card.
-        config, pin = json.loads((out / adapters.CONFIG).read_bytes()), self._model.pin
-        is_folder = Path(self._model.config.id).is_dir()
-        config |= {
-            "base_model_name_or_path": pin.folder if is_folder else self._model.config.id,
-            "revision": pin.revision,
-        }
-        (out / adapters.CONFIG).write_text(json.dumps(config, indent=1))
+        adapters.name_base(out, self._model.config.id, self._model.pin)
         (out / adapters.DESCRIPTION).write_text(
             json.dumps({"format": adapters.FORMAT, **description}, indent=1)
         )

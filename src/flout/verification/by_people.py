@@ -37,7 +37,7 @@ def judged(
     scored = score_all(replies, sample, "standard").merge(
         scores, on=["question_id", "answer"], how="left"
     )
-    return votes.assign(agrees=scored["correct"], judge_score=scored["judge_score"])
+    return votes.assign(agrees=scored["correct"].fillna(False), judge_score=scored["judge_score"])
 
 
 def in_favour(votes: pd.DataFrame, settings: Verification) -> pd.Series:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from flout.journal import Journal, Record
+from flout.journal import Journal, Record, checked
 from flout.votes.task import Task
 
 FORMAT = 1
@@ -49,7 +49,7 @@ class VoteStore:
         """Results may come back after the sample has changed."""
 
         def take(record: Record, _: Path) -> None:
-            self._tasks[record["task"]["task_id"]] = Task(**record["task"])
+            self._tasks[record["task"]["task_id"]] = _task(record)
 
         self._exported.read(take)
         return self._tasks
@@ -59,7 +59,11 @@ class VoteStore:
         self._exported.append({"task": one._asdict()} for one in tasks if one.task_id not in known)
 
     def _take(self, record: Record, _: Path) -> None:
-        vote = Vote(Task(**record["task"]), *(str(record[name]) for name in Vote._fields[1:]))
+        vote = Vote(_task(record), *(checked(record[name], str) for name in Vote._fields[1:]))
         order = (-STATUSES.index(vote.status), int(record["time_ns"]))
         if vote.key not in self._standing or order < self._standing[vote.key][0]:
             self._standing[vote.key] = (order, vote)
+
+
+def _task(record: Record) -> Task:
+    return Task(**{name: checked(value, str) for name, value in record["task"].items()})

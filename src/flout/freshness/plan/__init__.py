@@ -1,5 +1,6 @@
 """What each step of a study depends on. A step is added after those upstream of it."""
 
+import re
 from collections.abc import Collection
 from pathlib import Path
 
@@ -9,6 +10,8 @@ from flout.freshness.plan import analysis, answers, questions, results, training
 from flout.freshness.steps import Steps
 from flout.locations import TABLE5
 from flout.study.design import Study
+
+_NAMES_TABLE5 = re.compile(r"table5|results/(analysis/|typeset/)?table5\.\w+")
 
 
 def plan(
@@ -30,7 +33,7 @@ def plan(
         # A study that never asks for table 5 need not have its data.
         steps.obstacle = str(error)
     steps.shows_table5 = not steps.obstacle and (
-        TABLE5 in targets or steps.is_built("table5", TABLE5)
+        any(map(_NAMES_TABLE5.fullmatch, targets)) or steps.is_built("table5", TABLE5)
     )
     analysis.add(steps, steps.shows_table5)
     return steps

@@ -5,7 +5,7 @@ from typing import Any
 
 from flout import registry
 from flout.freshness.steps import Steps, template
-from flout.study import GROUPS, STUDY_SAMPLE
+from flout.study import GROUPS, STUDY_SAMPLE, path_safe
 
 
 def add_pins(steps: Steps) -> None:
@@ -60,6 +60,15 @@ def add_answers(
 
 def add_scores(steps: Steps, model: str, after: list[str]) -> None:
     judge, scoring = steps.config.judge, steps.config.scoring
+    if reader := scoring.reader:
+        steps.add(
+            f"read_replies/{model}",
+            after=[*after, f"pin_model/{path_safe(reader)}"],
+            uses=steps.backend(reader),
+            model=steps.model(reader, "answer", "rewrite"),
+            template=template("reader", None, "scoring.reader"),
+        )
+        after = [f"read_replies/{model}"]
     steps.add(f"judge/{model}", after=[*after, "pin_judge"], kind=judge.kind, mode=scoring.mode)
     steps.add(f"score/{model}", after=[f"judge/{model}"], scoring=scoring.model_dump())
 
@@ -78,5 +87,5 @@ def _pin_judge(steps: Steps) -> None:
         uses=[registry.JUDGES[judge.kind], *(one for name in names for one in steps.backend(name))],
         judge=judges[0],
         second=judges[1] if len(judges) > 1 else None,
-        files=[steps.weights(folder) for folder in folders],
+        files={path: sha256 for one in folders for path, sha256 in steps.weights(one).items()},
     )

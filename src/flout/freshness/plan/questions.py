@@ -21,6 +21,7 @@ def add(steps: Steps) -> None:
             "recorded",
             after=[f"sample/{sample}"],
             dataset=steps.config.dataset.model_dump(mode="json"),
+            files=steps.settings[f"dataset/{sample}"]["files"],
             models=steps.labels(study.models),
             arms=steps.arm_labels(study.arms),
         )

@@ -60,6 +60,7 @@ def _variant(steps: Steps, name: str, variant: Variant) -> None:
             model=model,
             lora=train.model_dump(include=set(Lora.model_fields)),
             seed=variant.seed,
+            stored=True,  # The first release's settings lack this, and had no checkpoint store.
         )
         pin = f"train/{branch}"
         folder = CHECKPOINT.format(trained=base, seed=variant.seed, **row._asdict())

@@ -60,7 +60,8 @@ def _by_people(steps: Steps, sample: str) -> list[str]:
     steps.add(
         f"votes/{sample}",
         after=[f"tasks/{sample}"],
-        files=steps.files("verification.folder", sorted(verification.folder.glob("[!.]*.jsonl"))),
+        # Not under `files`, which may not change in mid-run: raters may go on voting.
+        stored=steps.files("verification.folder", sorted(verification.folder.glob("[!.]*.jsonl"))),
         verification=_keys(steps, "by", "folder", "checks", "exclude"),
     )
     steps.add(

@@ -4,20 +4,22 @@ from importlib import import_module
 from typing import Any
 
 from flout import registry
-from flout.config.models import HostedModel
+from flout.config.models import BUDGET_TOKENS, HostedModel
 from flout.errors import ModelError
 from flout.hashing import digest
+from flout.models.backends.hosted import tokens
 from flout.models.orders import FOLDER, Orders
+from flout.models.spending import cap
 from flout.models.store import STORE, Store
-from flout.models.types import Backend, Pin
+from flout.models.types import TOKEN_LIMIT, Backend, Pin, Reply, Request
 
 IMAGES_HELD = None
 PROBE_TOKENS = None
 
 
 def pin(config: HostedModel) -> Pin:
-    """A provider has no revision to fix in advance. Each reply says which version gave it."""
-    return Pin()
+    """A server has no revision to fetch. The user may name one, and each reply gives a version."""
+    return Pin(config.revision)
 
 
 def identity(config: HostedModel, pin: Pin) -> dict[str, Any]:
@@ -26,7 +28,20 @@ def identity(config: HostedModel, pin: Pin) -> dict[str, Any]:
         "address": config.base_url,
         "id": config.id,
         "options": config.options,
+        **({"revision": config.revision} if config.revision else {}),
     }
+
+
+def is_outgrown(config: HostedModel, request: Request, reply: Reply) -> bool:
+    """Whether flout's own limit cut the reply off, and has been raised since."""
+    if not reply.cut_off or request.max_tokens or tokens.own_limit(config):
+        return False
+    if (then := reply.usage.get(TOKEN_LIMIT)) is None:
+        # The first release did not note its limit, so only one that was set higher counts.
+        used = reply.usage.get("output_tokens", config.budget_tokens)
+        return config.budget_tokens != BUDGET_TOKENS and config.budget_tokens > 1.1 * used
+    now = tokens.added_limit(config, has_cap=cap() is not None)
+    return bool(then) and (now is None or now > then)
 
 
 def load(config: HostedModel, pin: Pin) -> Backend:

@@ -13,8 +13,9 @@ import tenacity
 
 from flout.config.models import HostedModel
 from flout.errors import BudgetError, ModelError
-from flout.models.backends.hosted.failures import Blocked, Failure, Fatal, may_be_billed
-from flout.models.backends.hosted.meter import Meter, charge_for, free_refusal
+from flout.models.backends.hosted.batch_queue import BatchQueue
+from flout.models.backends.hosted.failures import Blocked, Failure, Fatal, Passing, may_be_billed
+from flout.models.backends.hosted.meter import Meter, charge_for, free_refusal, with_limit
 from flout.models.backends.hosted.payload import payload
 from flout.models.backends.hosted.providers import BatchClient, Item
 from flout.models.orders import Order, Orders
@@ -41,6 +42,7 @@ class Batches:
         self._foreign: set[tuple[str, str]] = set()
         self._sought: dict[str, float] = {}
         self._fault: str | None = None
+        self._queue, self._turned_away = BatchQueue(), set[str]()
 
     def replies(self, requests: Sequence[Request]) -> Iterator[tuple[Request, Reply]]:
         """Also yields what earlier jobs ordered, asked for now or not: it has been paid for."""
@@ -53,7 +55,7 @@ class Batches:
             out = {_same(one) for order in self._orders.open() for one in order.requests}
             due = [one for one in waiting if _same(one) not in out and sends[one] < SENDS]
             try:
-                while due and not self._fault:
+                while due and not self._fault and self._queue.may_have_room():
                     sends.update(sent := self._submit(due))
                     due = due[len(sent) :]
             except BudgetError:
@@ -67,6 +69,11 @@ class Batches:
             ended = list(filter(self._has_ended, orders))
             wanted = {_same(one): one for one in waiting}
             for order in ended:
+                if order.label in self._turned_away:
+                    sends.subtract(wanted.get(_same(one), one) for one in order.requests)
+                    self._close(order, 0)
+                    continue
+                self._queue.made_room()
                 for request, reply in self._collect(order):
                     waiting.pop(wanted.get(_same(request), request), None)
                     yield request, reply
@@ -77,7 +84,7 @@ class Batches:
         """As many of the first as fit in one batch, and in the budget."""
         items: list[Item] = []
         costs, size = [], 0
-        for request in due[: self._client.MOST_ITEMS]:
+        for request in due[: min(self._client.MOST_ITEMS, self._queue.most_items)]:
             image = self._payload(request.image) if request.image else None
             size += (
                 ITEM_BYTES + len(json.dumps(request.prompt)) + (len(image.base64) if image else 0)
@@ -89,7 +96,9 @@ class Batches:
         # Waiting for room with batches of its own out, a job would wait for itself.
         waiting = None if self._orders.open() else threading.Event()
         label, count = self._meter.ledger.reserve(costs, LIFETIME, waiting)
-        order = self._orders.intend(label, self._config.id, due[:count], costs[:count])
+        order = self._orders.intend(
+            label, self._config.id, due[:count], costs[:count], self._meter.added_limit or 0
+        )
         named = [
             item._replace(item_id=name) for name, item in zip(order.item_ids, items, strict=False)
         ]
@@ -97,6 +106,10 @@ class Batches:
             self._orders.created(order, self._client.submit(label, named))
             log.info("%s: batch %s has %d requests.", self._config.id, order.batch, count)
         except Exception as error:
+            if isinstance(error, Passing) and error.limited:
+                self._close(order, 0)
+                self._wait_for_room(order, str(error), error.wait)
+                return []
             log.warning("%s", self._error(f"may not have taken a batch. {error}"))
             if not may_be_billed(error):
                 self._close(order, 0)
@@ -104,13 +117,22 @@ class Batches:
                 time.sleep(getattr(error, "wait", None) or 0)
         return order.requests
 
+    def _wait_for_room(self, order: Order, cause: str, seconds: float | None = None) -> None:
+        others = {one.label for one in self._orders.open()} - self._turned_away - {order.label}
+        if not self._queue.was_full(len(order.requests), seconds, is_alone=not others):
+            self._fault = f"Its queue has been full for two days: {cause}"
+        log.info("%s", self._error(f"has no room in its batch queue, so flout waits. {cause}"))
+
     def _has_ended(self, order: Order) -> bool:
         if order.batch is None:
             self._find(order)
         if (batch := order.batch) is None:
             return False
         status = self._call(order, lambda: self._client.status(batch))
-        if status.problem:
+        if status.queue_was_full:
+            self._turned_away.add(order.label)
+            self._wait_for_room(order, str(status.problem))
+        elif status.problem:
             self._fault = f"Batch {batch} failed: {status.problem}"
         minutes = (time.time() - order.at) / 60
         if not status.has_ended:
@@ -164,7 +186,7 @@ class Batches:
             if isinstance(result, Reply | Blocked):
                 reply = self._meter.priced(result if isinstance(result, Reply) else free_refusal())
                 spent += charge_for(reply, worst)
-                yield request, reply
+                yield request, with_limit(reply, request, order.token_limit)
             elif isinstance(result, Fatal):
                 self._fault = str(result)
             elif result is None and not self._fault:

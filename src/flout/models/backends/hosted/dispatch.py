@@ -12,8 +12,15 @@ import tenacity
 
 from flout.config.models import HostedModel
 from flout.errors import FloutError, ModelError
-from flout.models.backends.hosted.failures import Blocked, Failure, Fatal, Passing, may_be_billed
-from flout.models.backends.hosted.meter import Meter, charge_for, free_refusal
+from flout.models.backends.hosted.failures import (
+    Blocked,
+    Failure,
+    Fatal,
+    NoRoom,
+    Passing,
+    may_be_billed,
+)
+from flout.models.backends.hosted.meter import Meter, charge_for, free_refusal, with_limit
 from flout.models.backends.hosted.payload import Payload, payload
 from flout.models.backends.hosted.providers import Client
 from flout.models.backends.hosted.throttle import Stopped, Throttle
@@ -32,6 +39,7 @@ class Dispatcher:
         # A client per request that is out: a shared one polls all its connections on every call.
         self._idle = [connect()]
         self._meter = Meter(config, batch=False)
+        self._context_is_short = False
         self._payload = lru_cache(1)(payload)  # Requests go out in the order of their images.
 
     def replies(self, requests: Sequence[Request]) -> Iterator[tuple[Request, Reply]]:
@@ -97,15 +105,16 @@ class Dispatcher:
             try:
                 reply = meter.priced(self._send(request, image))
             except Failure as failure:
-                meter.ledger.settle(charge, worst * may_be_billed(failure))
+                is_billed = may_be_billed(failure) and not failure.was_overloaded
+                meter.ledger.settle(charge, worst if is_billed else 0)
                 raise
             meter.ledger.settle(charge, charge_for(reply, worst))
-            return reply
+            return with_limit(reply, request, meter.added_limit or 0)
 
     def _send(self, request: Request, image: Payload | None) -> Reply:
         with self._client() as client:
             try:
-                return client.send(request.prompt, image, self._meter.limit(request))
+                return self._within_context(client, request, image)
             except Blocked:
                 return free_refusal()
             except Fatal as failure:
@@ -118,6 +127,22 @@ class Dispatcher:
             except Exception as error:
                 # A broken connection, or a 200 that is not a reply, such as a proxy's web page.
                 raise Passing(f"{type(error).__name__}: {error}") from None
+
+    def _within_context(self, client: Client, request: Request, image: Payload | None) -> Reply:
+        """vLLM refuses a limit that its context has no room for, where others lower it.
+
+        If flout added that limit, it is left out: the context is then the tighter one, so the
+        worst case that was charged still holds.
+        """
+        limit = self._meter.limit(request)
+        if request.max_tokens or not limit or self._config.backend != "openai-compatible":
+            return client.send(request.prompt, image, limit)
+        if not self._context_is_short:
+            try:
+                return client.send(request.prompt, image, limit)
+            except NoRoom as refusal:
+                self._context_is_short = (refusal.context_length or limit + 1) <= limit
+        return client.send(request.prompt, image, None)
 
     @contextmanager
     def _client(self) -> Iterator[Client]:

@@ -1,6 +1,7 @@
 """What can go wrong with one try, sorted by what to do about it."""
 
 import math
+import re
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -12,10 +13,27 @@ T = TypeVar("T")
 LONGEST_WAIT = 3600
 """A provider that asks for more seconds than this has in effect said that the quota is spent."""
 
+# Filters share their statuses with bad keys and options, so only their words tell them apart.
+_MODERATION = re.compile(
+    r"requires moderation|(input|image|prompt|content) (was|has been|is) (flagged|blocked)"
+    r"|moderation_blocked|content[ _](filter(ing)?|management|moderation)[ _]polic"
+    r"|content_filter\b|content[ _]policy[ _]violation|(our|the) safety system"
+    r"|data_?inspection_?failed|(inappropriate|unsafe|sensitive|prohibited)[ _]?content"
+    r"|violat\w+ (\w+ ){0,2}(usage|content|safety) (polic|guideline)",
+    re.IGNORECASE,
+)
+_NO_ROOM = re.compile(
+    r"maximum context length|max_model_len|max_(completion_)?tokens'? is too large"
+    r"|`max_new_tokens` must be",
+    re.IGNORECASE,
+)
+
 
 class Failure(Exception):
     was_refused = False
     """Whether the request is known to have been turned away, and so not billed."""
+    was_overloaded = False
+    """No provider bills for that. A batch may still have been created."""
 
 
 class Passing(Failure):
@@ -34,6 +52,19 @@ class Blocked(Failure):
     """The provider's safety filter turned the request down: a refusal, not a fault."""
 
 
+class NoRoom(Fatal):
+    """The prompt and the limit on output do not fit the model's context together."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message)
+        length = re.search(r"(?:context length (?:is|of)|max_model_len\D*|at most) ?(\d+)", message)
+        self.context_length = int(length[1]) if length else None
+
+
+def is_moderation(message: str) -> bool:
+    return _MODERATION.search(message) is not None
+
+
 def from_status(
     status: int,
     message: str,
@@ -43,6 +74,14 @@ def from_status(
     unknown_model: bool = False,
 ) -> Failure:
     wait = retry_after(headers)
+    if status in (400, 403, 422, 451) and not out_of_quota:
+        special = (Blocked if is_moderation(message) else None) or (
+            NoRoom if _NO_ROOM.search(message) else None
+        )
+        if special:
+            refusal: Failure = special(f"The request was refused. The server said: {message}")
+            refusal.was_refused = True
+            return refusal
     if out_of_quota or status == 402:
         advice = "The account's credit or quota is used up. Add credit or wait for it to renew."
     elif unknown_model or status == 404:
@@ -61,6 +100,7 @@ def from_status(
         else Passing(message, wait, limited=status == 429)
     )
     failure.was_refused = status < 500 and status != 408
+    failure.was_overloaded = status in (503, 529)
     return failure
 
 

@@ -8,7 +8,7 @@ from flout.models.backends.hosted import tokens
 from flout.models.backends.hosted.payload import Payload
 from flout.models.backends.hosted.prices import BATCH_SHARE, cost_usd
 from flout.models.spending import Ledger
-from flout.models.types import Reply, Request
+from flout.models.types import TOKEN_LIMIT, Reply, Request
 
 CACHE_WRITE = 1.25
 """Input that a provider writes to its prompt cache costs so much more."""
@@ -18,6 +18,7 @@ class Meter:
     def __init__(self, config: HostedModel, *, batch: bool) -> None:
         self._config, self._share = config, BATCH_SHARE if batch else 1.0
         self.ledger = Ledger()
+        self.added_limit = tokens.added_limit(config, has_cap=self.ledger.cap is not None)
         if (
             self.ledger.cap is not None
             and cost_usd(config, "", {"input_tokens": 1, "output_tokens": 1}) is None
@@ -29,8 +30,7 @@ class Meter:
 
     def limit(self, request: Request) -> int | None:
         """Under a cap, no call goes out without a limit on its output."""
-        is_open_ended = self.ledger.cap is not None and not tokens.own_limit(self._config)
-        return request.max_tokens or (self._config.budget_tokens if is_open_ended else None)
+        return request.max_tokens or self.added_limit
 
     def worst_case(self, request: Request, image: Payload | None) -> float:
         if self.ledger.cap is None:
@@ -41,8 +41,15 @@ class Meter:
         return self._share * (cost_usd(self._config, "", usage) or 0)
 
     def priced(self, reply: Reply) -> Reply:
-        cost = cost_usd(self._config, reply.model_version, reply.usage)
+        cost = cost_usd(self._config, reply.model_version, reply.usage, reply.tier)
         return replace(reply, usage={**reply.usage, "cost_usd": cost and cost * self._share})
+
+
+def with_limit(reply: Reply, request: Request, added_limit: int | None) -> Reply:
+    """Note the limit that flout added, 0 for none, so that a higher one can ask again."""
+    if request.max_tokens or added_limit is None:
+        return reply
+    return replace(reply, usage={**reply.usage, TOKEN_LIMIT: added_limit})
 
 
 def charge_for(reply: Reply, worst_case: float) -> float:

@@ -12,11 +12,17 @@ BATCH_SHARE = 0.5
 """Of the price, at all three providers."""
 
 _PROVIDER_IDS = {"openai": "openai", "anthropic": "anthropic", "gemini": "google"}
+_STANDARD = ("standard", "default", "auto", "unspecified", "scale")
 _PRICED = ("input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens")
 
 
-def cost_usd(config: HostedModel, version: str, usage: Mapping[str, int]) -> float | None:
-    """None, never 0, if the price or the token counts are unknown."""
+def cost_usd(
+    config: HostedModel, version: str, usage: Mapping[str, int], tier: str | None = None
+) -> float | None:
+    """None, never 0, if the price or the token counts are unknown.
+
+    `tier` is the one that served the reply; without it, the one that the model's options ask for.
+    """
     if "input_tokens" not in usage or "output_tokens" not in usage:
         return None
     if price := config.price:
@@ -25,10 +31,23 @@ def cost_usd(config: HostedModel, version: str, usage: Mapping[str, int]) -> flo
     if listed is None:
         return None
     counts = genai_prices.Usage(**{name: usage.get(name) for name in _PRICED})
+    tier, context = (tier or _asked_tier(config)).lower(), None
+    if tier not in _STANDARD:
+        context = {"speed" if config.backend == "anthropic" else "service_tier": tier}
+        if context not in [dict(one.when) for one in listed.model.price_variants or ()]:
+            return None  # The standard price would be a wrong one.
     try:
-        return float(listed.model.calc_price(counts, listed.provider).total_price)
+        priced = listed.model.calc_price(counts, listed.provider, price_context=context)
+        return float(priced.total_price)
     except ValueError:  # Counts that do not add up must not cost the reply that was paid for.
         return None
+
+
+def _asked_tier(config: HostedModel) -> str:
+    extra = config.options.get("extra_body")
+    options = config.options | (extra if isinstance(extra, dict) else {})
+    names = ["speed"] if config.backend == "anthropic" else ["service_tier", "serviceTier"]
+    return str(next((options[name] for name in names if options.get(name)), "standard"))
 
 
 @cache

@@ -2,7 +2,7 @@
 
 import math
 
-from flout.config.models import HostedModel
+from flout.config.models import BUDGET_TOKENS, HostedModel
 
 LIMIT_OPTIONS = ("max_tokens", "max_output_tokens", "maxOutputTokens", "max_completion_tokens")
 FRAMING = 100
@@ -36,3 +36,12 @@ def own_limit(config: HostedModel) -> int | None:
     return max(
         (one for name in LIMIT_OPTIONS if isinstance(one := options.get(name), int)), default=None
     )
+
+
+def added_limit(config: HostedModel, *, has_cap: bool) -> int | None:
+    """What flout sends with a request that has no limit: a cap needs one, and so does Anthropic."""
+    if own_limit(config):
+        return None
+    if has_cap:
+        return config.budget_tokens
+    return max(config.budget_tokens, BUDGET_TOKENS) if config.backend == "anthropic" else None

@@ -7,6 +7,7 @@ from types import ModuleType
 from filelock import FileLock
 
 from flout.config.models import HostedModel
+from flout.models.backends.hosted import is_outgrown
 from flout.models.backends.hosted.batches import Batches
 from flout.models.backends.hosted.dispatch import Dispatcher
 from flout.models.orders import Orders
@@ -42,4 +43,5 @@ class Hosted:
 
     def _lacking(self, requests: Sequence[Request]) -> list[Request]:
         self._store.refresh()
-        return [one for one in requests if self._store.get(self._store.key(one)) is None]
+        stored = ((one, self._store.get(self._store.key(one))) for one in requests)
+        return [one for one, reply in stored if not reply or is_outgrown(self._config, one, reply)]

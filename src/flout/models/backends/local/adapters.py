@@ -5,11 +5,35 @@ from pathlib import Path
 
 from flout import hub
 from flout.errors import ModelError
+from flout.freshness.fingerprints import changed_during_the_run
 from flout.hashing import digest, file_digest
 from flout.models.types import Pin
 
 FORMAT = 1
 CONFIG, WEIGHTS, DESCRIPTION = "adapter_config.json", "adapter_model.safetensors", "flout.json"
+
+
+def check(pin: Pin) -> None:
+    """Replies of other weights must not be stored under this pin."""
+    base = hub.Weights(str((pin.base or {})["revision"]), "")
+    if _revision(Path(str(pin.folder)), base) != pin.revision:
+        raise changed_during_the_run(str(pin.folder))
+
+
+def name_base(folder: Path, model_id: str, base: Pin) -> None:
+    """Say in a checkpoint where its base model is. That is no part of its revision."""
+    config = json.loads((folder / CONFIG).read_bytes()) | {
+        "base_model_name_or_path": base.folder if Path(model_id).is_dir() else model_id,
+        "revision": base.revision,
+    }
+    (folder / CONFIG).write_text(json.dumps(config, indent=1))
+
+
+def _revision(folder: Path, base: hub.Weights) -> str:
+    config = json.loads((folder / CONFIG).read_bytes())
+    for key in ("base_model_name_or_path", "revision"):
+        config.pop(key, None)
+    return digest(file_digest(folder / WEIGHTS), config, base.revision)
 
 
 def pin(weights: hub.Weights, token_env: str | None) -> Pin:
@@ -23,7 +47,7 @@ def pin(weights: hub.Weights, token_env: str | None) -> Pin:
             if (folder / DESCRIPTION).exists()
             else {}
         )
-        hashed = file_digest(folder / WEIGHTS)
+        (folder / WEIGHTS).stat()
     except (OSError, ValueError, KeyError) as error:
         raise ModelError(f"{folder} is not a whole LoRA checkpoint: {error!r}") from None
     if own.get("format", FORMAT) > FORMAT:
@@ -32,7 +56,7 @@ def pin(weights: hub.Weights, token_env: str | None) -> Pin:
     if own and base.revision != revision:
         raise ModelError(f"{folder} was trained on other weights than {name} has now.")
     return Pin(
-        digest(hashed, config, base.revision),
+        _revision(folder, base),
         weights.folder,
         base={"id": name, "revision": base.revision, "folder": base.folder},
     )

@@ -10,6 +10,7 @@ import transformers
 from flout import hub
 from flout.config.models import LocalModel
 from flout.errors import ModelError
+from flout.models.backends.local import adapters
 from flout.models.types import Pin
 
 WITH_VIDEO = {"qwen2_vl": "Qwen2VLProcessor", "qwen2_5_vl": "Qwen2_5_VLProcessor"}
@@ -98,6 +99,7 @@ def _processor(folder: str, model_type: str) -> Any:
 def _adapted(model: Any, config: LocalModel, pin: Pin) -> Any:
     from peft import PeftModel
 
+    adapters.check(pin)
     adapted = PeftModel.from_pretrained(model, str(pin.folder))
     # Merging is quicker, but with fewer bits it would round the adapter's small changes away.
     is_exact = config.dtype == "float32" and not config.quantization

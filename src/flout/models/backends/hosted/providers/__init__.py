@@ -34,6 +34,7 @@ class Status(NamedTuple):
     done: int = 0
     problem: str | None = None
     """Why the whole batch was turned down, if it was."""
+    queue_was_full: bool = False
 
 
 class BatchClient(Protocol):

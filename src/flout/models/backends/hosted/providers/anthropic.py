@@ -14,7 +14,7 @@ from flout.models.backends.hosted.providers import Item, Status, check_options, 
 from flout.models.types import Reply
 
 MAX_TOKENS = 8192
-"""The API requires a limit. This one leaves room for thinking, and needs no streaming."""
+"""The API requires a limit. This one leaves room for thinking."""
 
 
 class Client:
@@ -122,6 +122,7 @@ def _reply(message: Any) -> Reply:
         refused=message.stop_reason == "refusal",
         cut_off=message.stop_reason in ("max_tokens", "model_context_window_exceeded"),
         model_version=message.model,
+        tier=used.speed,
         usage=usage(
             input_tokens=used.input_tokens + read + written,
             output_tokens=used.output_tokens,

@@ -135,6 +135,9 @@ def _reply(response: types.GenerateContentResponse) -> Reply:
         refused=refused,
         cut_off=finish == "MAX_TOKENS",
         model_version=response.model_version or "",
+        tier=tier.value
+        if (tier := response.usage_metadata and response.usage_metadata.service_tier)
+        else None,
         usage=_usage(response.usage_metadata) if response.usage_metadata else {},
     )
 

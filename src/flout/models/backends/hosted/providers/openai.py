@@ -86,6 +86,10 @@ class BatchClient(Client):
             ("; ".join(str(one.message) for one in errors[:3]) or "it failed")
             if found.status == "failed"
             else None,
+            queue_was_full=any(
+                one.code == "token_limit_exceeded" or "enqueued" in str(one.message).lower()
+                for one in errors
+            ),
         )
 
     def collect(self, batch: str) -> Iterator[tuple[str, Reply | Failure]]:
@@ -115,23 +119,26 @@ def _reply(response: Response) -> Reply:
         if code in openai_sdk.POLICY_CODES:
             raise Blocked
         raise (Fatal if "image" in str(code) else Passing)(f"The response failed: {code}.")
-    refusals = [
-        part.refusal
+    parts = [
+        part
         for item in response.output
-        if item.type == "message"
+        # In its commentary a model says what it is about to do.
+        if item.type == "message" and item.phase != "commentary"
         for part in item.content
-        if part.type == "refusal"
     ]
+    refusals = [part.refusal for part in parts if part.type == "refusal"]
     reason = response.incomplete_details.reason if response.incomplete_details else None
     used = response.usage
     inputs, outputs = (
         (used.input_tokens_details, used.output_tokens_details) if used else (None, None)
     )
     return Reply.of(
-        response.output_text or " ".join(refusals),
+        "".join(part.text or "" for part in parts if part.type == "output_text")
+        or " ".join(refusals),
         refused=bool(refusals) or reason == "content_filter",
         cut_off=response.status == "incomplete",
         model_version=response.model,
+        tier=response.service_tier,
         usage=usage(
             input_tokens=used and used.input_tokens,
             output_tokens=used and used.output_tokens,

@@ -1,16 +1,12 @@
 """Chat Completions, as vLLM, Ollama, llama.cpp and OpenRouter serve it."""
 
-import re
 from typing import Any
 
 from flout.config.models import HostedModel
-from flout.models.backends.hosted.failures import Passing
+from flout.models.backends.hosted.failures import Blocked, Passing, is_moderation
 from flout.models.backends.hosted.payload import Payload
 from flout.models.backends.hosted.providers import check_options, openai_sdk, usage
 from flout.models.types import Reply
-
-# A server without a reasoning parser leaves the thinking in the text.
-_THINKING = re.compile(r"\A\s*<think>.*?(</think>\s*|\Z)", re.DOTALL)
 
 
 class Client:
@@ -32,10 +28,13 @@ class Client:
             )
         # A gateway can report its upstream's failure under status 200.
         if not response.choices or response.choices[0].finish_reason in ("error", "abort"):
-            raise Passing(f"The server gave no completion: {getattr(response, 'error', '')}")
+            cause = str(getattr(response, "error", ""))
+            raise (Blocked if is_moderation(cause) else Passing)(
+                f"The server gave no completion: {cause}"
+            )
         choice, used = response.choices[0], response.usage
         return Reply.of(
-            _THINKING.sub("", choice.message.content or choice.message.refusal or ""),
+            _text(choice.message.content) or choice.message.refusal or "",
             refused=bool(choice.message.refusal) or choice.finish_reason == "content_filter",
             cut_off=choice.finish_reason == "length",
             model_version=response.model or "",
@@ -44,3 +43,15 @@ class Client:
                 output_tokens=used and used.completion_tokens,
             ),
         )
+
+
+def _text(content: Any) -> str:
+    """Some servers send a list of parts, with the thinking in a part of its own."""
+    if not isinstance(content, list):
+        return content or ""
+    parts = ({"text": part} if isinstance(part, str) else dict(part) for part in content)
+    return "".join(
+        part.get("text") or ""
+        for part in parts
+        if part.get("type", "text") in ("text", "output_text")
+    )

@@ -1,0 +1,91 @@
+"""The checkpoint store. A checkpoint is trained once for its examples, recipe and base model.
+
+It lives in `cache/`, because Snakemake deletes `results/checkpoints/` whenever a job reruns.
+"""
+
+import json
+import logging
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, cast
+
+from flout import schemas
+from flout.atomic import copy_atomically
+from flout.config.models import LocalModel
+from flout.config.training import Lora
+from flout.freshness.first_release import SET_ASIDE
+from flout.hashing import digest
+from flout.models.backends import local
+from flout.models.backends.local import adapters
+from flout.models.model import Model
+from flout.training.examples import Example
+from flout.training.examples import batches as batches_of
+
+log = logging.getLogger(__name__)
+
+TRAINING_VERSION = 1
+"""Part of every checkpoint's key. Raise it with any change that alters what training gives."""
+CHECKPOINTS, STATES = Path("cache/checkpoints"), Path("cache/training")
+
+Batches = Sequence[Sequence[Example]]
+
+
+def provide(model: Model, batches: Batches, lora: Lora, seed: int, out: Path) -> None:
+    """Put the checkpoint at `out`. It is trained only if the store lacks it."""
+    kept = _folder(model, batches, lora, seed)
+    code = TRAINING_VERSION if kept.exists() else _take_over(model, batches, lora, seed)
+    if kept.exists():
+        log.info("The checkpoint is stored in %s, so nothing is trained.", kept)
+        shutil.copytree(kept, out, dirs_exist_ok=True, copy_function=shutil.copyfile)
+        adapters.name_base(out, model.config.id, model.pin)
+    else:
+        from flout.training.trainer import train  # It imports PyTorch.
+
+        train(model, batches, lora, seed, code, out)
+        _keep(out, kept)
+
+
+def state_folder(model: Model, batches: Batches, lora: Lora, seed: int, code: object) -> Path:
+    identity = local.identity(cast(LocalModel, model.config), model.pin)
+    return STATES / digest(identity, _seen(model, batches), lora.model_dump(), seed, code)[:24]
+
+
+def _folder(model: Model, batches: Batches, lora: Lora, seed: int) -> Path:
+    """Each part is named, so that a new config key does not change the key of what is stored."""
+    config = cast(LocalModel, model.config)
+    base = [model.pin.revision, config.dtype, config.tiling, config.quantization]
+    recipe = [lora.learning_rate, lora.rank, seed]
+    return CHECKPOINTS / digest(TRAINING_VERSION, base, recipe, _seen(model, batches))[:24]
+
+
+def _seen(model: Model, batches: Batches) -> list[list[tuple[str, str, str]]]:
+    return [
+        [(one.image.sha256, model.answer_prompt(one.wording), one.answer) for one in batch]
+        for batch in batches
+    ]
+
+
+def _keep(checkpoint: Path, kept: Path) -> None:
+    copy_atomically({path.name: path for path in checkpoint.iterdir() if path.is_file()}, kept)
+
+
+def _take_over(model: Model, batches: Batches, lora: Lora, seed: int) -> Any:
+    """Store the first release's checkpoints. Gives the `code` of a state that it left, if any."""
+    code: Any = TRAINING_VERSION
+    for folder in sorted(SET_ASIDE.glob("[!.]*")) if TRAINING_VERSION == 1 else ():
+        settings = json.loads((folder / "settings.json").read_bytes())
+        if state_folder(model, batches, lora, seed, settings["code"]).exists():
+            code = settings["code"]
+        if (folder / "checkpoint").exists():
+            base = json.loads((folder / "base.json").read_bytes())
+            recipe, written = Lora(**settings["lora"]), sorted(folder.glob("rewrites/*"))
+            arms = [
+                (schemas.read(one), schemas.read(folder / "verdicts" / one.name)) for one in written
+            ]
+            seen = batches_of(
+                schemas.read(folder / "sample.parquet"), arms, recipe, settings["seed"]
+            )
+            trained = Model.from_settings(settings["model"], base)
+            _keep(folder / "checkpoint", _folder(trained, seen, recipe, settings["seed"]))
+    return code
