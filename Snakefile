@@ -5,11 +5,11 @@ from pathlib import Path
 
 from snakemake.utils import min_version
 
-from flout import launch
-from flout.freshness.plan.questions import IMAGE_HASHES
-from flout.freshness.steps import SETTINGS
-from flout.locations import CHECKPOINT, TABLE5, TASKS
-from flout.scheduling import Scheduling
+from flout.runner import launch
+from flout.runner.freshness.plan.questions import IMAGE_HASHES
+from flout.runner.freshness.steps import SETTINGS
+from flout.runner.locations import CHECKPOINT, TABLE5, TASKS
+from flout.runner.scheduling import Scheduling
 from flout.study import GROUPINGS, GROUPS, PARAPHRASE, PEOPLE, STUDY_SAMPLE, path_safe
 from flout.study.training import Row, sample_of
 

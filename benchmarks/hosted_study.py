@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 from flout.config.datasets import VqaV2
-from flout.datasets import vqav2
+from flout.data.datasets import vqav2
 from support import planted
 from support.fake_server import KEYS, FakeServer
 from support.project import Project

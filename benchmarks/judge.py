@@ -5,7 +5,7 @@ from statistics import fmean
 from tabulate import tabulate
 
 from flout.config.schema import EmbeddingJudge
-from flout.judges import Case, embedding
+from flout.scoring.judges import Case, embedding
 
 PAIRS = {
     "synonyms": "couch/sofa, tv/television, bike/bicycle, plane/airplane, fridge/refrigerator, "

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from tabulate import tabulate
 
-from flout.answers import normalise
+from flout.formats.answers import normalise
 from flout.scoring.extraction import UNREAD, read
 from flout.scoring.replies import form_of
 

@@ -19,7 +19,7 @@ MODELS, QUESTIONS = ["one", "two", "three"], 1_000
 REPLIES = """
 
 def reply_to(model, prompt, image):
-    from flout.language.rivals import COLOURS
+    from flout.perturbations.language.rivals import COLOURS
     from flout.perturbations.visual import ATTRIBUTES
 
     def pick(options, *parts):

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from flout.datasets.question_types import OPENINGS
+from flout.data.datasets.question_types import OPENINGS
 from support import ROOT, data, tables
 from support.project import Project
 

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from tabulate import tabulate
 
-from flout.comparison import Comparison, compare
+from flout.stats.comparison import Comparison, compare
 
 ACCURACY, DISCORDANT = 0.75, 0.14
 

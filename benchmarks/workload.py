@@ -8,12 +8,12 @@ from pathlib import Path
 import pandas as pd
 
 from contenders.worker import Asked, Setup
-from flout import datasets
 from flout.config.loading import load
-from flout.hashing import file_digest
-from flout.images import ImageRef
+from flout.data import datasets
+from flout.data.images import ImageRef
 from flout.models.model import Model, backend_module
 from flout.models.types import Request
+from flout.storage.hashing import file_digest
 
 VQA_HELP = "a folder with VQA v2's val2014 files; without it, the demo's questions"
 # The original, three visual and three relational rewrites, and four more like the controls.

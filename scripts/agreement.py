@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
-from flout import job, schemas
-from flout.agreement import agreement
-from flout.tables import write_csv
+from flout import schemas
+from flout.report.tables import write_csv
+from flout.runner import job
+from flout.scoring.agreement import agreement
 
 
 def main(settings: job.Json, metrics: list[Path], table: Path) -> None:

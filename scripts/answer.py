@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
-from flout import job, schemas
+from flout import schemas
+from flout.answering.predictions import answer, questions_of_shard
 from flout.models.model import Model
-from flout.predictions import answer, questions_of_shard
+from flout.runner import job
 from flout.study import arm_name
 
 

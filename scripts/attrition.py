@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
-from flout import job, schemas
-from flout.attrition import attrition
-from flout.tables import write_csv
+from flout import schemas
+from flout.analysis.attrition import attrition
+from flout.report.tables import write_csv
+from flout.runner import job
 
 
 def main(

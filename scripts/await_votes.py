@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from flout import job
 from flout.errors import DataError
+from flout.runner import job
 
 
 def main(missing: Path, complete: Path) -> None:

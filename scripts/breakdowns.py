@@ -2,11 +2,12 @@
 
 from pathlib import Path
 
-from flout import job, schemas
+from flout import schemas
 from flout.analysis.breakdowns import breakdowns
 from flout.analysis.diagnostics import diagnostics
+from flout.report.tables import write_csv
+from flout.runner import job
 from flout.schemas.analysis import BREAKDOWNS, DIAGNOSTICS
-from flout.tables import write_csv
 
 
 def main(

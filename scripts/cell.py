@@ -2,7 +2,9 @@
 
 from pathlib import Path
 
-from flout import cells, job, schemas
+from flout import schemas
+from flout.analysis import cells
+from flout.runner import job
 from flout.study import CELL_SUBSET
 
 

@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
-from flout import job, schemas
+from flout import schemas
 from flout.analysis.claims import claims
+from flout.report.tables import write_csv
+from flout.runner import job
 from flout.schemas.analysis import CLAIMS
-from flout.tables import write_csv
 
 
 def main(pairs: Path, similarities: Path, figures: Path, table: Path) -> None:

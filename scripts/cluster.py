@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from flout import job, schemas
+from flout import schemas
 from flout.analysis.clusters import clusters as find
+from flout.runner import job
 from flout.schemas.analysis import CLUSTERS
 
 

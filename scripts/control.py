@@ -3,7 +3,8 @@
 from importlib import import_module
 from pathlib import Path
 
-from flout import job, registry, schemas
+from flout import registry, schemas
+from flout.runner import job
 
 
 def main(settings: job.Json, sample: Path, rewrites: list[Path], control: Path) -> None:

@@ -2,9 +2,11 @@
 
 from pathlib import Path
 
-from flout import job, schemas, usage
-from flout.costs import costs
-from flout.tables import write_csv
+from flout import schemas
+from flout.models import usage
+from flout.report.costs import costs
+from flout.report.tables import write_csv
+from flout.runner import job
 
 
 def main(used: list[Path], figures: Path, table: Path) -> None:

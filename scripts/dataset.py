@@ -2,8 +2,10 @@
 
 from pathlib import Path
 
-from flout import datasets, job, schemas
-from flout.freshness.fingerprints import same_files
+from flout import schemas
+from flout.data import datasets
+from flout.runner import job
+from flout.storage.fingerprints import same_files
 
 
 def main(settings: job.Json, questions: Path) -> None:

@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from flout import job, schemas
-from flout.samplers.separation import check_disjoint
+from flout import schemas
+from flout.data.separation import check_disjoint
+from flout.runner import job
 
 
 def main(training: Path, study: Path, checked: Path) -> None:

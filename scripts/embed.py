@@ -2,10 +2,12 @@
 
 from pathlib import Path
 
-from flout import job, schemas, sentences
+from flout import schemas
 from flout.analysis import candidates
 from flout.analysis.embeddings import embeddings as embed
 from flout.analysis.similarity import similarities as measure
+from flout.models import sentences
+from flout.runner import job
 from flout.schemas.analysis import EMBEDDINGS, SIMILARITIES
 
 

@@ -3,11 +3,12 @@
 from itertools import product
 from pathlib import Path
 
-from flout import job, schemas
+from flout import schemas
 from flout.analysis.families import families
+from flout.report.tables import write_csv
+from flout.runner import job
 from flout.schemas.analysis import FAMILIES
 from flout.study import GROUPINGS, GROUPS
-from flout.tables import write_csv
 
 
 def main(

@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
-from flout import job, schemas
+from flout import schemas
 from flout.report.figures import cluster_map, heat, intervals, save, steps
+from flout.report.tables import cell_table
+from flout.runner import job
 from flout.study import CELL_SUBSET
-from flout.tables import cell_table
 
 
 def main(

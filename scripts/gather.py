@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from flout import job, schemas
-from flout.predictions import gather
+from flout import schemas
+from flout.answering.predictions import gather
+from flout.runner import job
 
 
 def main(shards: list[Path], predictions: Path) -> None:

@@ -2,8 +2,10 @@
 
 from pathlib import Path
 
-from flout import job, judges, schemas
-from flout.judges.rating import judge_answers
+from flout import schemas
+from flout.runner import job
+from flout.scoring import judges
+from flout.scoring.judges.rating import judge_answers
 from flout.scoring.replies import with_readings
 
 

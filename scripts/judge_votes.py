@@ -2,7 +2,9 @@
 
 from pathlib import Path
 
-from flout import job, judges, schemas
+from flout import schemas
+from flout.runner import job
+from flout.scoring import judges
 from flout.verification import by_people
 
 

@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
-from flout import job, schemas
+from flout import schemas
 from flout.analysis import candidates
 from flout.analysis.maxims import by_model, by_rule
 from flout.models.model import Model
+from flout.runner import job
 from flout.schemas.analysis import MAXIMS
 
 

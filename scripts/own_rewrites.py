@@ -2,12 +2,13 @@
 
 from pathlib import Path
 
-from flout import job, schemas
+from flout import schemas
 from flout.config.files import TableFile
-from flout.freshness.fingerprints import same_files
+from flout.data.supplied.rewrites import read
 from flout.perturbations import announce, given
+from flout.runner import job
+from flout.storage.fingerprints import same_files
 from flout.study import arm_name
-from flout.supplied.rewrites import read
 
 
 def main(settings: job.Json, questions: Path, sample: Path, rewrites: Path) -> None:

@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from flout import job, schemas
+from flout import schemas
 from flout.analysis.paired import paired
+from flout.runner import job
 from flout.schemas.analysis import PAIRS
 
 

@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
-from flout import job, schemas
+from flout import schemas
 from flout.models.model import Model
 from flout.perturbations.controls import paraphrase
+from flout.runner import job
 
 
 def main(settings: job.Json, sample: Path, pin: job.Json, control: Path) -> None:

@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from flout import job, schemas
+from flout import schemas
+from flout.runner import job
 from flout.verification import by_people
 
 

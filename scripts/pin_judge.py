@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from flout import job, judges
-from flout.pinning import write_pin
+from flout.models.pinning import write_pin
+from flout.runner import job
+from flout.scoring import judges
 
 
 def main(settings: job.Json, pin: Path) -> None:

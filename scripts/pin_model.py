@@ -3,10 +3,10 @@
 from dataclasses import asdict
 from pathlib import Path
 
-from flout import job
 from flout.config.models import model_config
 from flout.models.model import backend_module
-from flout.pinning import write_pin
+from flout.models.pinning import write_pin
+from flout.runner import job
 
 
 def main(settings: job.Json, pin: Path) -> None:

@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from flout import job, sentences
-from flout.pinning import write_pin
+from flout.models import sentences
+from flout.models.pinning import write_pin
+from flout.runner import job
 
 
 def main(settings: job.Json, pin: Path) -> None:

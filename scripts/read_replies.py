@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
-from flout import job, schemas
+from flout import schemas
 from flout.models.model import Model
-from flout.readings import read_by_model
+from flout.runner import job
+from flout.scoring.readings import read_by_model
 
 
 def main(

@@ -2,11 +2,13 @@
 
 from pathlib import Path
 
-from flout import datasets, job, schemas
-from flout.freshness.fingerprints import same_files
+from flout import schemas
+from flout.answering.recordings import predictions_of
+from flout.data import datasets
 from flout.perturbations import announce
 from flout.perturbations.given import given
-from flout.recordings import predictions_of
+from flout.runner import job
+from flout.storage.fingerprints import same_files
 from flout.study import arm_name
 
 

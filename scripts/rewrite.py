@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
-from flout import job, schemas
+from flout import schemas
 from flout.models.model import Model
 from flout.perturbations import announce
 from flout.perturbations.rewriting import rewrite
+from flout.runner import job
 from flout.study import arm_name
 
 

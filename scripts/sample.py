@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from flout import job, schemas
-from flout.selection import select
+from flout import schemas
+from flout.data.selection import select
+from flout.runner import job
 
 
 def main(

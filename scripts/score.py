@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
-from flout import job, schemas
+from flout import schemas
 from flout.config.schema import Scoring
-from flout.metrics import measure
+from flout.runner import job
+from flout.scoring.metrics import measure
 from flout.scoring.replies import with_readings
 
 

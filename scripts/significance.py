@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from flout import job, schemas
-from flout.significance import corrected
+from flout import schemas
+from flout.analysis.significance import corrected
+from flout.runner import job
 
 
 def main(cells: list[Path], significance: Path) -> None:

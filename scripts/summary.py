@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
-from flout import job, schemas
+from flout import schemas
+from flout.report.summary import summary
+from flout.runner import job
 from flout.study import arm_name
-from flout.summary import summary
 
 
 def main(

@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
-from flout import job, schemas
-from flout.multiplicity import holm
+from flout import schemas
+from flout.report.tables import write_csv
+from flout.runner import job
 from flout.schemas.training import TABLE5
-from flout.tables import write_csv
+from flout.stats.multiplicity import holm
 
 
 def main(cells: list[Path], figures: Path, table: Path) -> None:

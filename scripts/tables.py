@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from flout import job, schemas
-from flout.tables import cell_table, control_table, paper_table, subset_table, write_csv
+from flout import schemas
+from flout.report.tables import cell_table, control_table, paper_table, subset_table, write_csv
+from flout.runner import job
 
 
 def main(

@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from flout import job, schemas
+from flout import schemas
+from flout.runner import job
 from flout.study import arm_name
 from flout.verification import tasks as listing
 

@@ -3,9 +3,10 @@
 from dataclasses import asdict
 from pathlib import Path
 
-from flout import job, schemas
+from flout import schemas
 from flout.config.training import Lora
 from flout.models.model import Model
+from flout.runner import job
 from flout.training.checkpoints import provide
 from flout.training.examples import batches
 

@@ -2,7 +2,9 @@
 
 from pathlib import Path
 
-from flout import job, robustness, schemas
+from flout import schemas
+from flout.analysis import robustness
+from flout.runner import job
 from flout.schemas.training import TABLE5
 
 

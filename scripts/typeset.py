@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
-from flout import job, schemas
+from flout import schemas
 from flout.report import typeset
 from flout.report.layouts import layouts
+from flout.runner import job
 
 
 def main(

@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
-from flout import job, schemas
+from flout import schemas
 from flout.config.verification import Verification
-from flout.tables import write_csv
+from flout.report.tables import write_csv
+from flout.runner import job
 from flout.verification.reliability import reliability
 
 

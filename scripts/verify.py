@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from flout import job, schemas
+from flout import schemas
 from flout.config.verification import Verification
+from flout.runner import job
 from flout.verification import by_people
 from flout.verification.verdicts import verdicts as decide
 from flout.verification.verdicts import what_is_missing, with_originals_in

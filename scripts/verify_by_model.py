@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from flout import job, schemas
+from flout import schemas
 from flout.models.model import Model
+from flout.runner import job
 from flout.verification.by_model import check
 
 

@@ -2,12 +2,13 @@
 
 from pathlib import Path
 
-from flout import job, schemas
+from flout import schemas
 from flout.config.verification import Verification
-from flout.tables import write_csv
+from flout.report.tables import write_csv
+from flout.runner import job
 from flout.verification.by_people import counted_votes
-from flout.votes.quality import Tally
-from flout.votes.store import VoteStore
+from flout.verification.votes.quality import Tally
+from flout.verification.votes.store import VoteStore
 
 
 def main(settings: job.Json, tasks: Path, votes: Path, raters: Path) -> None:

@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
-from flout import job, schemas
+from flout import schemas
 from flout.report.page import Results
 from flout.report.page import page as render
+from flout.runner import job
 
 
 def main(

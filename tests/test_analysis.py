@@ -10,9 +10,9 @@ from flout.analysis.clusters import clusters
 from flout.analysis.embeddings import embeddings
 from flout.analysis.regression import drops, effect
 from flout.analysis.similarity import similarities
-from flout.costs import costs
 from flout.perturbations.controls import filler, paraphrase
-from flout.report.doubts import fragile
+from flout.report.costs import costs
+from flout.report.sample_warnings import fragile
 from support import data, effects
 
 # UMAP takes long to compile, so one process does it.

@@ -4,8 +4,8 @@ from dataclasses import replace
 import pytest
 
 from flout.config.models import model_config
+from flout.data.images import ImageRef
 from flout.errors import DataError, ModelError
-from flout.images import ImageRef
 from flout.models.ask import ask
 from flout.models.backends import local
 from flout.models.store import Store

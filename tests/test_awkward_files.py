@@ -10,18 +10,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from flout import images
-from flout.caveats import model_notes
+from flout.answering.recordings import predictions_of
 from flout.config.datasets import Authors, OwnTable, Recorded, VqaV2
 from flout.config.files import TableFile
 from flout.config.loading import read_yaml
-from flout.datasets import recorded as recorded_questions
-from flout.datasets import table, vqav2
+from flout.data import images
+from flout.data.datasets import recorded as recorded_questions
+from flout.data.datasets import table, vqav2
+from flout.data.readers.lists import items_of
+from flout.data.supplied import authors, recorded, rewrites
 from flout.errors import ConfigError, DataError
-from flout.readers.lists import items_of
-from flout.recordings import predictions_of
+from flout.report.caveats import model_notes
 from flout.scoring.replies import score_all
-from flout.supplied import authors, recorded, rewrites
 from support import ROOT, tables
 
 FOLDER = ROOT / "tests/data/awkward"
@@ -225,7 +225,7 @@ from pathlib import Path
 from flout.config.files import TableFile
 from flout.config.loading import load_in
 from flout.errors import FloutError
-from flout.readers.table import Layout, read_table
+from flout.data.readers.table import Layout, read_table
 
 for path in sorted(Path(sys.argv[1]).iterdir()):
     try:

@@ -3,16 +3,17 @@
 import pandas as pd
 import pytest
 
-from flout import judges, schemas
-from flout.attrition import attrition
-from flout.cells import cell
+from flout import schemas
+from flout.analysis.attrition import attrition
+from flout.analysis.cells import cell
+from flout.analysis.significance import corrected
 from flout.config.schema import Scoring
 from flout.errors import DataError
-from flout.judges.rating import judge_answers
-from flout.metrics import measure
-from flout.significance import corrected
-from flout.summary import summary
-from flout.tables import cell_table, paper_table, write_csv
+from flout.report.summary import summary
+from flout.report.tables import cell_table, paper_table, write_csv
+from flout.scoring import judges
+from flout.scoring.judges.rating import judge_answers
+from flout.scoring.metrics import measure
 from flout.verification.verdicts import verdicts
 from support import data
 

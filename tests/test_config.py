@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from flout.config.loading import load, read_yaml
 from flout.config.schema import Config
 from flout.errors import ConfigError
-from flout.freshness.settings import Settings
+from flout.runner.freshness.settings import Settings
 from flout.study import path_safe
 from flout.study.design import Study
 from support import ROOT

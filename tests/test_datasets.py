@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from flout import images
 from flout.config.datasets import Demo, VqaV2
-from flout.datasets import demo, vqav2
+from flout.data import images
+from flout.data.datasets import demo, vqav2
 from flout.errors import DataError
 from support import data
 

@@ -9,7 +9,7 @@ import pytest
 
 from flout import limits
 from flout.config.datasets import Authors, VqaV2
-from flout.datasets import authors, vqav2
+from flout.data.datasets import authors, vqav2
 from flout.errors import DataError
 from support import data
 

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from flout.agreement import agreement
-from flout.judges import Case, llm
-from flout.judges.verdicts import read_score
+from flout.scoring.agreement import agreement
+from flout.scoring.judges import Case, llm
+from flout.scoring.judges.verdicts import read_score
 from support import ROOT
 from support.fake_server import Say
 

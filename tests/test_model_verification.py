@@ -5,8 +5,8 @@ from flout import schemas
 from flout.config.loading import load
 from flout.config.verification import Verification
 from flout.config.verifiers import verifier_of
-from flout.language.claims import claims
 from flout.perturbations.controls import untrue
+from flout.perturbations.language.claims import claims
 from flout.verification import by_model
 from flout.verification.by_prompt import read_finding
 from flout.verification.reliability import reliability

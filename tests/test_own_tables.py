@@ -8,13 +8,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from flout import images, limits
+from flout import limits
 from flout.config.datasets import OwnTable, Recorded
 from flout.config.files import TableFile
-from flout.datasets import table
+from flout.data import images
+from flout.data.datasets import table
+from flout.data.readers.table import Layout, read_table
+from flout.data.supplied import recorded
 from flout.errors import DataError
-from flout.readers.table import Layout, read_table
-from flout.supplied import recorded
 from support import tables
 
 HEADER = ["question_id", "image", "question", "answers"]

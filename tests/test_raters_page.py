@@ -6,12 +6,12 @@ import pytest
 from fastapi.testclient import TestClient
 
 from flout.annotate.app import create_app
-from flout.annotate.desk import Desk
+from flout.annotate.assignment import Desk
 from flout.annotate.visits import Visits
 from flout.config.verification import Verification
 from flout.errors import DataError
-from flout.votes.quality import Tally
-from flout.votes.store import VoteStore
+from flout.verification.votes.quality import Tally
+from flout.verification.votes.store import VoteStore
 from support.raters import make_pool
 
 

@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from flout import registry
-from flout.samplers import all as everything
-from flout.samplers import question_type, random
+from flout.data.samplers import all as everything
+from flout.data.samplers import question_type, random
 
 KINDS = st.tuples(st.sampled_from(["closed", "open"]), st.sampled_from("abcd"))
 SIZES, SEEDS = st.integers(1, 50), st.integers(0, 9)

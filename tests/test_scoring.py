@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from flout.answers import majority, normalise
+from flout.formats.answers import majority, normalise
 from flout.scoring.replies import score, vqa_score
 
 

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from statsmodels.stats.contingency_tables import mcnemar
 
 from flout import stats
-from flout.comparison import compare
-from flout.significance import corrected
+from flout.analysis.significance import corrected
+from flout.stats.comparison import compare
 from simulation import SCENARIOS, rates, run
 
 RUNS = 400

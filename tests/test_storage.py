@@ -7,16 +7,17 @@ from pathlib import Path
 
 import pytest
 
-from flout import hub, schemas
+from flout import schemas
 from flout.errors import DataError, StorageError
-from flout.freshness import pins
-from flout.freshness.fingerprints import unchanged
-from flout.hashing import file_digest
+from flout.models import hub
 from flout.models.ask import ask
+from flout.models.pinning import write_pin
 from flout.models.spending import Ledger
 from flout.models.types import Request
-from flout.pinning import write_pin
-from flout.tables import write_csv
+from flout.report.tables import write_csv
+from flout.storage import pin_notes as pins
+from flout.storage.fingerprints import unchanged
+from flout.storage.hashing import file_digest
 from support import data
 
 REQUESTS = [Request(prompt, None, 16) for prompt in "abc"]

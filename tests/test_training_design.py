@@ -4,13 +4,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from flout import images, robustness, schemas
+from flout import schemas
+from flout.analysis import robustness
 from flout.config.datasets import Demo
 from flout.config.training import Lora
-from flout.datasets import demo
+from flout.data import images
+from flout.data.datasets import demo
+from flout.data.samplers import diverse, random
+from flout.data.separation import check_disjoint, without_images_of
 from flout.errors import DataError
-from flout.samplers import diverse, random
-from flout.samplers.separation import check_disjoint, without_images_of
 from flout.training.examples import batches
 from flout.verification.verdicts import verdicts
 from support import data

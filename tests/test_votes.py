@@ -7,18 +7,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 from nltk.metrics.agreement import AnnotationTask
 
-from flout import judges
 from flout.annotate import pool as pools
 from flout.annotate.export import export
 from flout.config.verification import Verification
 from flout.errors import DataError
+from flout.scoring import judges
 from flout.verification import by_people
 from flout.verification.reliability import alpha
 from flout.verification.tasks import tasks
-from flout.votes.importing import import_votes
-from flout.votes.quality import Tally
-from flout.votes.store import Vote, VoteStore
-from flout.votes.task import CHOICES, Task
+from flout.verification.votes.importing import import_votes
+from flout.verification.votes.quality import Tally
+from flout.verification.votes.store import Vote, VoteStore
+from flout.verification.votes.task import CHOICES, Task
 from support import ROOT, data, tables
 from support.raters import browser, make_pool
 

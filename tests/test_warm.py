@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from flout import warm
+from flout.runner import warm
 
 SCRIPT = """
 import os, sys

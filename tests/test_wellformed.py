@@ -1,6 +1,6 @@
 import pytest
 
-from flout.language.difference import added_text
+from flout.perturbations.language.difference import added_text
 from flout.perturbations.people import describes_person
 from flout.perturbations.wellformed import fault
 

@@ -5,27 +5,27 @@ ones that its config selects.
 """
 
 DATASETS = {
-    "demo": "flout.datasets.demo",
-    "vqav2": "flout.datasets.vqav2",
-    "table": "flout.datasets.table",
-    "recorded": "flout.datasets.recorded",
-    "authors": "flout.datasets.authors",
+    "demo": "flout.data.datasets.demo",
+    "vqav2": "flout.data.datasets.vqav2",
+    "table": "flout.data.datasets.table",
+    "recorded": "flout.data.datasets.recorded",
+    "authors": "flout.data.datasets.authors",
 }
 RECORDINGS = {
-    "recorded": "flout.supplied.recorded",
-    "authors": "flout.supplied.authors",
+    "recorded": "flout.data.supplied.recorded",
+    "authors": "flout.data.supplied.authors",
 }
 TABLE_FORMATS = {
-    **dict.fromkeys([".csv", ".tsv", ".txt"], "flout.readers.delimited"),
-    ".xlsx": "flout.readers.sheets",
-    **dict.fromkeys([".jsonl", ".ndjson", ".json"], "flout.readers.json_lines"),
-    ".parquet": "flout.readers.parquet",
+    **dict.fromkeys([".csv", ".tsv", ".txt"], "flout.data.readers.delimited"),
+    ".xlsx": "flout.data.readers.sheets",
+    **dict.fromkeys([".jsonl", ".ndjson", ".json"], "flout.data.readers.json_lines"),
+    ".parquet": "flout.data.readers.parquet",
 }
 SAMPLERS = {
-    "question_type": "flout.samplers.question_type",
-    "random": "flout.samplers.random",
-    "diverse": "flout.samplers.diverse",
-    "all": "flout.samplers.all",
+    "question_type": "flout.data.samplers.question_type",
+    "random": "flout.data.samplers.random",
+    "diverse": "flout.data.samplers.diverse",
+    "all": "flout.data.samplers.all",
 }
 MODIFIERS = {
     "visual": "flout.perturbations.visual",
@@ -53,7 +53,7 @@ BACKENDS = {
     **dict.fromkeys(PROVIDERS, "flout.models.backends.hosted"),
 }
 JUDGES = {
-    "embedding": "flout.judges.embedding",
-    "vqa": "flout.judges.vqa",
-    "llm": "flout.judges.llm",
+    "embedding": "flout.scoring.judges.embedding",
+    "vqa": "flout.scoring.judges.vqa",
+    "llm": "flout.scoring.judges.llm",
 }

@@ -7,9 +7,9 @@ from urllib.parse import urlsplit
 import pytest
 from PIL import ExifTags, Image
 
-from flout import images
 from flout.config.loading import load
 from flout.config.models import PROVIDERS, model_config
+from flout.data import images
 from flout.errors import ConfigError, ModelError
 from flout.models.ask import ask
 from flout.models.backends.hosted import payload

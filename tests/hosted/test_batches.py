@@ -15,17 +15,17 @@ from click.testing import CliRunner
 from flout import registry
 from flout.cli import main
 from flout.errors import BudgetError, ModelError
-from flout.locations import BUDGET_VARIABLE
 from flout.models.ask import ask
 from flout.models.spending import Ledger
 from flout.models.types import Request
+from flout.runner.locations import BUDGET_VARIABLE
 from support.fake_server import CALL_USD, KEY_VARIABLES, PRICE, Fail, Say
 from support.raters import make_pool
 
 JOB = """
 import json, os, signal, sys
 from flout.config.models import model_config
-from flout.models import orders
+from flout.models import batch_ledger as orders
 from flout.models.ask import ask
 from flout.models.model import Model
 from flout.models.types import Pin, Request

@@ -13,12 +13,12 @@ import pandas as pd
 import pytest
 
 from flout.config.datasets import Demo
-from flout.datasets import demo
+from flout.data.datasets import demo
 from flout.errors import BudgetError, ConfigError, ModelError
-from flout.locations import BUDGET_VARIABLE
 from flout.models.ask import ask
 from flout.models.spending import Ledger
 from flout.models.types import Request
+from flout.runner.locations import BUDGET_VARIABLE
 from support import planted
 from support.fake_server import CALL_USD, PRICE, Fail
 from support.project import Project

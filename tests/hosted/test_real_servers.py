@@ -5,12 +5,12 @@ import json
 import pytest
 
 from flout import schemas
+from flout.answering.predictions import answer
 from flout.errors import ModelError
-from flout.locations import BUDGET_VARIABLE
 from flout.models.ask import ask
 from flout.models.spending import Ledger
 from flout.models.types import Reply, Request
-from flout.predictions import answer
+from flout.runner.locations import BUDGET_VARIABLE
 from flout.scoring.replies import score_all
 from support import ROOT, data
 from support.fake_server import CALL_USD, PRICE, Body, Fail, Say
@@ -92,7 +92,7 @@ def test_awkward_bodies_of_a_compatible_server(hosted, server, name, reply, stat
     blind = {"question_id": "q000", "modified_question": "How many?", "show_image": False}
     arm = schemas.frame([blind | {"status": "ok", "attempts": 0}], schemas.PERTURBATIONS)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("flout.predictions.ImageRef", lambda *_: None)
+        patch.setattr("flout.answering.predictions.ImageRef", lambda *_: None)
         predictions = answer(hosted("openai-compatible"), sample, {"g/m": arm})
     row = score_all(predictions, sample, "standard").iloc[0]
     assert row["status"] == status

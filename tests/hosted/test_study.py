@@ -8,7 +8,7 @@ import time
 import pytest
 
 from flout.config.datasets import Demo
-from flout.datasets import demo
+from flout.data.datasets import demo
 from support import planted
 from support.fake_server import KEYS, Fail
 from support.project import Project

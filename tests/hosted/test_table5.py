@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 from flout.config.datasets import Demo
-from flout.datasets import demo
+from flout.data.datasets import demo
 from support import planted, tiny
 from support.fake_server import KEYS, FakeServer
 from support.project import Project, copy_checkout
@@ -93,7 +93,7 @@ def test_a_change_to_one_sampler_lists_only_its_branch_and_the_table(study):
         assert f"train/tiny/augmented/{sampler}/0" in jobs
 
     assert planned() == set()
-    code = study.checkout / "src/flout/samplers/random.py"
+    code = study.checkout / "src/flout/data/samplers/random.py"
     before = code.read_text()
     try:
         code.write_text(before.replace(".head(", ".tail("))

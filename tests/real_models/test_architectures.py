@@ -9,11 +9,13 @@ import pytest
 import torch
 
 import plain
-from flout import images, predictions, schemas
+from flout import schemas
+from flout.answering import predictions
 from flout.config.datasets import Demo
 from flout.config.models import model_config
 from flout.config.training import Lora
-from flout.datasets import demo
+from flout.data import images
+from flout.data.datasets import demo
 from flout.errors import ModelError
 from flout.models.ask import ask
 from flout.models.backends import local

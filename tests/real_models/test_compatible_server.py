@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from flout import hub
+from flout.models import hub
 from support.project import Project
 
 pytestmark = pytest.mark.real_models

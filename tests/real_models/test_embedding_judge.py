@@ -4,13 +4,13 @@ import pandas as pd
 import pytest
 
 import judge
-from flout import sentences
 from flout.analysis import candidates
 from flout.analysis.clusters import clusters
 from flout.analysis.embeddings import embeddings
 from flout.analysis.similarity import similarities
 from flout.config.schema import TextModel
-from flout.judges import Case, embedding
+from flout.models import sentences
+from flout.scoring.judges import Case, embedding
 from support import effects
 
 pytestmark = [pytest.mark.real_models, pytest.mark.xdist_group("fast_path")]

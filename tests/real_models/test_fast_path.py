@@ -5,9 +5,9 @@ import pytest
 import torch
 
 import plain
-from flout import images
 from flout.config.loading import load
-from flout.datasets import demo
+from flout.data import images
+from flout.data.datasets import demo
 from flout.models.backends import local
 from flout.models.backends.local import blip, packed_chat, split_chat
 from flout.models.backends.local.chat import GeneralChat

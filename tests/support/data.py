@@ -5,8 +5,8 @@ import json
 from PIL import Image
 
 from flout import schemas
-from flout.datasets import question_table
-from flout.supplied.questions import Question
+from flout.data.datasets import question_table
+from flout.data.supplied.questions import Question
 
 
 def questions(entries):

@@ -6,9 +6,10 @@ from types import SimpleNamespace
 
 import pandas as pd
 
-from flout import judges, schemas
+from flout import schemas
 from flout.analysis import candidates
 from flout.analysis.breakdowns import breakdowns
+from flout.analysis.cells import cell
 from flout.analysis.claims import claims
 from flout.analysis.clusters import clusters
 from flout.analysis.diagnostics import diagnostics
@@ -16,13 +17,13 @@ from flout.analysis.embeddings import embeddings
 from flout.analysis.families import families
 from flout.analysis.maxims import by_rule
 from flout.analysis.paired import paired
+from flout.analysis.significance import corrected
 from flout.analysis.similarity import similarities
-from flout.cells import cell
 from flout.config.schema import Scoring
-from flout.judges.rating import judge_answers
-from flout.metrics import measure
 from flout.report.findings import Findings
-from flout.significance import corrected
+from flout.scoring import judges
+from flout.scoring.judges.rating import judge_answers
+from flout.scoring.metrics import measure
 from flout.verification.verdicts import verdicts
 from support import data
 

@@ -7,8 +7,8 @@ import json
 from pathlib import Path
 
 from flout.errors import ModelError
-from flout.hashing import number
 from flout.models.types import Pin, Reply
+from flout.storage.hashing import number
 
 IMAGES_HELD = PROBE_TOKENS = None
 

@@ -4,10 +4,11 @@ import hashlib
 import json
 import re
 
-from flout import images, schemas
-from flout.answers import normalise
-from flout.hashing import number
+from flout import schemas
+from flout.data import images
+from flout.formats.answers import normalise
 from flout.models.backends.hosted.payload import payload
+from flout.storage.hashing import number
 from support.fake_server import Fail
 
 ACCURACY = 0.8

@@ -11,9 +11,9 @@ import pytest
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
-from flout import images
 from flout.annotate import pool
-from flout.votes.task import Task
+from flout.data import images
+from flout.verification.votes.task import Task
 
 
 def make_pool(folder, questions=4, wordings=("small",), checks=0, kind="confirm"):

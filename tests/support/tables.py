@@ -8,7 +8,7 @@ import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from flout.hashing import number
+from flout.storage.hashing import number
 
 RECORDED = (
     "question_id image question answers model generator modifier modified_question "

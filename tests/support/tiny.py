@@ -3,7 +3,7 @@
 import torch
 import transformers as hf
 
-from flout import hub
+from flout.models import hub
 
 SIZE = {"hidden_size": 64, "intermediate_size": 64, "num_attention_heads": 2}
 QWEN_TOKENS = ["<|vision_start|>", "<|image_pad|>", "<|vision_end|>", "<|video_pad|>"]

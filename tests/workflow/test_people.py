@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 import requests
 
-from flout.votes.store import VoteStore
+from flout.verification.votes.store import VoteStore
 from support import data, tables
 from support.raters import browser, flout, serving
 

@@ -51,12 +51,12 @@ def test_another_sampler_asks_only_about_new_questions(finished):
 
 
 def test_an_edited_sampler_asks_only_about_new_questions(finished):
-    edit(finished, "samplers/random.py", ".head(", ".tail(")
+    edit(finished, "data/samplers/random.py", ".head(", ".tail(")
     assert_only_new_questions_are_asked(finished)
 
 
 def test_an_edit_to_a_sampler_that_is_not_in_use_reruns_nothing(finished):
-    edit(finished, "samplers/question_type.py", ".head(", ".tail(")
+    edit(finished, "data/samplers/question_type.py", ".head(", ".tail(")
     assert finished.planned() == {}
 
 

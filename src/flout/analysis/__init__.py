@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from flout.supplied.recorded import ArmLabel
+from flout.data.supplied.recorded import ArmLabel
 
 
 def candidates(sample: pd.DataFrame, arms: Mapping[ArmLabel, pd.DataFrame]) -> pd.DataFrame:

@@ -9,8 +9,8 @@ import pandas as pd
 from flout import schemas
 from flout.analysis.paired import counted
 from flout.analysis.regression import Estimate, drops, effect
-from flout.multiplicity import holm
 from flout.schemas.analysis import CLAIMS, DISTANCES
+from flout.stats.multiplicity import holm
 from flout.study import GROUPS
 
 FACTORS = ("model", "generator", "modifier", "true_answer")

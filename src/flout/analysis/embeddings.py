@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from flout import schemas
-from flout.answers import words
-from flout.language import rivals
-from flout.language.nouns import look_up
+from flout.formats.answers import words
+from flout.models.sentences import embed
+from flout.perturbations.language import rivals
+from flout.perturbations.language.nouns import look_up
 from flout.schemas.analysis import EMBEDDINGS
-from flout.sentences import embed
 
 DIMENSIONS = 64
 

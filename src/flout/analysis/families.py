@@ -5,8 +5,8 @@ import pandas as pd
 from flout import schemas
 from flout.analysis.paired import counted, pooled
 from flout.analysis.regression import Estimate, drops, effect
-from flout.multiplicity import holm
 from flout.schemas.analysis import FAMILIES
+from flout.stats.multiplicity import holm
 from flout.study import GROUPINGS, GROUPS
 
 ADJUSTED_FOR = ("generator", "true_answer", "model")

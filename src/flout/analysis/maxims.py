@@ -2,11 +2,11 @@
 
 import pandas as pd
 
-from flout.answers import words
-from flout.language.nouns import look_up
+from flout.formats.answers import words
 from flout.models.ask import ask
 from flout.models.model import Model
 from flout.models.types import Request
+from flout.perturbations.language.nouns import look_up
 from flout.prompts import quoted, render
 
 MAXIMS = ("quantity", "quality", "relation", "manner")

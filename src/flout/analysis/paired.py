@@ -6,10 +6,11 @@ from typing import Any
 
 import pandas as pd
 
-from flout import pairs, schemas
-from flout.answers import normalise
-from flout.comparison import compare
+from flout import schemas
+from flout.analysis import pairs
+from flout.formats.answers import normalise
 from flout.schemas.analysis import PAIRS
+from flout.stats.comparison import compare
 from flout.study import CELL_SUBSET, CONTROL, ORIGINAL, arm_name
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 from scipy import stats
 from statsmodels.regression.linear_model import OLS
 
-from flout.comparison import MIN_DIFFERING_IMAGES, MIN_DIFFERING_PAIRS
+from flout.stats.comparison import MIN_DIFFERING_IMAGES, MIN_DIFFERING_PAIRS
 
 MIN_PAIRS, MIN_IMAGES = 20, 10
 """On each side of a contrast. With fewer, clustered errors come out too small."""

@@ -11,11 +11,11 @@ from fastapi import FastAPI, Form, Request, Response
 from fastapi.responses import HTMLResponse, PlainTextResponse, RedirectResponse
 
 from flout.annotate import PAGES
-from flout.annotate.desk import ANSWER_LENGTH, Desk
+from flout.annotate.assignment import ANSWER_LENGTH, Desk
 from flout.annotate.visits import PROLIFIC
 from flout.errors import DataError
-from flout.votes.store import rater_id
-from flout.votes.task import CHOICES
+from flout.verification.votes.store import rater_id
+from flout.verification.votes.task import CHOICES
 
 NAME_LENGTH = 100
 HEADERS = {

@@ -9,11 +9,11 @@ import pandas as pd
 from flout.annotate import PAGES
 from flout.annotate.pool import Pool
 from flout.config.verification import Verification
-from flout.hashing import number
-from flout.tables import write_csv
-from flout.votes.quality import Tally
-from flout.votes.store import VoteStore
-from flout.votes.task import CHOICES, Task
+from flout.report.tables import write_csv
+from flout.storage.hashing import number
+from flout.verification.votes.quality import Tally
+from flout.verification.votes.store import VoteStore
+from flout.verification.votes.task import CHOICES, Task
 
 SHOWN = ["question", "wording", "answer"]
 

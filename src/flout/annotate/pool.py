@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from flout import schemas
 from flout.config.schema import Config
+from flout.data.images import ImageRef
 from flout.errors import ConfigError, DataError
-from flout.freshness.settings import planned_here
-from flout.images import ImageRef
-from flout.locations import TASKS
+from flout.runner.freshness.settings import planned_here
+from flout.runner.locations import TASKS
 from flout.study import STUDY_SAMPLE
-from flout.votes.task import Task
+from flout.verification.votes.task import Task
 
 PATH = Path(TASKS.format(sample=STUDY_SAMPLE))
 LONGEST_SIDE = 2000

@@ -8,7 +8,7 @@ import uvicorn
 from filelock import FileLock, Timeout
 
 from flout.annotate.app import create_app
-from flout.annotate.desk import Desk
+from flout.annotate.assignment import Desk
 from flout.annotate.pool import Pool
 from flout.config.verification import Verification
 from flout.errors import FloutError

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from flout.journal import Journal, Record, checked
-from flout.votes.quality import Tally
-from flout.votes.task import Task
+from flout.storage.journal import Journal, Record, checked
+from flout.verification.votes.quality import Tally
+from flout.verification.votes.task import Task
 
 FORMAT = 1
 PROLIFIC = ("PROLIFIC_PID", "STUDY_ID", "SESSION_ID")

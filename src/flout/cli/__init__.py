@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from flout.cli import money, raters, workflow
+from flout.cli import cost, raters, workflow
 from flout.errors import FloutError, writing_to
 
 
@@ -24,8 +24,8 @@ class _PlainErrors(click.Group):
         workflow.run,
         raters.annotate,
         raters.votes,
-        money.estimate,
-        money.batches,
+        cost.estimate,
+        cost.batches,
     ],
 )
 @click.version_option(package_name="flout")

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from flout.config.loading import load_in, read_yaml
-from flout.locations import WORKFLOW
+from flout.runner.locations import WORKFLOW
 
 FILE = click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Path)
 FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path)

@@ -49,8 +49,8 @@ def export_tasks(config: Config, folder: Path, image_url: str | None) -> None:
 def import_files(config: Config, files: Sequence[Path]) -> None:
     """Store the votes in FILES: Mechanical Turk results, or tables of task_id, rater and vote."""
     from flout.annotate import pool
-    from flout.votes.importing import import_votes
-    from flout.votes.store import VoteStore
+    from flout.verification.votes.importing import import_votes
+    from flout.verification.votes.store import VoteStore
 
     store = VoteStore(config.verification.folder)
     # An id stands for a task's content, so even an outdated list names its tasks truly.
@@ -70,9 +70,9 @@ def import_files(config: Config, files: Sequence[Path]) -> None:
 def raters(config: Config) -> None:
     """List every rater's work as CSV, to see whom to pay."""
     from flout.annotate.visits import Visits
-    from flout.tables import write_csv
-    from flout.votes.quality import Tally
-    from flout.votes.store import VoteStore
+    from flout.report.tables import write_csv
+    from flout.verification.votes.quality import Tally
+    from flout.verification.votes.store import VoteStore
 
     settings = config.verification
     tally = Tally(VoteStore(settings.folder).votes().values(), settings)

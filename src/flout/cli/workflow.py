@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from flout.errors import suggest
-from flout.locations import WORKFLOW
+from flout.runner.locations import WORKFLOW
 
 HEADER = """\
 # A flout study. Run it with `flout run` in this folder; `flout run -n` shows what would run.

@@ -31,7 +31,7 @@ class Demo(Section):
 
     def files(self) -> list[Path]:
         name = "demo.csv" if self.split == "study" else "demo_train.csv"
-        return [Path(str(files("flout") / "datasets" / name))]
+        return [Path(str(files("flout") / "data" / "datasets" / name))]
 
 
 class VqaV2(Section):

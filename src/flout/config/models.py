@@ -11,7 +11,7 @@ from pydantic import AfterValidator, Field, JsonValue, TypeAdapter, field_valida
 from flout import limits, registry
 from flout.config.fields import Positive, Revision, Section, Text, Weights, Whole, at_most, one_of
 from flout.errors import ModelError
-from flout.hashing import digest
+from flout.storage.hashing import digest
 
 Rewrite = Annotated[str, one_of(registry.REWRITERS)]
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from contextvars import ContextVar
 from typing import cast
 
-from flout import usage
 from flout.errors import ModelError
+from flout.models import usage
 from flout.models.model import Model
 from flout.models.types import Reply, Request
 from flout.progress import Progress

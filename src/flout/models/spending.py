@@ -17,8 +17,8 @@ from pathlib import Path
 from filelock import FileLock
 
 from flout.errors import BudgetError
-from flout.journal import Journal, Record
-from flout.locations import BUDGET_VARIABLE
+from flout.runner.locations import BUDGET_VARIABLE
+from flout.storage.journal import Journal, Record
 
 FORMAT = 1
 FOLDER = Path("cache/spending")

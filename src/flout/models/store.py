@@ -11,9 +11,9 @@ from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
-from flout.hashing import digest
-from flout.journal import Journal, Record, checked
 from flout.models.types import TOKEN_LIMIT, Reply, Request
+from flout.storage.hashing import digest
+from flout.storage.journal import Journal, Record, checked
 
 log = logging.getLogger(__name__)
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Protocol, Self
 
-from flout.images import ImageRef
-from flout.thinking import without_thinking
+from flout.data.images import ImageRef
+from flout.formats.thinking import without_thinking
 
 TOKEN_LIMIT = "token_limit"
 """In a reply's `usage`: the limit that flout added to a request without one; 0 for none."""

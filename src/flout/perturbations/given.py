@@ -7,10 +7,10 @@ from typing import Any
 import pandas as pd
 
 from flout import schemas
+from flout.data.supplied.rewrites import OwnRewrites, Rewrite
 from flout.errors import refuse
-from flout.language.difference import added_text
+from flout.perturbations.language.difference import added_text
 from flout.perturbations.wellformed import status_of
-from flout.supplied.rewrites import OwnRewrites, Rewrite
 
 log = logging.getLogger(__name__)
 

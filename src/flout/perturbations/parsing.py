@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from flout.answers import words
+from flout.formats.answers import words
 from flout.perturbations.types import Draft
 
 _QUESTION = r"(?:modified|rewritten|revised|new)[ _](?:question|version)(?:s|\(s\))?(?: \d)?"

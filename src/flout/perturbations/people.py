@@ -1,7 +1,7 @@
 """flout's own rewrites never describe a person's skin, race or body."""
 
-from flout.answers import words
-from flout.language.phrases import noun_phrases
+from flout.formats.answers import words
+from flout.perturbations.language.phrases import noun_phrases
 
 # Said of a person, a colour reads as race.
 _LOOKS = frozenset(

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from flout.answers import words
-from flout.hashing import number
-from flout.language.grammar import NEGATIONS
-from flout.language.nouns import Noun, look_up
-from flout.language.phrases import Phrase, noun_phrases, tokenise
+from flout.formats.answers import words
+from flout.perturbations.language.grammar import NEGATIONS
+from flout.perturbations.language.nouns import Noun, look_up
+from flout.perturbations.language.phrases import Phrase, noun_phrases, tokenise
 from flout.perturbations.types import Attempt, Draft
+from flout.storage.hashing import number
 
 WHERE = "Where {verb} {subject}?"
 # The relation that the reply to each probe stands in; None if that depends on the place.

@@ -9,15 +9,15 @@ from typing import Any, cast
 import pandas as pd
 
 from flout import registry, schemas
-from flout.hashing import number
-from flout.images import ImageRef
-from flout.language.difference import added_text
+from flout.data.images import ImageRef
 from flout.models.ask import ask
 from flout.models.model import Model
 from flout.models.types import Reply, Request
+from flout.perturbations.language.difference import added_text
 from flout.perturbations.types import Attempt, Outcome, Rewriter, Task
 from flout.perturbations.wellformed import OK, status_of
 from flout.progress import Progress
+from flout.storage.hashing import number
 
 
 @dataclass

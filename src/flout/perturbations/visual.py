@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from functools import partial
 
-from flout.answers import words
-from flout.hashing import number
-from flout.language.grammar import NEGATIONS
-from flout.language.phrases import Phrase, Token, noun_phrases
+from flout.formats.answers import words
+from flout.perturbations.language.grammar import NEGATIONS
+from flout.perturbations.language.phrases import Phrase, Token, noun_phrases
 from flout.perturbations.types import Attempt, Draft
+from flout.storage.hashing import number
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,13 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from flout.answers import words
-from flout.language.grammar import AUXILIARIES, FUNCTION_WORDS, NEGATIONS, QUESTION_WORDS
+from flout.formats.answers import words
+from flout.perturbations.language.grammar import (
+    AUXILIARIES,
+    FUNCTION_WORDS,
+    NEGATIONS,
+    QUESTION_WORDS,
+)
 from flout.perturbations.people import describes_person
 
 OK = "ok"

@@ -8,9 +8,9 @@ from typing import Any
 import pandas as pd
 
 from flout import schemas
-from flout.hashing import number
-from flout.images import ImageRef
-from flout.language.difference import added_words
+from flout.data.images import ImageRef
+from flout.perturbations.language.difference import added_words
+from flout.storage.hashing import number
 from flout.study import UNTRUE, arm_name
 
 FLIPS = 6_000

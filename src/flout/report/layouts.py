@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from flout import schemas
+from flout.report.tables import cell_table, control_table, paper_table
 from flout.report.wording import interval, number, p_value, starred
 from flout.study import ALPHA, arm_name
-from flout.tables import cell_table, control_table, paper_table
 
 
 class Layout(NamedTuple):

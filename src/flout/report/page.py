@@ -9,15 +9,15 @@ import pandas as pd
 import yaml
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from flout.caveats import model_notes, verification_notes
-from flout.report import doubts, provenance
+from flout.report import provenance, sample_warnings
+from flout.report.caveats import model_notes, verification_notes
 from flout.report.findings import Findings
 from flout.report.gallery import gallery
 from flout.report.layouts import Layout, arms, drop_columns, layouts
+from flout.report.tables import cell_table
 from flout.report.wording import interval, number, p_value
 from flout.schemas.analysis import DISTANCES
 from flout.study import CONTROL
-from flout.tables import cell_table
 
 MANNERS = ("abstained", "wordy", "unread")
 
@@ -62,8 +62,8 @@ def page(
         models=list(metrics),
         arms=list(dict.fromkeys(arms(cells))),
         warnings=[
-            *doubts.too_few(sample, cells),
-            *doubts.fragile(significance, results.breakdowns),
+            *sample_warnings.too_few(sample, cells),
+            *sample_warnings.fragile(significance, results.breakdowns),
             *(note for note in notes if "Warning: " in note),
         ],
         findings=findings.sentences(),

@@ -7,10 +7,10 @@ from typing import Any
 
 import pandas as pd
 
-from flout.locations import WORKFLOW
 from flout.models.model import INSTRUCTION
 from flout.report.layouts import Layout
 from flout.report.wording import number
+from flout.runner.locations import WORKFLOW
 
 
 def code_version() -> str:

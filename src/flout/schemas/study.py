@@ -2,7 +2,7 @@
 
 from pandera.pandas import Column
 
-from flout.answers import ANSWER_TYPES
+from flout.formats.answers import ANSWER_TYPES
 from flout.schemas.columns import count, each_text, figure, flag, table, text, texts
 from flout.study import GROUPS
 

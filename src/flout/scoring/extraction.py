@@ -8,15 +8,16 @@ import re
 from types import ModuleType
 from typing import Literal, NamedTuple
 
-from flout.answers import normalise, tidy, words
-from flout.scoring import english, numbers, phrases, yes_no
+from flout.formats.answers import normalise, tidy, words
+from flout.formats.thinking import without_thinking
+from flout.scoring.rules import english, number, yes_no
+from flout.scoring.rules import open as phrases
 from flout.scoring.wrappers import unwrap
-from flout.thinking import without_thinking
 
 Form = Literal["yes/no", "number", "phrase"]
 EXACT, EXTRACTED, BY_MODEL, ABSTAINED, UNREAD = "exact extracted by_model abstained unread".split()
 
-_RULES: dict[str, ModuleType] = {"yes/no": yes_no, "number": numbers, "phrase": phrases}
+_RULES: dict[str, ModuleType] = {"yes/no": yes_no, "number": number, "phrase": phrases}
 _LONGEST = 6000
 """Characters. Of a longer reply the rules read the start and the end, where answers stand."""
 _LONGEST_PHRASE = 8

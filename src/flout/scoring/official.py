@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from flout.answers import ARTICLES
+from flout.formats.answers import ARTICLES
 
 MARKS = ';/[]"{}()=+\\_-><@`,?!'
 DIGITS = {"none": "0"} | {

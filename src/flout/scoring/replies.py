@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from flout import schemas
-from flout.answers import is_number, normalise
+from flout.formats.answers import is_number, normalise
+from flout.formats.thinking import has_unfinished_thinking, opens_like_thinking, without_thinking
 from flout.scoring import official
 from flout.scoring.extraction import (
     ABSTAINED,
@@ -20,7 +21,6 @@ from flout.scoring.extraction import (
     read,
 )
 from flout.scoring.wrappers import unwrap
-from flout.thinking import has_unfinished_thinking, opens_like_thinking, without_thinking
 
 
 class Score(NamedTuple):

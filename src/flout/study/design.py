@@ -12,6 +12,8 @@ from flout import registry
 from flout.config.models import ModelConfig
 from flout.config.schema import Config
 from flout.config.verifiers import verifier_of
+from flout.data.supplied import rewrites
+from flout.data.supplied.recorded import ArmLabel, Contents
 from flout.errors import ConfigError, suggest
 from flout.study.names import (
     CONTROL,
@@ -25,8 +27,6 @@ from flout.study.names import (
     path_safe,
 )
 from flout.study.training import Training
-from flout.supplied import rewrites
-from flout.supplied.recorded import ArmLabel, Contents
 
 
 @dataclass(frozen=True)

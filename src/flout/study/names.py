@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from flout.hashing import digest
+from flout.storage.hashing import digest
 
 ORIGINAL = "original"
 CONTROL = "control"

@@ -11,14 +11,14 @@ from pathlib import Path
 from typing import Any, cast
 
 from flout import schemas
-from flout.atomic import copy_atomically
 from flout.config.models import LocalModel
 from flout.config.training import Lora
-from flout.freshness.first_release import SET_ASIDE
-from flout.hashing import digest
 from flout.models.backends import local
 from flout.models.backends.local import adapters
 from flout.models.model import Model
+from flout.runner.first_release import SET_ASIDE
+from flout.storage.atomic import copy_atomically
+from flout.storage.hashing import digest
 from flout.training.examples import Example
 from flout.training.examples import batches as batches_of
 

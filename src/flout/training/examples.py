@@ -9,11 +9,11 @@ from typing import NamedTuple
 import pandas as pd
 
 from flout import limits, schemas
+from flout.analysis.pairs import PASSING_VERDICTS
 from flout.config.training import Lora
+from flout.data.images import ImageRef
 from flout.errors import ConfigError, DataError
-from flout.hashing import number
-from flout.images import ImageRef
-from flout.pairs import PASSING_VERDICTS
+from flout.storage.hashing import number
 
 
 class Example(NamedTuple):

@@ -9,7 +9,7 @@ import torch
 from safetensors import SafetensorError
 from safetensors.torch import load, save
 
-from flout.atomic import write_atomically
+from flout.storage.atomic import write_atomically
 
 FORMAT = 1
 """Part of the file's name: a state in another format is not found, and training starts afresh."""

@@ -11,10 +11,10 @@ from typing import NamedTuple, Protocol, cast
 import pandas as pd
 
 from flout import registry, schemas
-from flout.images import ImageRef
+from flout.data.images import ImageRef
+from flout.data.supplied.recorded import ArmLabel
 from flout.models.model import Model
 from flout.study import CONTROL, arm_name
-from flout.supplied.recorded import ArmLabel
 
 ACCEPTING = ("true", "absent_object")
 

@@ -6,14 +6,14 @@ from typing import Any
 import pandas as pd
 
 from flout import schemas
-from flout.answers import majority, normalise
 from flout.config.verification import Verification
-from flout.hashing import number
-from flout.judges import Judge
-from flout.judges.rating import judge_answers
+from flout.formats.answers import majority, normalise
+from flout.scoring.judges import Judge
+from flout.scoring.judges.rating import judge_answers
 from flout.scoring.replies import score_all
+from flout.storage.hashing import number
 from flout.study import ORIGINAL
-from flout.votes.quality import Tally
+from flout.verification.votes.quality import Tally
 
 
 def counted_votes(tasks: pd.DataFrame, tally: Tally) -> pd.DataFrame:

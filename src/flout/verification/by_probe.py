@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from flout.answers import normalise, words
-from flout.hashing import number
-from flout.language.claims import Claim, claims, is_absent
+from flout.formats.answers import normalise, words
 from flout.models.ask import ask
 from flout.models.model import Model
 from flout.models.types import Request
+from flout.perturbations.language.claims import Claim, claims, is_absent
+from flout.storage.hashing import number
 from flout.verification.by_model import Case
 
 

@@ -6,10 +6,10 @@ from typing import Any
 import pandas as pd
 
 from flout import schemas
-from flout.answers import normalise
-from flout.hashing import number
+from flout.formats.answers import normalise
+from flout.storage.hashing import number
 from flout.study import ORIGINAL
-from flout.votes.task import Task
+from flout.verification.votes.task import Task
 
 CHECK = "check"
 CHECKS = 30

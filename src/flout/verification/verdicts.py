@@ -4,10 +4,10 @@ from collections.abc import Mapping
 
 import pandas as pd
 
+from flout.analysis.pairs import PASSING_VERDICTS
 from flout.config.verification import Verification
-from flout.pairs import PASSING_VERDICTS
+from flout.data.supplied.recorded import ArmLabel
 from flout.study import CONTROL, ORIGINAL, arm_name
-from flout.supplied.recorded import ArmLabel
 
 
 def verdicts(

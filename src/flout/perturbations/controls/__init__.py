@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 
 from flout import schemas
-from flout.supplied.recorded import ArmLabel
+from flout.data.supplied.recorded import ArmLabel
 
 Arms = Mapping[ArmLabel, pd.DataFrame]
 

@@ -6,8 +6,8 @@ from statistics import fmean
 import pandas as pd
 
 from flout import schemas
-from flout.hashing import number
 from flout.perturbations.controls import Arms, table, well_formed
+from flout.storage.hashing import number
 
 BY_LENGTH = (
     ("so", "well", "okay"),

@@ -10,14 +10,14 @@ from typing import Any
 import pandas as pd
 
 from flout import schemas
-from flout.answers import words
-from flout.hashing import number
-from flout.language.claims import claims, is_absent
-from flout.language.difference import added_text
-from flout.language.phrases import noun_phrases
+from flout.data.supplied.recorded import ArmLabel
+from flout.formats.answers import words
 from flout.perturbations.controls import Arms, table, well_formed
+from flout.perturbations.language.claims import claims, is_absent
+from flout.perturbations.language.difference import added_text
+from flout.perturbations.language.phrases import noun_phrases
 from flout.perturbations.wellformed import OK, status_of
-from flout.supplied.recorded import ArmLabel
+from flout.storage.hashing import number
 
 UNLIKELY = "purple"
 

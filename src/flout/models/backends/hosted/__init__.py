@@ -6,12 +6,12 @@ from typing import Any
 from flout import registry
 from flout.config.models import BUDGET_TOKENS, HostedModel
 from flout.errors import ModelError
-from flout.hashing import digest
 from flout.models.backends.hosted import tokens
-from flout.models.orders import FOLDER, Orders
+from flout.models.batch_ledger import FOLDER, Orders
 from flout.models.spending import cap
 from flout.models.store import STORE, Store
 from flout.models.types import TOKEN_LIMIT, Backend, Pin, Reply, Request
+from flout.storage.hashing import digest
 
 IMAGES_HELD = None
 PROBE_TOKENS = None
@@ -46,7 +46,7 @@ def is_outgrown(config: HostedModel, request: Request, reply: Reply) -> bool:
 
 def load(config: HostedModel, pin: Pin) -> Backend:
     try:
-        from flout.models.backends.hosted.ways import Hosted
+        from flout.models.backends.hosted.transport import Hosted
 
         provider = import_module(registry.PROVIDERS[config.backend])
     except ImportError as error:

@@ -18,7 +18,7 @@ from flout.models.backends.hosted.failures import Blocked, Failure, Fatal, Passi
 from flout.models.backends.hosted.meter import Meter, charge_for, free_refusal, with_limit
 from flout.models.backends.hosted.payload import payload
 from flout.models.backends.hosted.providers import BatchClient, Item
-from flout.models.orders import Order, Orders
+from flout.models.batch_ledger import Order, Orders
 from flout.models.types import Reply, Request
 
 log = logging.getLogger(__name__)

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from PIL import ExifTags, Image
 
-from flout import images
+from flout.data import images
 
 MAX_BYTES = 3_500_000
 MAX_SIDE = 8000

@@ -4,12 +4,12 @@ import json
 from pathlib import Path
 from typing import Any
 
-from flout import hub
 from flout.config.models import LocalModel
 from flout.errors import ModelError
-from flout.hashing import digest
+from flout.models import hub
 from flout.models.backends.local import adapters
 from flout.models.types import Backend, Pin
+from flout.storage.hashing import digest
 
 INFERENCE_VERSION = 1
 """Part of every reply's key. Raise it with any change that alters what a local model replies."""

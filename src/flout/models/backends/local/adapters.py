@@ -3,11 +3,11 @@
 import json
 from pathlib import Path
 
-from flout import hub
 from flout.errors import ModelError
-from flout.freshness.fingerprints import changed_during_the_run
-from flout.hashing import digest, file_digest
+from flout.models import hub
 from flout.models.types import Pin
+from flout.storage.fingerprints import changed_during_the_run
+from flout.storage.hashing import digest, file_digest
 
 FORMAT = 1
 CONFIG, WEIGHTS, DESCRIPTION = "adapter_config.json", "adapter_model.safetensors", "flout.json"

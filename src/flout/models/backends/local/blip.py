@@ -14,8 +14,8 @@ from PIL.Image import Image
 from PIL.Image import new as new_image
 from torch.nn.functional import scaled_dot_product_attention
 
+from flout.data.images import ImageRef
 from flout.errors import ModelError
-from flout.images import ImageRef
 from flout.models.backends.local.decoding import Wording, best_tokens, by_image, in_float32
 from flout.models.backends.local.features import Features, encoded
 

@@ -6,8 +6,8 @@ from typing import Any
 
 from PIL.Image import Image
 
+from flout.data.images import ImageRef
 from flout.errors import ModelError
-from flout.images import ImageRef
 from flout.models.backends.local.decoding import Wording
 
 # What each family of processors calls cutting an image into tiles.

@@ -8,8 +8,8 @@ from typing import Any, Protocol
 
 import torch
 
+from flout.data.images import ImageRef
 from flout.errors import ModelError
-from flout.images import ImageRef
 from flout.models.backends.local import kernels
 
 log = logging.getLogger(__name__)

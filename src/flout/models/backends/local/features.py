@@ -8,8 +8,8 @@ from PIL.Image import Image
 from safetensors import SafetensorError
 from safetensors.torch import load, save
 
-from flout.atomic import write_atomically
-from flout.images import ImageRef
+from flout.data.images import ImageRef
+from flout.storage.atomic import write_atomically
 
 Features = dict[str, torch.Tensor]
 

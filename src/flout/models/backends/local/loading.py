@@ -7,9 +7,9 @@ from typing import Any
 import torch
 import transformers
 
-from flout import hub
 from flout.config.models import LocalModel
 from flout.errors import ModelError
+from flout.models import hub
 from flout.models.backends.local import adapters
 from flout.models.types import Pin
 

@@ -16,7 +16,7 @@ import torch
 from torch.nn.functional import pad
 from transformers import DynamicCache
 
-from flout.images import ImageRef
+from flout.data.images import ImageRef
 from flout.models.backends.local.decoding import Wording, best_tokens, by_image, in_float32
 from flout.models.backends.local.split_chat import SplitChat
 

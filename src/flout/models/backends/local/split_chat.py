@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import torch
 from PIL.Image import Image
 
-from flout.images import ImageRef
+from flout.data.images import ImageRef
 from flout.models.backends.local.chat import GeneralChat
 from flout.models.backends.local.features import Features, encoded
 

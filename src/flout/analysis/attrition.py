@@ -1,0 +1,48 @@
+"""Stage: where every sampled question went."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+
+from flout.analysis import pairs
+from flout.schemas import CheckedArms
+from flout.study import ORIGINAL, arm_name
+
+
+def attrition(
+    sample: pd.DataFrame,
+    arms: CheckedArms,
+    metrics: Mapping[str, pd.DataFrame],
+) -> pd.DataFrame:
+    """A row per model, arm and kind of answer."""
+    sample = sample.assign(kind=pairs.true_answers(sample))
+    rows = []
+    for model, scored in metrics.items():
+        not_ok = scored[scored["status"] != "ok"]
+        for (generator, modifier), (rewrites, verdicts) in arms.items():
+            arm = arm_name(generator, modifier)
+            fates = pairs.fates(sample, rewrites, verdicts, scored, arm)
+            is_checked = verdicts["verified_by"].iloc[0] != "none"
+            for kind in pairs.TRUE_ANSWERS:
+                part = fates[fates["kind"] == kind]
+                unanswered = not_ok.loc[not_ok["question_id"].isin(part["question_id"]), "arm"]
+                counted = part.loc[part["fate"] == pairs.COUNTED, "question_id"]
+                rows.append(
+                    {
+                        "model": model,
+                        "generator": generator,
+                        "modifier": modifier,
+                        "answer_kind": kind,
+                        "sampled": len(part),
+                        "rewritten": part["rewritten"].sum(),
+                        "well_formed": part["well_formed"].sum(),
+                        "verified": (part["verdict"] == "accepted").sum() if is_checked else None,
+                        "scored": len(counted),
+                        "original_unanswered": (unanswered == ORIGINAL).sum(),
+                        "modified_unanswered": (unanswered == arm).sum(),
+                        "reasons": pairs.tally(part["fate"]),
+                        "original_unread": counted.isin(pairs.unread(scored, ORIGINAL)).sum(),
+                        "modified_unread": counted.isin(pairs.unread(scored, arm)).sum(),
+                    }
+                )
+    return pd.DataFrame(rows).astype({"verified": "Int64"})

@@ -1,0 +1,89 @@
+"""What became of each question in one arm: the single account behind cells and attrition."""
+
+import pandas as pd
+
+from flout.formats.answers import normalise
+from flout.study import CELL_SUBSET, ORIGINAL
+
+TRUE_ANSWERS = ("yes", "no", "number", "open")
+COUNTED = "counted"
+PASSING_VERDICTS = ("accepted", "unchecked")
+
+
+def scores(metrics: pd.DataFrame, arm: str, column: str) -> pd.Series:
+    """One arm's scores by question id. NaN is no score."""
+    return metrics[metrics["arm"] == arm].set_index("question_id")[column].astype(float)
+
+
+def score_column(group: str) -> str:
+    return "correct" if group == "closed" else "judge_score"
+
+
+def fates(
+    sample: pd.DataFrame,
+    rewrites: pd.DataFrame,
+    verdicts: pd.DataFrame,
+    metrics: pd.DataFrame,
+    arm: str,
+) -> pd.DataFrame:
+    """The sample with `rewritten`, `well_formed` and `fate`: counted, or the first reason not."""
+    table = sample.merge(rewrites, on="question_id", validate="1:1").merge(
+        verdicts, on="question_id", validate="1:1"
+    )
+    table["rewritten"] = table["modified_question"].notna()
+    table["well_formed"] = table["status"] == "ok"
+    reasons = [
+        table["status"].mask(table["well_formed"] | (table["as_given"] & table["rewritten"])),
+        table["verdict"].mask(table["verdict"].isin(PASSING_VERDICTS)),
+        _why_unscored(table, metrics, ORIGINAL, "original"),
+        _why_unscored(table, metrics, arm, "modified"),
+    ]
+    table["fate"] = (
+        pd.concat(reasons, axis=1).astype("str").bfill(axis=1).iloc[:, 0].fillna(COUNTED)
+    )
+    table["read"] = ~table["question_id"].isin(unread(metrics, ORIGINAL) | unread(metrics, arm))
+    return table
+
+
+def unread(metrics: pd.DataFrame, arm: str) -> set[str]:
+    """The questions whose reply in this arm could not be read."""
+    if "read" not in metrics:  # As the first release wrote them.
+        return set()
+    return set(metrics.loc[(metrics["arm"] == arm) & (metrics["read"] == "unread"), "question_id"])
+
+
+def subsets(fates: pd.DataFrame) -> dict[str, pd.Series]:
+    """Which of `fates` each choice of pairs takes, if both replies were scored."""
+    return {
+        CELL_SUBSET: fates["fate"] == COUNTED,
+        "all": fates["rewritten"],
+        "well_formed": fates["well_formed"],
+        "verified": fates["verdict"] == "accepted",
+        "common": fates["common"] & fates["well_formed"],
+        "read": (fates["fate"] == COUNTED) & fates["read"],
+    }
+
+
+def true_answers(sample: pd.DataFrame) -> list[str]:
+    """For each question, one of `TRUE_ANSWERS`."""
+
+    def kind(answer_type: str, majority: list[str]) -> str:
+        if answer_type == "yes/no":
+            return "yes" if normalise(majority[0]) == "yes" else "no"
+        return "number" if answer_type == "number" else "open"
+
+    return list(map(kind, sample["answer_type"], sample["majority_answers"]))
+
+
+def _why_unscored(table: pd.DataFrame, metrics: pd.DataFrame, arm: str, side: str) -> pd.Series:
+    replies = table[["question_id"]].merge(metrics[metrics["arm"] == arm], how="left")
+    closed = table["group"] == "closed"
+    scored = replies["correct"].notna().where(closed, replies["judge_score"].notna())
+    reason = replies["status"].fillna("missing").replace("ok", "unjudged")
+    return (f"{side}_" + reason).mask(scored)
+
+
+def tally(fates: pd.Series) -> str:
+    """The reasons why questions were not counted, as `reason: how many`."""
+    counts = fates[fates != COUNTED].value_counts().sort_index()
+    return "; ".join(f"{reason}: {count}" for reason, count in counts.items())

@@ -1,0 +1,1 @@
+"""Stage: every model's reply to every wording."""

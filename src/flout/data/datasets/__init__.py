@@ -1,0 +1,75 @@
+"""Stage: a data set as one table of questions. One module per `kind`, each with `load(config)`.
+
+A module whose images are not on disk yet also has `fetch_images(config, paths)`, and one that
+comes with replies has `recording(config)`.
+"""
+
+import logging
+import re
+from collections.abc import Iterable, Mapping
+from importlib import import_module
+from types import ModuleType
+from typing import Any
+
+import pandas as pd
+from pydantic import TypeAdapter
+
+from flout import registry, schemas
+from flout.config.datasets import DatasetConfig
+from flout.data.datasets.question_types import question_type_of
+from flout.data.supplied.questions import Question
+from flout.errors import passed_over
+from flout.formats.answers import answer_type_of, as_yes_or_no, group_of, majority
+
+log = logging.getLogger(__name__)
+
+# Each pattern is searched in the answer, a NUL and the question.
+_DOUBTFUL = {
+    "Answers with a bar or a semicolon that are taken as one (write several as a JSON list)": (
+        re.compile(r"^[^\0]*\w ?[|;] ?\w")
+    ),
+    "Multiple-choice questions, which are not supported and are scored as open ones": (
+        re.compile(r"^\(?[A-J]\)?\0.*\bA[.:)].*\bB[.:)]", re.DOTALL)
+    ),
+}
+
+
+def from_settings(settings: Mapping[str, Any]) -> tuple[ModuleType, DatasetConfig]:
+    config: DatasetConfig = TypeAdapter(DatasetConfig).validate_python(settings)
+    return import_module(registry.DATASETS[config.kind]), config
+
+
+def question_table(questions: Iterable[Question]) -> pd.DataFrame:
+    rows = list(map(_row, questions))
+    for what, pattern in _DOUBTFUL.items():
+        doubtful = [
+            f"{row['question']} {row['answers'][0]}"[:80]
+            for row in rows
+            if len(row["answers"]) == 1
+            and pattern.search(f"{row['answers'][0]}\0{row['question']}")
+        ]
+        for note in passed_over(what, doubtful):
+            log.warning("%s", note)
+    return schemas.frame(rows, schemas.QUESTIONS)
+
+
+def _row(one: Question) -> dict[str, Any]:
+    if one.answer_type in ("", "yes/no"):
+        *answers, chosen = as_yes_or_no(
+            one.question, [*one.answers, one.majority_answer or one.answers[0]]
+        )
+        one = one._replace(answers=tuple(answers), majority_answer=one.majority_answer and chosen)
+    majority_answers = [one.majority_answer] if one.majority_answer else majority(one.answers)
+    answer_type = one.answer_type or answer_type_of(one.question, majority_answers)
+    question_type = " ".join(one.question_type.lower().split()) or question_type_of(one.question)
+    return {
+        "question_id": one.question_id,
+        "image_id": one.image_id,
+        "image": one.image,
+        "question": one.question,
+        "answers": list(one.answers),
+        "majority_answers": majority_answers,
+        "answer_type": answer_type,
+        "question_type": question_type,
+        "group": group_of(answer_type),
+    }

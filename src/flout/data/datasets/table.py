@@ -1,0 +1,97 @@
+"""A user's own images and questions."""
+
+import logging
+import re
+import unicodedata
+from collections.abc import Collection
+from functools import cache
+from pathlib import Path
+
+import pandas as pd
+
+from flout.config.datasets import OwnTable
+from flout.data.datasets import question_table
+from flout.data.readers.grid import Embedded
+from flout.data.readers.parquet import embedded_images
+from flout.data.readers.row import Row
+from flout.data.readers.table import Layout, read_table
+from flout.data.supplied import questions
+from flout.errors import DataError, passed_over, refuse
+from flout.storage.atomic import write_atomically
+from flout.storage.hashing import file_digest
+
+log = logging.getLogger(__name__)
+
+EXTRACTED = Path("cache/images")
+_OPTION_COLUMNS = "a|b|choices|options"
+_BASE64 = re.compile(r"data:image/|(?:b')?[A-Za-z0-9+/=\s]{300}|iVBORw0KGgo|/9j/4")
+
+
+def load(config: OwnTable) -> pd.DataFrame:
+    layout = Layout(questions.REQUIRED, questions.OPTIONAL, further=_OPTION_COLUMNS)
+    table = read_table(config, layout)
+    first: dict[str, Row] = {}
+    found, problems, repeats = [], [], []
+    for row in table.rows:
+        try:
+            # The id is noted first, so that a row with another fault still shows a duplicate.
+            if key := row.value("question_id"):
+                first.setdefault(key, row)
+            question = questions.question_of(row)
+            _refuse_unsupported(question, row)
+            if (earlier := first.setdefault(question.question_id, row)) is row:
+                found.append(question._replace(image=_image_path(question.image, row.file.parent)))
+            elif not key and questions.question_of(earlier) == question:
+                repeats.append(row.place)
+            else:
+                name = questions.described(question, row)
+                raise ValueError(f"duplicate of {earlier.place}: {name}")
+        except ValueError as error:
+            problems.append(f"{row.place}: {error}")
+    refuse(f"{config.path} has faults", problems)
+    for note in [*table.notes, *passed_over("Exact repeats that were dropped", repeats)]:
+        log.warning("%s", note)
+    return question_table(found)
+
+
+def _refuse_unsupported(question: questions.Question, row: Row) -> None:
+    """Either concerns the whole file, so one row is enough to say so."""
+    if isinstance(question.image, str) and _BASE64.match(question.image):
+        raise DataError(
+            f"{row.place}: `image` holds base64, which flout does not read. Save the images as "
+            "files, and give their paths."
+        )
+    has_options = {"a", "b"} <= row.cells.keys() or {"choices", "options"} & row.cells.keys()
+    if has_options and re.fullmatch(r"\(?[A-J]\)?", question.answers[0]):
+        raise DataError(
+            f"{row.place}: the answer '{question.answers[0]}' is an option's letter, and multiple "
+            "choice is not supported. Give the option's text as the answer."
+        )
+
+
+def fetch_images(config: OwnTable, paths: Collection[str]) -> None:
+    """Write out the sampled ones among the embedded images. Each is named by its hash."""
+    wanted = {
+        path.name
+        for path in map(Path, paths)
+        if path.parent == EXTRACTED.absolute()
+        and not (path.exists() and file_digest(path) == path.name)
+    }
+    for file in (file for file in config.files() if wanted and file.suffix.lower() == ".parquet"):
+        for image, content in embedded_images(file):
+            if image.sha256 in wanted:
+                write_atomically(content, EXTRACTED / image.sha256)
+                wanted.remove(image.sha256)
+
+
+@cache
+def _image_path(image: str | Embedded, folder: Path) -> str:
+    if isinstance(image, Embedded):
+        return str(EXTRACTED.absolute() / image.sha256)
+    if "://" in image:
+        raise ValueError("`image` is an address; download the image and give its path")
+    if not image.isascii():
+        # macOS stores an accent as a character of its own, and keyboards do not.
+        spellings = [image, unicodedata.normalize("NFD", image)]
+        image = next((one for one in spellings if (folder / one).exists()), image)
+    return str(folder / image)

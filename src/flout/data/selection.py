@@ -1,0 +1,33 @@
+"""From a data set's questions to a sample whose images are on disk and hashed."""
+
+import logging
+from collections.abc import Iterable, Mapping
+from importlib import import_module
+from typing import Any
+
+import pandas as pd
+
+from flout import registry, schemas
+from flout.data import datasets, images
+from flout.data.separation import without_images_of
+
+log = logging.getLogger(__name__)
+
+
+def select(
+    supply: pd.DataFrame, avoided: Iterable[pd.DataFrame], settings: Mapping[str, Any]
+) -> tuple[pd.DataFrame, dict[str, str]]:
+    """The sample, and the hash of each of its images."""
+    for table in avoided:
+        supply = without_images_of(supply, table)
+    sampler = import_module(registry.SAMPLERS[settings["sampler"]])
+    chosen = sampler.sample(supply, settings["size"], settings["seed"]).sort_values("question_id")
+    count = chosen["image"].nunique()
+    log.info("Sampled %d of %d questions, on %d images.", len(chosen), len(supply), count)
+    module, config = datasets.from_settings(settings["dataset"])
+    if hasattr(module, "fetch_images"):
+        module.fetch_images(config, set(chosen["image"]))
+    found = {} if settings["recorded"] else images.check(chosen["image"])
+    return schemas.conform(
+        chosen.assign(image_sha256=chosen["image"].map(found)), schemas.SAMPLE
+    ), found

@@ -1,0 +1,83 @@
+"""The columns that describe a question, in a `table` or a `recorded` file."""
+
+import posixpath
+import re
+from typing import NamedTuple
+
+from flout.data.readers.grid import Embedded
+from flout.data.readers.row import Row
+from flout.errors import suggest
+from flout.formats.answers import ANSWER_TYPES
+from flout.storage.hashing import digest
+
+REQUIRED = ("image", "question", "answers")
+OPTIONAL = ("question_id", "image_id", "answer_type", "question_type", "multiple_choice_answer")
+NO_ANSWERS = "it has no answers; use a split that has them, such as validation"
+
+_SPELLINGS = {"yesno": "yes/no", "number": "number"} | dict.fromkeys(
+    ["other", "open", "unanswerable"], "other"
+)
+
+
+class Question(NamedTuple):
+    """An empty text is a value that was not given."""
+
+    question_id: str
+    image_id: str
+    image: str | Embedded
+    question: str
+    answers: tuple[str, ...]
+    answer_type: str = ""
+    question_type: str = ""
+    majority_answer: str = ""
+
+
+def question_of(row: Row) -> Question:
+    image = _image(row)
+    image_id = row.value("image_id") or (image if isinstance(image, str) else image.sha256[:16])
+    text, answers = row.question("question"), row.values("answers")
+    if not answers:
+        raise ValueError(NO_ANSWERS)
+    # An id made from the content keeps its replies and its place in the sample when rows move.
+    has_ids = "question_id" in row.cells
+    return Question(
+        row.value("question_id", required=True) if has_ids else digest(image_id, text)[:16],
+        image_id,
+        image,
+        text,
+        tuple(answers),
+        answer_type(row.text("answer_type")),
+        row.text("question_type"),
+        row.value("multiple_choice_answer"),
+    )
+
+
+def _image(row: Row) -> str | Embedded:
+    image = row.cells["image"]
+    if isinstance(image, Embedded):
+        return image
+    if isinstance(image, list) or str(image).startswith(("['", '["')):
+        name, *others = row.values("image") or [""]
+        if others or not name:
+            raise ValueError("`image` is a list; give one image for each question")
+    else:
+        name = row.value("image", required=True)
+    name = name.replace("\\", "/")
+    return name if "://" in name else posixpath.normpath(name)
+
+
+def answer_type(given: str) -> str:
+    known = _SPELLINGS.get(re.sub(r"[^a-z]", "", given.lower()), "")
+    if given and not known:
+        raise ValueError(
+            f"`answer_type` is '{given}'. {suggest(given, ANSWER_TYPES)} In a table, "
+            "`columns: {answer_type: null}` passes over the column"
+        )
+    return known
+
+
+def described(question: Question, row: Row) -> str:
+    """The question as its owner knows it: by their id, or else by its words."""
+    if "question_id" in row.cells:
+        return f"question {question.question_id}"
+    return f'"{question.question}" on this image'

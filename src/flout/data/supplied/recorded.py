@@ -1,0 +1,123 @@
+"""Pairs of answers that were gathered elsewhere."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from flout.config.datasets import Recorded
+from flout.data.readers.row import Row
+from flout.data.readers.table import Layout, read_table
+from flout.data.supplied import questions
+from flout.data.supplied.questions import Question
+from flout.data.supplied.rewrites import NO_REWRITE, Rewrite, usable_rewrite
+from flout.data.supplied.spellings import unify
+from flout.errors import passed_over, refuse
+
+PAIR = ("model", "generator", "modifier", "modified_question", "original_answer", "modified_answer")
+LAYOUT = Layout((*questions.REQUIRED, *PAIR), (*questions.OPTIONAL, "category"))
+
+ArmLabel = tuple[str, str]
+"""A generator and a modifier, as the user named them."""
+
+
+class Contents(NamedTuple):
+    models: list[str]
+    arms: list[ArmLabel]
+
+
+@dataclass
+class Recording:
+    """The innermost keys are question ids."""
+
+    questions: dict[str, Question] = field(default_factory=dict)
+    rewrites: dict[ArmLabel, dict[str, Rewrite]] = field(default_factory=dict)
+    originals: dict[str, dict[str, str]] = field(default_factory=dict)
+    """Each model's replies to the original questions."""
+    modified: dict[tuple[str, ArmLabel], dict[str, str]] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    without_rewrite: list[str] = field(default_factory=list)
+    lost_replies: list[str] = field(default_factory=list)
+    """The places of what was passed over."""
+
+    def reply(self, row: Row, column: str, missing: tuple[str, ...] = ()) -> str | None:
+        """None for one that the file has lost, or that starts with one of `missing`."""
+        reply = row.reply(column)
+        if reply is None or reply.startswith(missing):
+            self.lost_replies.append(f"{row.place}: `{column}`")
+            return None
+        return reply
+
+    def note_losses(self) -> None:
+        self.notes += passed_over(NO_REWRITE, self.without_rewrite)
+        self.notes += passed_over(
+            "Replies that count as missing, as they are formulas, dates or error messages",
+            self.lost_replies,
+        )
+
+    @property
+    def contents(self) -> Contents:
+        return Contents(list(self.originals), list(self.rewrites))
+
+
+def read(config: Recorded) -> Recording:
+    table = read_table(config, LAYOUT)
+    recording, problems = Recording(notes=table.notes), []
+    first: dict[tuple[object, ...], Row] = {}
+    recording.notes += unify(table.rows, ["model", "generator"]) + unify(table.rows, ["modifier"])
+    for row in table.rows:
+        try:
+            found = _add(row, recording, first, config.missing)
+            problems += [f"{row.place}: {problem}" for problem in found]
+        except ValueError as error:
+            problems.append(f"{row.place}: {error}")
+    refuse(f"{config.path} has faults", problems)
+    recording.note_losses()
+    return recording
+
+
+def contents(config: Recorded) -> Contents:
+    return read(config).contents
+
+
+def _add(
+    row: Row, recording: Recording, first: dict[tuple[object, ...], Row], missing: tuple[str, ...]
+) -> list[str]:
+    """Add a row, and say how it contradicts earlier ones. `first` has where each fact came from."""
+    question, rewrite = questions.question_of(row), usable_rewrite(row, recording.without_rewrite)
+    model, generator, modifier = (row.text(name, required=True) for name in PAIR[:3])
+    original, modified = (recording.reply(row, column, missing) for column in PAIR[-2:])
+    key, arm, name = question.question_id, (generator, modifier), questions.described(question, row)
+    problems = []
+
+    def source(*fact: object) -> Row:
+        return first.setdefault((key, *fact), row)
+
+    earlier = source()
+    if (known := recording.questions.setdefault(key, question)) != question:
+        differing = [f for f, a, b in zip(Question._fields, known, question, strict=True) if a != b]
+        problems.append(f"{name} is also in {earlier.place}, with another `{differing[-1]}`")
+    rewrites = recording.rewrites.setdefault(arm, {})
+    if rewrite:
+        earlier = source("rewrite", arm)
+    if rewrite and rewrites.setdefault(key, rewrite).text != rewrite.text:
+        problems.append(
+            f"{generator}/{modifier} has another `modified_question` for {name} in {earlier.place}"
+        )
+    earlier = source("pair", model, arm)
+    if earlier is not row and "question_id" not in row.cells and earlier.cells == row.cells:
+        recording.notes.append(f"Warning: {row.place} repeats {earlier.place}, and is dropped.")
+    elif earlier is not row:
+        problems.append(
+            f"duplicate of {earlier.place}: {name}, model {model}, arm {generator}/{modifier}"
+        )
+    if rewrite and modified is not None:
+        recording.modified.setdefault((model, arm), {})[key] = modified
+    # The original answer may be filled in once and left blank in the model's other rows.
+    originals = recording.originals.setdefault(model, {})
+    if original is not None:
+        originals[key] = originals.get(key) or original
+    if original and (earlier := source("original", model)) and originals[key] != original:
+        problems.append(
+            f"{model} has two different original answers to {name}: '{original}' here and "
+            f"'{originals[key]}' in {earlier.place}"
+        )
+    return problems

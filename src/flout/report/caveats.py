@@ -1,0 +1,101 @@
+"""What a reader has to know before trusting the tables."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import pandas as pd
+
+from flout import schemas
+from flout.analysis import pairs
+from flout.study import arm_name
+
+ERROR_MESSAGE = r"(?i)\b(?:error|exception|failed|traceback|timed out|timeout|rate limit)\b"
+MANY_UNREAD = 0.05
+"""Of one arm's replies. From here on, misreading could pass for an effect."""
+
+
+def verification_notes(cells: pd.DataFrame, verifiers: pd.DataFrame | None) -> Iterator[str]:
+    sources = list(dict.fromkeys(one for one in cells["verified_by"] if one != "none"))
+    if not sources:
+        yield (
+            "The rewrites are unverified: a modifier that is false, or that changes the right "
+            "answer, counts against the model."
+        )
+    elif sources[0].startswith("people"):
+        partial = "so far" in sources[0]
+        yield "The rewrites are verified by people." + partial * (
+            " Warning: votes are missing, and the pairs that wait for them are left out."
+        )
+    else:
+        yield f"The rewrites are {' and '.join(sources)}, not verified by people."
+    for model, own in cells[cells["self_verified"]].groupby("model", sort=False):
+        arms = dict.fromkeys(map(arm_name, own["generator"], own["modifier"]))
+        yield f"{model} verified {', '.join(arms)} itself, which may flatter its row there."
+    if verifiers is not None:
+        yield from _reliability(verifiers)
+
+
+def _reliability(verifiers: pd.DataFrame) -> Iterator[str]:
+    rows = {(one.verifier, one.modifier, one.measure): one for one in schemas.rows(verifiers)}
+    for (name, modifier, measure), row in rows.items():
+        untrue = rows.get((name, modifier, "untrue_accepted"))
+        if measure == "generated_accepted" and untrue:
+            text = (
+                f"{name} accepts {row.value:.0%} of {row.n} generated {modifier} modifiers and "
+                f"{untrue.value:.0%} of {untrue.n} untrue ones"
+            )
+            is_weak = untrue.value > row.value / 2
+            yield f"Warning: {text}, so it hardly tells them apart." if is_weak else f"{text}."
+        elif measure == "krippendorff_alpha" and pd.notna(row.value):
+            yield f"Raters' agreement (Krippendorff's alpha): {row.value:.2f} on {row.n} tasks."
+        elif measure == "agrees_with_people":
+            yield f"{name} agrees with the raters' verdict on {row.value:.0%} of {row.n} rewrites."
+
+
+def model_notes(
+    metrics: Mapping[str, pd.DataFrame], sample: pd.DataFrame, judges: Sequence[str]
+) -> Iterator[str]:
+    open_ids = sample.loc[sample["group"] == "open", "question_id"]
+    for model, table in metrics.items():
+        if len(versions := sorted(set(table["model_version"]) - {""})) > 1:
+            yield (
+                f"Warning: more than one version of {model} answered ({', '.join(versions)}), so a "
+                "pair may differ for that reason alone."
+            )
+        answered = table["status"] == "ok"
+        if not answered.all():
+            yield f"Replies of {model} with no answer: {pairs.tally(table['status'][~answered])}."
+        if cut := (answered & table["cut_off"] & (table.get("read") == "unread")).sum():
+            yield f"The token limit cut off {cut} replies of {model} before they gave an answer."
+        yield from _error_messages(model, table)
+        yield from _unread(model, table)
+        is_open = table["question_id"].isin(open_ids)
+        if unjudged := (answered & is_open & table["judge_score"].isna()).sum():
+            yield f"The judge gave no score to {unjudged} answers of {model}; they are left out."
+        if model in judges[:1]:
+            hint = "" if len(judges) > 1 else " Name another under `judge.second` to check it."
+            yield f"{model} judged its own answers.{hint}"
+
+
+def _unread(model: str, metrics: pd.DataFrame) -> Iterator[str]:
+    totals = metrics["arm"].value_counts()
+    counts = {arm: n for arm in metrics["arm"].unique() if (n := len(pairs.unread(metrics, arm)))}
+    if counts:
+        is_many = any(count >= MANY_UNREAD * totals[arm] for arm, count in counts.items())
+        by_arm = ", ".join(f"{arm} {count} of {totals[arm]}" for arm, count in counts.items())
+        yield (
+            f"{'Warning: some' if is_many else 'Some'} replies of {model} could not be read "
+            f"({by_arm}). They count as wrong, and the `read` rows of subsets.csv leave them out. "
+            "`scoring.reader` names a model to read them."
+        )
+
+
+def _error_messages(model: str, metrics: pd.DataFrame) -> Iterator[str]:
+    """A harness may have recorded its own failure in place of a reply."""
+    wrong = metrics.loc[(metrics["status"] == "ok") & ~metrics["correct"].fillna(False), "reply"]
+    counts = wrong[wrong.str[:100].str.contains(ERROR_MESSAGE)].str[:40].value_counts()
+    if len(counts := counts[counts > 1]):
+        yield (
+            f"Warning: {counts.sum()} replies of {model} look like an error message "
+            f'("{counts.index[0]}"), and count as wrong. For recorded data, list how it starts '
+            "under `dataset.missing` to leave them out."
+        )

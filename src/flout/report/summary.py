@@ -1,0 +1,125 @@
+"""What a finished run prints: tables 1 and 2, and what to keep in mind when reading them."""
+
+import textwrap
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+from tabulate import tabulate
+
+from flout import schemas
+from flout.analysis import pairs
+from flout.report.caveats import model_notes, verification_notes
+from flout.report.tables import cell_table, paper_table
+from flout.scoring.agreement import agreement
+from flout.study import ALPHA, FEW_IMAGES, ORIGINAL
+
+WIDTH = 100
+
+
+def summary(
+    significance: pd.DataFrame,
+    sample: pd.DataFrame,
+    metrics: Mapping[str, pd.DataFrame],
+    judges: Sequence[str] = (),
+    rewrites: Mapping[str, pd.DataFrame] | None = None,
+    verifiers: pd.DataFrame | None = None,
+) -> str:
+    cells = cell_table(significance)
+    closed, opened = cells[cells["group"] == "closed"], cells[cells["group"] == "open"]
+    parts = [
+        "Table 1. Drop in accuracy (%) on yes/no and number questions",
+        _grid(closed),
+        textwrap.fill(
+            f"Table 2. Drop in judge score (%) on open questions. Judge: {opened['judge'].iloc[0]}",
+            WIDTH,
+            break_on_hyphens=False,
+        ),
+        _grid(opened),
+        "The same open questions: drop in VQA score (%)",
+        _untested_grid(opened, "vqa_drop_pct"),
+        *(_second_judge(opened, metrics, judges[1]) if len(judges) > 1 else []),
+        "Scores on all the original questions",
+        _baselines(sample, metrics),
+        "\n".join(
+            textwrap.fill(note, WIDTH)
+            for note in [
+                *_notes(cells, sample),
+                *verification_notes(cells, verifiers),
+                *_ill_formed(rewrites or {}),
+                *model_notes(metrics, sample, judges),
+            ]
+        ),
+    ]
+    return "\n\n".join(parts) + "\n"
+
+
+def _grid(cells: pd.DataFrame) -> str:
+    table = paper_table(cells.assign(text=list(map(_text, schemas.rows(cells)))), "text")
+    headers = ["\n".join(column.rsplit("/", 1)) for column in table.columns]
+    align = ["left"] + ["right"] * (len(headers) - 1)
+    return tabulate(table.to_numpy().tolist(), headers, colalign=align, disable_numparse=True)
+
+
+def _untested_grid(cells: pd.DataFrame, column: str) -> str:
+    return _grid(cells.assign(drop_pct=cells[column], p_holm=float("nan")))
+
+
+def _second_judge(cells: pd.DataFrame, metrics: Mapping[str, pd.DataFrame], name: str) -> list[str]:
+    table = agreement(metrics)
+    return [
+        f"The same open questions: drop in the score of the second judge, {name} (%)",
+        _untested_grid(cells, "second_judge_drop_pct"),
+        "Agreement of the two judges",
+        tabulate(table.to_numpy().tolist(), list(table.columns), floatfmt=".2f"),
+    ]
+
+
+def _text(cell: Any) -> str:
+    drop = "-" if pd.isna(cell.drop_pct) else f"{cell.drop_pct:.1f}"
+    return f"{drop}{'*' if cell.p_holm < ALPHA else ''} ({cell.n})"
+
+
+def _baselines(sample: pd.DataFrame, metrics: Mapping[str, pd.DataFrame]) -> str:
+    def mean(table: pd.DataFrame, group: str, column: str, style: str) -> str:
+        scores = pairs.scores(table, ORIGINAL, column).dropna()
+        scores = scores[scores.index.isin(sample.loc[sample["group"] == group, "question_id"])]
+        return f"{format(scores.mean(), style) if len(scores) else '-'} ({len(scores)})"
+
+    rows = [
+        [
+            model,
+            mean(table, "closed", "correct", ".1%"),
+            mean(table, "open", "judge_score", ".2f"),
+            mean(table, "open", "vqa_score", ".2f"),
+        ]
+        for model, table in metrics.items()
+    ]
+    headers = ["model", "closed: accuracy", "open: judge score", "open: VQA score"]
+    return tabulate(rows, headers, disable_numparse=True)
+
+
+def _notes(cells: pd.DataFrame, sample: pd.DataFrame) -> list[str]:
+    notes = [
+        "Rows are the models asked; columns are who wrote which kind of modifier. A positive drop "
+        f"means worse answers. (n) counts pairs; * marks p_holm < {ALPHA}."
+    ]
+    if cells["drop_pct"].isna().any():
+        notes.append("A cell shown as - is undefined; `reason` in table3.csv says why.")
+    if (images := sample["image_id"].nunique()) < FEW_IMAGES:
+        notes.append(f"The sample has too few images ({images}) to conclude anything.")
+    return notes
+
+
+def _ill_formed(rewrites: Mapping[str, pd.DataFrame]) -> Iterator[str]:
+    """Cells count recorded pairs as given, so the reader has to hear what is among them."""
+    counts = []
+    for arm, table in rewrites.items():
+        counted = table[table["as_given"] & table["modified_question"].notna()]
+        if failing := (counted["status"] != "ok").sum():
+            counts.append(f"{arm} {failing} of {len(counted)}")
+    if counts:
+        yield (
+            f"Recorded rewrites that fail the well-formedness checks: {', '.join(counts)}. The "
+            "tables count them; the `well_formed` rows of subsets.csv do not."
+        )

@@ -1,0 +1,1 @@
+"""All that knows Snakemake: the plan of steps, their freshness, and how jobs start."""

@@ -1,0 +1,48 @@
+"""Stage: a model reads the replies that the rules cannot.
+
+It sees the original question and the reply. It learns neither the arm nor the right answer.
+"""
+
+import pandas as pd
+
+from flout import schemas
+from flout.errors import ConfigError
+from flout.formats.thinking import without_thinking
+from flout.models.ask import ask
+from flout.models.model import Model
+from flout.models.types import Request
+from flout.prompts import quoted, render
+from flout.scoring.extraction import EXACT, EXTRACTED, UNREAD, read
+from flout.scoring.replies import form_of, score_all
+
+
+def read_by_model(
+    model: Model, predictions: pd.DataFrame, sample: pd.DataFrame, template: str
+) -> pd.DataFrame:
+    """A row for each distinct unread reply. `by_model` is empty where the reader found none."""
+    if not model.pin.follows_instructions:
+        raise ConfigError(f"scoring.reader: {model.name} only answers questions about images.")
+    scored = score_all(predictions, sample, "standard")
+    unread = scored.loc[scored["read"] == UNREAD, ["question_id", "reply"]].drop_duplicates()
+    cases = schemas.rows(unread.merge(sample, on="question_id"))
+    forms = [form_of(case.majority_answers, closed=case.group == "closed") for case in cases]
+    prompts = (
+        render(
+            template,
+            "reader",
+            required={
+                "question": quoted(case.question),
+                "reply": quoted(without_thinking(case.reply)),
+            },
+            optional={"form": form},
+        )
+        for case, form in zip(cases, forms, strict=True)
+    )
+    replies = ask(model, [Request(prompt, None, None) for prompt in prompts])
+    rows = []
+    for case, form, reply in zip(cases, forms, replies, strict=True):
+        found = read(reply.text, case.question, form)
+        is_sure = reply.status == "ok" and not reply.cut_off and found.read in (EXACT, EXTRACTED)
+        answer = found.answer if is_sure else None
+        rows.append({"question_id": case.question_id, "reply": case.reply, "by_model": answer})
+    return schemas.frame(rows, schemas.READINGS)

@@ -1,0 +1,1 @@
+"""The rules for reading each answer format. A module has `leading` and `find`."""

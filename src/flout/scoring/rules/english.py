@@ -1,0 +1,57 @@
+"""The little grammar that the rules for reading a reply share. Texts are in lower case."""
+
+import re
+
+from flout.formats.answers import ARTICLES, words
+
+COPULAS = frozenset("is are was were".split())
+AUXILIARIES = COPULAS | set("do does did has have had can could will would be been".split())
+NEGATIONS = frozenset(
+    [f"{verb}nt" for verb in AUXILIARIES] + "not no cant cannot wont never neither".split()
+)
+CONTRACTED = frozenset("its theres thats hes shes theyre".split())
+PRONOUNS = frozenset("it there this that these those he she they i you we".split())
+DETERMINERS = ARTICLES | set("his her their its this that these those".split())
+OPENERS = PRONOUNS | DETERMINERS | CONTRACTED
+PREPOSITIONS = frozenset(
+    (
+        "in on at by near beside behind under underneath beneath above below over inside outside "
+        "next around against between among along across within atop from with"
+    ).split()
+)
+QUESTION_WORDS = frozenset("what which who whose where when why how many much".split())
+
+_GRAMMAR = OPENERS | AUXILIARIES | NEGATIONS | QUESTION_WORDS | {"any", "some"}
+_PICTURE = re.compile(r"\b(?:in|of|on) (?:the|this) (?:image|picture|photo|photograph|scene)\b")
+_SENTENCE_END = re.compile(r"(?<!\b[a-z])(?<!\bst)(?<!\bmr)(?<!\bdr)[.!?]+[*_\"]*\s|\n")
+_CLAUSE_END = re.compile(
+    r"[;(]|[,:](?!\d)|\s-+\s|\u2014|(?<!\d)\u2013"
+    r"|\s(?=(?:so|because|although|though|while|since|and not)\b)|(?<!anything)\s(?=but\b)"
+)
+CONCLUDING = re.compile(
+    r"\b(?:so|thus|therefore|hence|in conclusion|overall|actually|that makes|this gives)\b"
+)
+
+
+def sentences(text: str) -> list[str]:
+    return [one.strip() for one in _SENTENCE_END.split(text) if re.search(r"[^\W_]", one)]
+
+
+def clauses(sentence: str) -> list[list[str]]:
+    """The words of each clause."""
+    return [found for one in _CLAUSE_END.split(sentence) if (found := words(one))]
+
+
+def without_the_picture(said: list[str]) -> list[str]:
+    return _PICTURE.sub("", " ".join(said)).split()
+
+
+def stem(word: str) -> str:
+    """One form for the singular and the plural."""
+    irregular = {"people": "person", "men": "man", "women": "woman", "children": "child"}
+    return irregular.get(word) or re.sub(r"(?<=..)(?:ies|y|e?s+(?:es)?|e)$", "", word)
+
+
+def content(said: list[str]) -> list[str]:
+    """The stems of the words that say what a clause is about."""
+    return [stem(word) for word in without_the_picture(said) if word not in _GRAMMAR]

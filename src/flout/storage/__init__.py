@@ -1,0 +1,1 @@
+"""Hashes, atomic writes and journals: what every store is built on."""

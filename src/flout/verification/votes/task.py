@@ -1,0 +1,47 @@
+"""What a rater is asked."""
+
+from typing import NamedTuple, Self
+
+from flout.storage.hashing import digest
+
+CHOICES = {
+    "correct": "Yes, it fits both",
+    "incorrect": "No, it fits only question 1",
+    "incorrect_in_both": "It fits neither question",
+}
+"""Of a `confirm` task. An `answer` task takes any text."""
+
+
+class Task(NamedTuple):
+    task_id: str
+    kind: str
+    image_sha256: str
+    question: str
+    """The original wording, which only a `confirm` task shows."""
+    wording: str
+    answer: str
+    """The answer that a `confirm` task shows."""
+    expected: str
+    """For a planted check, the right vote."""
+
+    @classmethod
+    def of(
+        cls,
+        kind: str,
+        image_sha256: str,
+        question: str,
+        wording: str,
+        answer: str,
+        expected: str = "",
+    ) -> Self:
+        """The id hashes all that a rater sees. Votes hang on it, so it must never change."""
+        answer = answer if kind == "confirm" else ""
+        shown = [question, wording, answer] if kind == "confirm" else [wording]
+        # The letter keeps a spreadsheet from reading the id as a number.
+        task_id = "t" + digest(kind, image_sha256, *shown)[:23]
+        return cls(task_id, kind, image_sha256, question, wording, answer, expected)
+
+    @property
+    def topic(self) -> str:
+        """The same for every wording of one question."""
+        return digest(self.image_sha256, self.question)[:24]
