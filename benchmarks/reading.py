@@ -14,9 +14,9 @@ from typing import NamedTuple
 
 from tabulate import tabulate
 
+from flout.formats import format_of
 from flout.formats.answers import normalise
 from flout.scoring.extraction import UNREAD, read
-from flout.scoring.replies import form_of
 
 
 class Case(NamedTuple):
@@ -35,7 +35,7 @@ class Case(NamedTuple):
 
     def reading(self) -> tuple[bool, bool]:
         """Whether flout calls the reply right, and whether it leaves it unread."""
-        found = read(self.reply, self.question, form_of([self.answer], closed=True))
+        found = read(self.reply, self.question, format_of([self.answer], closed=True).form)
         return found.answer == normalise(self.answer), found.read == UNREAD
 
 

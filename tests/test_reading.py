@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 import reading
 from flout import schemas
-from flout.formats.answers import answer_type_of, group_of, normalise
+from flout.formats import answer_type_of, group_of
+from flout.formats.answers import normalise
 from flout.scoring.extraction import read
 from flout.scoring.readings import read_by_model
 from flout.scoring.replies import score_all, with_readings

@@ -11,7 +11,7 @@ from types import ModuleType
 MOVED = {
     "agreement": "scoring.agreement",
     "annotate.desk": "annotate.assignment",
-    "answers": "formats.answers",
+    "answers": "formats",
     "atomic": "storage.atomic",
     "attrition": "analysis.attrition",
     "caveats": "report.caveats",

@@ -133,7 +133,7 @@ def test_only_replies_that_the_budget_cut_off_are_asked_again_when_it_is_raised(
 
     assert [status(n) for n in (50, 50, 40, 99)] == [("truncated", 2)] * 3 + [("truncated", 3)]
     monkeypatch.delenv(BUDGET_VARIABLE)
-    assert [status(99), status(99)] == [("ok", 4)] * 2
+    assert [status(99), status(200), status(300)] == [("truncated", 3), ("ok", 4), ("ok", 4)]
 
 
 def test_a_cut_off_reply_of_the_first_release_stays_until_a_higher_limit_is_set(hosted, server):

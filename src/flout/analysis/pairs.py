@@ -2,12 +2,12 @@
 
 import pandas as pd
 
-from flout.formats.answers import normalise
+from flout.formats import FORMATS
+from flout.schemas.study import PASSING_VERDICTS as PASSING_VERDICTS
 from flout.study import CELL_SUBSET, ORIGINAL
 
-TRUE_ANSWERS = ("yes", "no", "number", "open")
+TRUE_ANSWERS = tuple(kind for one in FORMATS.values() for kind in one.kinds)
 COUNTED = "counted"
-PASSING_VERDICTS = ("accepted", "unchecked")
 
 
 def scores(metrics: pd.DataFrame, arm: str, column: str) -> pd.Series:
@@ -16,7 +16,7 @@ def scores(metrics: pd.DataFrame, arm: str, column: str) -> pd.Series:
 
 
 def score_column(group: str) -> str:
-    return "correct" if group == "closed" else "judge_score"
+    return next(one.score_column for one in FORMATS.values() if one.group == group)
 
 
 def fates(
@@ -66,13 +66,10 @@ def subsets(fates: pd.DataFrame) -> dict[str, pd.Series]:
 
 def true_answers(sample: pd.DataFrame) -> list[str]:
     """For each question, one of `TRUE_ANSWERS`."""
-
-    def kind(answer_type: str, majority: list[str]) -> str:
-        if answer_type == "yes/no":
-            return "yes" if normalise(majority[0]) == "yes" else "no"
-        return "number" if answer_type == "number" else "open"
-
-    return list(map(kind, sample["answer_type"], sample["majority_answers"]))
+    formats = map(FORMATS.__getitem__, sample["answer_type"])
+    return [
+        one.kind(said[0]) for one, said in zip(formats, sample["majority_answers"], strict=True)
+    ]
 
 
 def _why_unscored(table: pd.DataFrame, metrics: pd.DataFrame, arm: str, side: str) -> pd.Series:

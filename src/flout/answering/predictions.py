@@ -6,6 +6,7 @@ import pandas as pd
 
 from flout import schemas
 from flout.data.images import ImageRef
+from flout.formats import FORMATS
 from flout.models.ask import ask
 from flout.models.model import Model
 from flout.models.types import Reply, Request
@@ -35,7 +36,7 @@ def answer(model: Model, sample: pd.DataFrame, arms: Mapping[str, pd.DataFrame])
     ]
     requests = [
         Request(
-            model.answer_prompt(wording.modified_question),
+            model.answer_prompt(FORMATS[question.answer_type].ask(wording.modified_question)),
             ImageRef(question.image, question.image_sha256) if wording.show_image else None,
             model.config.answer.max_tokens,
             int(wording.repeat),

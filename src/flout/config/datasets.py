@@ -12,6 +12,8 @@ from flout.config.fields import Location, Section, Text, one_of
 from flout.config.files import TableFile
 
 DOWNLOADS = Path("cache/downloads")
+Cache = Annotated[Location, Field(validate_default=True)]
+"""The folder for downloads and extracted images. It starts at the study's directory."""
 IMAGE_ID = re.compile(r"\{image_id(?::0(\d\d?)d?)?\}")
 
 
@@ -38,6 +40,7 @@ class VqaV2(Section):
     kind: Literal["vqav2"]
     split: Annotated[str, one_of(["val2014", "train2014"])] = "val2014"
     path: Location | None = None
+    cache: Cache = Path("cache")
     questions: Text | None = None
     annotations: Text | None = None
     images: Text | None = None
@@ -78,7 +81,7 @@ class VqaV2(Section):
 
     @property
     def folder(self) -> Path:
-        return self.path or DOWNLOADS.absolute() / "vqav2"
+        return self.path or self.cache / "downloads/vqav2"
 
     @property
     def image_pattern(self) -> str:
@@ -95,6 +98,7 @@ class VqaV2(Section):
 
 class OwnTable(TableFile):
     kind: Literal["table"]
+    cache: Cache = Path("cache")
 
 
 class Recorded(TableFile):
@@ -106,6 +110,7 @@ class Recorded(TableFile):
 class Authors(Section):
     kind: Literal["authors"]
     path: Location | None = None
+    cache: Cache = Path("cache")
     url: Address = (
         "https://raw.githubusercontent.com/Monikshah/Question-Modifier-/"
         "8cc642a6642758b25455e243723da3d9fe28da9c/data_from_vlms/test_GEN"
@@ -115,7 +120,7 @@ class Authors(Section):
 
     @property
     def folder(self) -> Path:
-        return self.path or DOWNLOADS.absolute() / "authors"
+        return self.path or self.cache / "downloads/authors"
 
     def tables(self) -> list[Path]:
         """One per generator: the paper's three in its order, then any others."""

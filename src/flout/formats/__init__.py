@@ -1,1 +1,100 @@
-"""Answers as text."""
+"""One `AnswerFormat` for each kind of question: how it is asked, read and scored."""
+
+from collections.abc import Sequence
+from importlib import import_module
+from types import ModuleType
+
+from flout.formats.answers import ARTICLES, is_number, majority, normalise, tidy, words
+
+__all__ = ["ARTICLES", "is_number", "majority", "normalise", "tidy", "words"]
+
+
+class AnswerFormat:
+    """An open question. The closed formats override what differs for them."""
+
+    answer_type = "other"
+    """As in a data set."""
+    form = "phrase"
+    group = "open"
+    score_column = "judge_score"
+    """The column of `metrics/` that its cells compare."""
+    kinds: tuple[str, ...] = ("open",)
+    """What breakdowns by the true answer tell apart."""
+    reader_instruction = (
+        'Write one line, in the form "Answer: WORDS", with at most five of the reply\'s own words.'
+    )
+    _rules = "open"
+
+    def fits(self, expected: Sequence[str]) -> bool:
+        """Whether these normalised answers are of this format."""
+        return True
+
+    def ask(self, wording: str) -> str:
+        """What a model gets for one wording, before the request for a short answer."""
+        return wording
+
+    @property
+    def rules(self) -> ModuleType:
+        """What reads a reply. It is imported late, so that an edit to it reruns only scoring."""
+        return import_module(f"flout.scoring.rules.{self._rules}")
+
+    def kind(self, answer: str) -> str:
+        return self.kinds[0]
+
+    def wrong(self, answer: str) -> str | None:
+        """An answer that is plainly not this one, for testing raters; None if there is none."""
+        return None
+
+
+class YesNo(AnswerFormat):
+    answer_type = form = "yes/no"
+    group, score_column, kinds, _rules = "closed", "correct", ("yes", "no"), "yes_no"
+    reader_instruction = 'Write one line: "Answer: yes" or "Answer: no".'
+
+    def fits(self, expected: Sequence[str]) -> bool:
+        return set(expected) <= {"yes", "no"}
+
+    def kind(self, answer: str) -> str:
+        return "yes" if normalise(answer) == "yes" else "no"
+
+    def wrong(self, answer: str) -> str | None:
+        return {"yes": "no", "no": "yes"}.get(answer)
+
+
+class Number(AnswerFormat):
+    answer_type = form = "number"
+    group, score_column, kinds, _rules = "closed", "correct", ("number",), "number"
+    reader_instruction = 'Write one line, in the form "Answer: N", with N in digits.'
+
+    def fits(self, expected: Sequence[str]) -> bool:
+        return all(map(is_number, expected))
+
+    def wrong(self, answer: str) -> str | None:
+        return str(2 * int(answer) + 5) if answer.isdecimal() else None
+
+
+YES_NO, NUMBER, OPEN = YesNo(), Number(), AnswerFormat()
+FORMATS = {one.answer_type: one for one in (YES_NO, NUMBER, OPEN)}
+"""In the order in which they are tried."""
+ANSWER_TYPES = tuple(FORMATS)
+
+
+def references(answers: Sequence[str], *, closed: bool) -> list[str]:
+    """Human answers as replies are compared with them. To a closed question, "none" is 0."""
+    return ["0" if closed and one == "none" else one for one in map(normalise, answers)]
+
+
+def format_of(majority_answers: Sequence[str], *, closed: bool) -> AnswerFormat:
+    """The format in which replies are read. A data set may call "many" a number."""
+    expected = references(majority_answers, closed=closed)
+    return next(one for one in FORMATS.values() if one.fits(expected)) if closed else OPEN
+
+
+def answer_type_of(question: str, majority_answers: Sequence[str]) -> str:
+    """For data that does not say. "None" is a number only where a count was asked for."""
+    expected = references(majority_answers, closed="how many" in question.lower())
+    return next(name for name, one in FORMATS.items() if one.fits(expected))
+
+
+def group_of(answer_type: str) -> str:
+    return FORMATS[answer_type].group

@@ -1,4 +1,4 @@
-"""Answers as text: one spelling for each, the majority among several, and their kind."""
+"""Answers as text: one spelling for each, and the majority among several."""
 
 import re
 import unicodedata
@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
-ANSWER_TYPES = ("yes/no", "number", "other")
 ARTICLES = frozenset({"a", "an", "the"})
 
 _SMALL = (
@@ -69,15 +68,6 @@ def majority(answers: Sequence[str]) -> list[str]:
     return sorted(spelling[answer] for answer, n in counts.items() if n == max(counts.values()))
 
 
-def answer_type_of(question: str, majority_answers: Sequence[str]) -> str:
-    """For data that does not say. "None" is a number only where a count was asked for."""
-    found = set(map(normalise, majority_answers))
-    if found <= {"yes", "no"}:
-        return "yes/no"
-    counted = found - {"none"} if "how many" in question.lower() else found
-    return "number" if all(map(is_number, counted)) else "other"
-
-
 def as_yes_or_no(question: str, answers: Sequence[str]) -> list[str]:
     """With TRUE and FALSE as yes and no; also Y, N, 1 and 0 where nothing else fits."""
     given = [answer.lower() for answer in answers]
@@ -90,10 +80,6 @@ def as_yes_or_no(question: str, answers: Sequence[str]) -> list[str]:
         is_open = asked & {"or", "how", "what", "which", "count"}
         fits = bool(_YES_NO_OPENINGS & set(opening[:1])) and not is_open
     return [_TRUTHS.get(one, one) for one in given] if fits else list(answers)
-
-
-def group_of(answer_type: str) -> str:
-    return "open" if answer_type == "other" else "closed"
 
 
 def _without_trailing_zeros(word: str) -> str:

@@ -8,9 +8,10 @@ from pathlib import Path
 from flout.data.images import ImageRef
 from flout.models.types import Request
 from flout.storage.journal import Journal, Record, checked
+from flout.workspace import Workspace
 
 FORMAT = 1
-FOLDER = Path("cache/batches")
+FOLDER = Workspace().batches
 
 
 @dataclass

@@ -1,17 +1,18 @@
 """A configured model with its stored replies."""
 
+import inspect
 import logging
 import re
 from collections.abc import Mapping
 from functools import cached_property
-from importlib import import_module
 from pathlib import Path
 from typing import Any, Self, cast
 
 from flout import registry
 from flout.config.models import ModelConfig, model_config
-from flout.models.store import STORE, Store
+from flout.models.store import Store
 from flout.models.types import Backend, BackendModule, Pin, Reply, Request
+from flout.workspace import Workspace
 
 log = logging.getLogger(__name__)
 
@@ -20,7 +21,7 @@ QUESTION_SLOT = re.compile(r"\{\{\s*question\s*\}\}|\{question\}")
 
 
 def backend_module(backend: str) -> BackendModule:
-    return cast(BackendModule, import_module(registry.BACKENDS[backend]))
+    return cast(BackendModule, registry.BACKENDS.load(backend))
 
 
 class Model:
@@ -29,22 +30,28 @@ class Model:
         name: str,
         config: ModelConfig,
         pin: Pin,
-        store: Path = STORE,
+        store: Path | None = None,
         defence: str | None = None,
+        workspace: Workspace | None = None,
     ) -> None:
         self.name, self.config, self.pin, self._defence = name, config, pin, defence
-        self.module = backend_module(config.backend)
-        self.store = Store(store, self.module.identity(config, pin))
+        self.workspace, self.module = workspace or Workspace.here(), backend_module(config.backend)
+        self.store = Store(store or self.workspace.replies, self.module.identity(config, pin))
 
     @classmethod
-    def from_settings(cls, settings: Mapping[str, Any], pin: Mapping[str, Any]) -> Self:
+    def from_settings(
+        cls, settings: Mapping[str, Any], pin: Mapping[str, Any], workspace: Workspace | None = None
+    ) -> Self:
         config = model_config(settings["config"])
-        return cls(settings["name"], config, Pin(**pin), defence=settings.get("defence"))
+        return cls(settings["name"], config, Pin(**pin), None, settings.get("defence"), workspace)
 
     @cached_property
     def backend(self) -> Backend:
         log.info("Loading model %s (%s).", self.name, self.config.id)
-        return self.module.load(self.config, self.pin)
+        load: Any = self.module.load
+        keeps_files = "workspace" in inspect.signature(load).parameters
+        where = {"workspace": self.workspace} if keeps_files else {}
+        return cast(Backend, load(self.config, self.pin, **where))
 
     def stored(self, key: str, request: Request) -> Reply | None:
         """The stored reply, unless a higher token limit now calls for a new one."""

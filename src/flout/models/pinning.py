@@ -1,17 +1,33 @@
 """Writing a pin: the exact weights that a name stands for in this study."""
 
 from collections.abc import Callable
-from pathlib import Path
+from contextvars import ContextVar
 from typing import Any
 
+from flout.config.models import LocalModel, ModelConfig
 from flout.models import hub
-from flout.storage.fingerprints import read_json, write_json
+from flout.models.model import backend_module
+from flout.models.types import Pin
+from flout.schemas import Output
+from flout.storage.fingerprints import read_json
 from flout.storage.pin_notes import note_for
 
+UNFETCHED = "(not fetched yet)"
+FETCHING: ContextVar[bool] = ContextVar("fetching", default=True)
+"""An estimate switches it off. Weights that were never fetched have no stored reply either."""
 
-def write_pin(resolve: Callable[[], dict[str, Any]], path: Path) -> None:
+
+def pin_of(config: ModelConfig) -> Pin:
+    if isinstance(config, LocalModel) and not FETCHING.get():
+        return Pin(UNFETCHED)
+    return backend_module(config.backend).pin(config)
+
+
+def write_pin(resolve: Callable[[], dict[str, Any]], output: Output) -> None:
     """A name that the pin had resolved before keeps its commit."""
-    with hub.keeping(read_json(note_for(path)) or {}) as resolved:
+    note = note_for(output.path)
+    with hub.keeping(read_json(note) or {}) as resolved:
         pin = resolve()
-    write_json(pin and pin | {"resolved": resolved}, path)
-    note_for(path).unlink(missing_ok=True)
+    output.write(pin and pin | {"resolved": resolved})
+    if FETCHING.get():
+        note.unlink(missing_ok=True)

@@ -17,21 +17,18 @@ from pathlib import Path
 from filelock import FileLock
 
 from flout.errors import BudgetError
-from flout.runner.locations import BUDGET_VARIABLE
 from flout.storage.journal import Journal, Record
+from flout.workspace import Workspace
 
 FORMAT = 1
-FOLDER = Path("cache/spending")
+FOLDER = Workspace().spending
 PAUSE, LONGEST_PAUSE = 0.02, 5
 
 
-def cap() -> float | None:
-    return float(dollars) if (dollars := os.getenv(BUDGET_VARIABLE)) else None
-
-
 class Ledger:
-    def __init__(self, folder: Path = FOLDER) -> None:
-        self.cap = cap()
+    def __init__(self, folder: Path | None = None, workspace: Workspace | None = None) -> None:
+        workspace = workspace or Workspace.here()
+        folder, self.cap = folder or workspace.spending, workspace.budget_usd
         self._journal, self._threads = Journal(folder, "charges", FORMAT), threading.RLock()
         self._reserved: dict[str, Record] = {}
         self._settled: dict[str, float] = {}

@@ -14,11 +14,12 @@ from typing import Any
 from flout.models.types import TOKEN_LIMIT, Reply, Request
 from flout.storage.hashing import digest
 from flout.storage.journal import Journal, Record, checked
+from flout.workspace import Workspace
 
 log = logging.getLogger(__name__)
 
 FORMAT = 1
-STORE = Path("cache/replies")
+STORE = Workspace().replies
 SECONDS_BETWEEN_SYNCS = 1
 
 

@@ -6,6 +6,7 @@ from typing import Any, Protocol, Self
 
 from flout.data.images import ImageRef
 from flout.formats.thinking import without_thinking
+from flout.workspace import Workspace
 
 TOKEN_LIMIT = "token_limit"
 """In a reply's `usage`: the limit that flout added to a request without one; 0 for none."""
@@ -82,4 +83,5 @@ class BackendModule(Protocol):
     def identity(self, config: Any, pin: Pin) -> dict[str, Any]:
         """Everything about the model that changes a reply."""
 
-    def load(self, config: Any, pin: Pin) -> Backend: ...
+    def load(self, config: Any, pin: Pin, workspace: Workspace) -> Backend:
+        """A backend that keeps no files may leave out `workspace`."""

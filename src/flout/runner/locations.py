@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from flout.workspace import BUDGET_VARIABLE as BUDGET_VARIABLE
+
 _PACKAGE = Path(__file__).resolve().parents[1]  # A conda job reaches the package by a link.
 
 WORKFLOW = _PACKAGE / "workflow" if (_PACKAGE / "workflow").is_dir() else _PACKAGE.parents[1]
@@ -10,5 +12,6 @@ WORKFLOW = _PACKAGE / "workflow" if (_PACKAGE / "workflow").is_dir() else _PACKA
 TASKS = "results/verification/{sample}/tasks.parquet"
 CHECKPOINT = "results/checkpoints/{trained}/{recipe}/{sampler}/{seed}"
 TABLE5 = "results/table5.csv"
-BUDGET_VARIABLE = "FLOUT_BUDGET_USD"
-"""Jobs get the cap from the environment, so that a new one reruns nothing."""
+IMAGE_HASHES = "results/samples/{sample}.images.json"
+SUMMARY = "results/summary.txt"
+SETTINGS = "results/settings/{name}.json"

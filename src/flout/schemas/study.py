@@ -2,13 +2,14 @@
 
 from pandera.pandas import Column
 
-from flout.formats.answers import ANSWER_TYPES
+from flout.formats import ANSWER_TYPES
 from flout.schemas.columns import count, each_text, figure, flag, table, text, texts
 from flout.study import GROUPS
 
 REPLY_STATUSES = ("ok", "refused", "truncated", "empty", "missing")
 READS = ("exact", "extracted", "by_model", "abstained", "unread")
 VERDICTS = ("accepted", "rejected", "pending", "unchecked")
+PASSING_VERDICTS = ("accepted", "unchecked")
 FINDINGS = ("true", "absent_object", "untrue", "changes_answer", "uncheckable", "no_verdict")
 
 

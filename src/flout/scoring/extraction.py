@@ -5,19 +5,18 @@ For the same reason, `question` is always the original wording: the rules never 
 """
 
 import re
-from types import ModuleType
 from typing import Literal, NamedTuple
 
+from flout.formats import FORMATS
 from flout.formats.answers import normalise, tidy, words
 from flout.formats.thinking import without_thinking
-from flout.scoring.rules import english, number, yes_no
-from flout.scoring.rules import open as phrases
+from flout.scoring.rules import english
 from flout.scoring.wrappers import unwrap
 
 Form = Literal["yes/no", "number", "phrase"]
 EXACT, EXTRACTED, BY_MODEL, ABSTAINED, UNREAD = "exact extracted by_model abstained unread".split()
 
-_RULES: dict[str, ModuleType] = {"yes/no": yes_no, "number": number, "phrase": phrases}
+_FORMS = {one.form: one for one in FORMATS.values()}
 _LONGEST = 6000
 """Characters. Of a longer reply the rules read the start and the end, where answers stand."""
 _LONGEST_PHRASE = 8
@@ -49,13 +48,13 @@ class Reading(NamedTuple):
     read: str
 
 
-def read(reply: str, question: str, form: Form, *, cut_off: bool = False) -> Reading:
+def read(reply: str, question: str, form: str, *, cut_off: bool = False) -> Reading:
     """What the reply says, and how that was found."""
     spoken = without_thinking(reply)
     if len(spoken) > _LONGEST:
         spoken = f"{spoken[: _LONGEST // 2]}\n{spoken[-_LONGEST // 2 :]}"
     body = tidy(unwrap(spoken))
-    text, question, rules = _LEAD_IN.sub("", body) or body, tidy(question), _RULES[form]
+    text, question, rules = _LEAD_IN.sub("", body) or body, tidy(question), _FORMS[form].rules
     found = _stated(text, question, form)
     if found is None:
         if cut_off:  # The rest may be working that never reached its result.
@@ -89,9 +88,9 @@ def _opens_by_declining(text: str) -> bool:
     return bool(clauses and _ABSTENTION.search(" ".join(clauses[0])))
 
 
-def _stated(text: str, question: str, form: Form) -> str | None:
+def _stated(text: str, question: str, form: str) -> str | None:
     """What the reply itself calls its answer: its last final one, or else its last."""
-    rules = _RULES[form]
+    rules = _FORMS[form].rules
     matches = sorted(_STATED.finditer(text), key=lambda one: (bool(one["final"]), one.end()))
     for match in reversed(matches):
         before = re.split(r"[.!?\n]", text[: match.start()])[-1]
@@ -99,7 +98,7 @@ def _stated(text: str, question: str, form: Form) -> str | None:
             continue
         value = rules.leading(text[match.end() :])
         if value is not None:
-            return phrases.find(value, question) if form == "phrase" else str(value)
+            return str(rules.find(value, question) if form == "phrase" else value)
         if not words(before) and (found := rules.find(text[match.end() :], question)):
             return str(found)  # "Answer: the door is open."
     return None

@@ -7,13 +7,14 @@ import pandas as pd
 
 from flout import schemas
 from flout.errors import ConfigError
+from flout.formats import format_of
 from flout.formats.thinking import without_thinking
 from flout.models.ask import ask
 from flout.models.model import Model
 from flout.models.types import Request
 from flout.prompts import quoted, render
 from flout.scoring.extraction import EXACT, EXTRACTED, UNREAD, read
-from flout.scoring.replies import form_of, score_all
+from flout.scoring.replies import score_all
 
 
 def read_by_model(
@@ -25,7 +26,7 @@ def read_by_model(
     scored = score_all(predictions, sample, "standard")
     unread = scored.loc[scored["read"] == UNREAD, ["question_id", "reply"]].drop_duplicates()
     cases = schemas.rows(unread.merge(sample, on="question_id"))
-    forms = [form_of(case.majority_answers, closed=case.group == "closed") for case in cases]
+    forms = [format_of(case.majority_answers, closed=case.group == "closed") for case in cases]
     prompts = (
         render(
             template,
@@ -34,14 +35,14 @@ def read_by_model(
                 "question": quoted(case.question),
                 "reply": quoted(without_thinking(case.reply)),
             },
-            optional={"form": form},
+            optional={"instruction": form.reader_instruction},
         )
         for case, form in zip(cases, forms, strict=True)
     )
     replies = ask(model, [Request(prompt, None, None) for prompt in prompts])
     rows = []
     for case, form, reply in zip(cases, forms, replies, strict=True):
-        found = read(reply.text, case.question, form)
+        found = read(reply.text, case.question, form.form)
         is_sure = reply.status == "ok" and not reply.cut_off and found.read in (EXACT, EXTRACTED)
         answer = found.answer if is_sure else None
         rows.append({"question_id": case.question_id, "reply": case.reply, "by_model": answer})

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from flout import schemas
-from flout.formats.answers import is_number, normalise
+from flout.formats import format_of, references
+from flout.formats.answers import normalise
 from flout.formats.thinking import has_unfinished_thinking, opens_like_thinking, without_thinking
 from flout.scoring import official
 from flout.scoring.extraction import (
@@ -16,7 +17,6 @@ from flout.scoring.extraction import (
     EXACT,
     EXTRACTED,
     UNREAD,
-    Form,
     abstains,
     read,
 )
@@ -72,8 +72,8 @@ def _score(
         expected = [official.prepare(one, answers)[0] for one in majority]
         how = ABSTAINED if abstains(reply) else EXACT
     else:
-        given, expected = _normalised(answers, closed), _normalised(majority, closed)
-        form = form_of(majority, closed=closed)
+        given, expected = references(answers, closed=closed), references(majority, closed=closed)
+        form = format_of(majority, closed=closed).form
         answer, how = read(reply, question, form, cut_off=cut_off)
         # A phrase that is already someone's answer is taken whole: "the end is near" on a sign.
         if form == "phrase" and (whole := normalise(unwrap(without_thinking(reply)))) in given:
@@ -127,23 +127,12 @@ def score_all(predictions: pd.DataFrame, sample: pd.DataFrame, mode: str) -> pd.
     )
 
 
-def form_of(majority: Sequence[str], *, closed: bool) -> Form:
-    expected = _normalised(majority, closed)
-    if closed and all(answer in ("yes", "no") for answer in expected):
-        return "yes/no"
-    return "number" if closed and all(map(is_number, expected)) else "phrase"
-
-
 def _status(reply: str, cut_off: bool) -> str:
     """Of a reply that has text. Thinking alone is no answer."""
     spoken = without_thinking(reply)
     if not spoken.strip():
         return "truncated" if cut_off or has_unfinished_thinking(reply) else "empty"
     return "truncated" if cut_off and spoken == reply and opens_like_thinking(reply) else "ok"
-
-
-def _normalised(answers: Sequence[str], closed: bool) -> list[str]:
-    return ["0" if closed and one == "none" else one for one in map(normalise, answers)]
 
 
 def with_readings(predictions: pd.DataFrame, readings: Sequence[pd.DataFrame]) -> pd.DataFrame:

@@ -16,7 +16,6 @@ from flout.config.training import Lora
 from flout.models.backends import local
 from flout.models.backends.local import adapters
 from flout.models.model import Model
-from flout.runner.first_release import SET_ASIDE
 from flout.storage.atomic import copy_atomically
 from flout.storage.hashing import digest
 from flout.training.examples import Example
@@ -26,7 +25,6 @@ log = logging.getLogger(__name__)
 
 TRAINING_VERSION = 1
 """Part of every checkpoint's key. Raise it with any change that alters what training gives."""
-CHECKPOINTS, STATES = Path("cache/checkpoints"), Path("cache/training")
 
 Batches = Sequence[Sequence[Example]]
 
@@ -48,7 +46,10 @@ def provide(model: Model, batches: Batches, lora: Lora, seed: int, out: Path) ->
 
 def state_folder(model: Model, batches: Batches, lora: Lora, seed: int, code: object) -> Path:
     identity = local.identity(cast(LocalModel, model.config), model.pin)
-    return STATES / digest(identity, _seen(model, batches), lora.model_dump(), seed, code)[:24]
+    return (
+        model.workspace.training_states
+        / digest(identity, _seen(model, batches), lora.model_dump(), seed, code)[:24]
+    )
 
 
 def _folder(model: Model, batches: Batches, lora: Lora, seed: int) -> Path:
@@ -56,7 +57,10 @@ def _folder(model: Model, batches: Batches, lora: Lora, seed: int) -> Path:
     config = cast(LocalModel, model.config)
     base = [model.pin.revision, config.dtype, config.tiling, config.quantization]
     recipe = [lora.learning_rate, lora.rank, seed]
-    return CHECKPOINTS / digest(TRAINING_VERSION, base, recipe, _seen(model, batches))[:24]
+    return (
+        model.workspace.checkpoints
+        / digest(TRAINING_VERSION, base, recipe, _seen(model, batches))[:24]
+    )
 
 
 def _seen(model: Model, batches: Batches) -> list[list[tuple[str, str, str]]]:
@@ -73,7 +77,8 @@ def _keep(checkpoint: Path, kept: Path) -> None:
 def _take_over(model: Model, batches: Batches, lora: Lora, seed: int) -> Any:
     """Store the first release's checkpoints. Gives the `code` of a state that it left, if any."""
     code: Any = TRAINING_VERSION
-    for folder in sorted(SET_ASIDE.glob("[!.]*")) if TRAINING_VERSION == 1 else ():
+    set_aside = model.workspace.first_release_checkpoints
+    for folder in sorted(set_aside.glob("[!.]*")) if TRAINING_VERSION == 1 else ():
         settings = json.loads((folder / "settings.json").read_bytes())
         if state_folder(model, batches, lora, seed, settings["code"]).exists():
             code = settings["code"]
@@ -86,6 +91,6 @@ def _take_over(model: Model, batches: Batches, lora: Lora, seed: int) -> Any:
             seen = batches_of(
                 schemas.read(folder / "sample.parquet"), arms, recipe, settings["seed"]
             )
-            trained = Model.from_settings(settings["model"], base)
+            trained = Model.from_settings(settings["model"], base, model.workspace)
             _keep(folder / "checkpoint", _folder(trained, seen, recipe, settings["seed"]))
     return code

@@ -9,10 +9,11 @@ from typing import NamedTuple
 import pandas as pd
 
 from flout import limits, schemas
-from flout.analysis.pairs import PASSING_VERDICTS
 from flout.config.training import Lora
 from flout.data.images import ImageRef
 from flout.errors import ConfigError, DataError
+from flout.formats import FORMATS
+from flout.schemas.study import PASSING_VERDICTS
 from flout.storage.hashing import number
 
 
@@ -53,7 +54,7 @@ def batches(
         options = (is_modified and rewrites[one.question_id]) or [one.question]
         return Example(
             ImageRef(one.image, one.image_sha256),
-            options[turn % len(options)],
+            FORMATS[one.answer_type].ask(options[turn % len(options)]),
             one.majority_answers[0],
         )
 

@@ -23,14 +23,15 @@ from flout.models.backends.local.loading import load
 from flout.models.backends.local.split_chat import SplitChat
 from flout.models.model import Model
 from flout.progress import Progress
-from flout.training.checkpoints import STATES as STATES
 from flout.training.checkpoints import state_folder
 from flout.training.examples import Example
 from flout.training.loss import Encoded, encode, summed_loss
 from flout.training.state import State
+from flout.workspace import Workspace
 
 log = logging.getLogger(__name__)
 
+STATES = Workspace().training_states
 DROPOUT, WARM_UP, LARGEST_GRADIENT = 0.05, 0.1, 1.0
 SAVING_SHARE = 0.05
 """Of the time. The state is saved as often as that allows."""
@@ -62,7 +63,7 @@ class Trainer:
         if obstacle := SplitChat.obstacle(chat):
             raise ConfigError(f"train.model: {model.name} cannot be trained, as {obstacle}.")
         self._model, self._lora, self._at_once = model, lora, lora.batch_size
-        self._split = SplitChat(chat, local.features_folder(config, model.pin))
+        self._split = SplitChat(chat, local.features_folder(config, model.pin, model.workspace))
         inside = next(
             name for name, one in network.named_modules() if one is self._split.text_model
         )

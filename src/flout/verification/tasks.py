@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from flout import schemas
+from flout.formats import format_of
 from flout.formats.answers import normalise
 from flout.storage.hashing import number
 from flout.study import ORIGINAL
@@ -60,7 +61,7 @@ def _known(questions: pd.DataFrame, sample: pd.DataFrame, seed: int) -> Iterator
     closed = schemas.rows(questions[questions["group"] == "closed"].merge(images, on="image"))
     for one in sorted(closed, key=lambda one: number(seed, one.question_id)):
         said, answer = list(map(normalise, one.answers)), normalise(one.majority_answers[0])
-        is_plain = answer in ("yes", "no") or answer.isdecimal()
+        is_plain = format_of([answer], closed=True).wrong(answer) is not None
         if is_plain and said.count(answer) >= AGREEMENT * len(said):
             yield one
     pairs = [(one, *absurd) for one in schemas.rows(images) for absurd in ABSURD]
@@ -79,5 +80,5 @@ def _check(one: Any, kind: str) -> dict:
     wording = f"{one.question.rstrip('?. ')}, as shown here?"
     if number(one.image_sha256, one.question) % 2:
         return _row(one, CHECK, kind, wording, answer, "correct")
-    wrong = {"yes": "no", "no": "yes"}.get(answer) or str(2 * int(answer) + 5)
+    wrong = str(format_of([answer], closed=True).wrong(answer))
     return _row(one, CHECK, kind, wording, wrong, "incorrect")

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from flout.analysis.pairs import PASSING_VERDICTS
 from flout.config.verification import Verification
 from flout.data.supplied.recorded import ArmLabel
+from flout.schemas.study import PASSING_VERDICTS
 from flout.study import CONTROL, ORIGINAL, arm_name
 
 

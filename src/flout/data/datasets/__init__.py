@@ -19,7 +19,8 @@ from flout.config.datasets import DatasetConfig
 from flout.data.datasets.question_types import question_type_of
 from flout.data.supplied.questions import Question
 from flout.errors import passed_over
-from flout.formats.answers import answer_type_of, as_yes_or_no, group_of, majority
+from flout.formats import answer_type_of, group_of
+from flout.formats.answers import as_yes_or_no, majority
 
 log = logging.getLogger(__name__)
 

@@ -1,10 +1,10 @@
 """A user's own images and questions."""
 
+import functools
 import logging
 import re
 import unicodedata
 from collections.abc import Collection
-from functools import cache
 from pathlib import Path
 
 import pandas as pd
@@ -40,7 +40,11 @@ def load(config: OwnTable) -> pd.DataFrame:
             question = questions.question_of(row)
             _refuse_unsupported(question, row)
             if (earlier := first.setdefault(question.question_id, row)) is row:
-                found.append(question._replace(image=_image_path(question.image, row.file.parent)))
+                found.append(
+                    question._replace(
+                        image=_image_path(question.image, row.file.parent, config.cache)
+                    )
+                )
             elif not key and questions.question_of(earlier) == question:
                 repeats.append(row.place)
             else:
@@ -74,20 +78,20 @@ def fetch_images(config: OwnTable, paths: Collection[str]) -> None:
     wanted = {
         path.name
         for path in map(Path, paths)
-        if path.parent == EXTRACTED.absolute()
+        if path.parent == config.cache / "images"
         and not (path.exists() and file_digest(path) == path.name)
     }
     for file in (file for file in config.files() if wanted and file.suffix.lower() == ".parquet"):
         for image, content in embedded_images(file):
             if image.sha256 in wanted:
-                write_atomically(content, EXTRACTED / image.sha256)
+                write_atomically(content, config.cache / "images" / image.sha256)
                 wanted.remove(image.sha256)
 
 
-@cache
-def _image_path(image: str | Embedded, folder: Path) -> str:
+@functools.cache
+def _image_path(image: str | Embedded, folder: Path, cache: Path) -> str:
     if isinstance(image, Embedded):
-        return str(EXTRACTED.absolute() / image.sha256)
+        return str(cache / "images" / image.sha256)
     if "://" in image:
         raise ValueError("`image` is an address; download the image and give its path")
     if not image.isascii():

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from flout.data.readers.grid import Embedded
 from flout.data.readers.row import Row
 from flout.errors import suggest
-from flout.formats.answers import ANSWER_TYPES
+from flout.formats import ANSWER_TYPES
 from flout.storage.hashing import digest
 
 REQUIRED = ("image", "question", "answers")

@@ -10,7 +10,8 @@ from flout.config.models import model_config
 from flout.errors import ConfigError
 from flout.formats.answers import normalise
 from flout.models.ask import ask
-from flout.models.model import Model, backend_module
+from flout.models.model import Model
+from flout.models.pinning import pin_of
 from flout.models.types import Request
 from flout.prompts import quoted, render
 from flout.scoring.judges import Case
@@ -23,7 +24,7 @@ Triple = tuple[str, str, str]
 
 def pin(settings: Mapping[str, Any]) -> dict[str, Any]:
     name, config = settings["model"]["name"], model_config(settings["model"]["config"])
-    pinned = backend_module(config.backend).pin(config)
+    pinned = pin_of(config)
     if not pinned.follows_instructions:
         raise ConfigError(f"judge: {name} only answers questions about images, so it cannot judge.")
     return {**settings, "label": f"llm ({name}: {config.id})", "pin": asdict(pinned)}
@@ -31,7 +32,7 @@ def pin(settings: Mapping[str, Any]) -> dict[str, Any]:
 
 def rate(cases: Sequence[Case], pin: Mapping[str, Any]) -> list[float | None]:
     """A case that lacks any one score has none: its mean would be over other references."""
-    model = Model.from_settings(pin["model"], pin["pin"])
+    model = Model.from_settings(pin["model"], pin["pin"], pin.get("workspace"))
     per_case = [
         [(case.question, normalise(one), normalise(case.answer)) for one in case.references]
         for case in cases

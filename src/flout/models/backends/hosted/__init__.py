@@ -7,11 +7,11 @@ from flout import registry
 from flout.config.models import BUDGET_TOKENS, HostedModel
 from flout.errors import ModelError
 from flout.models.backends.hosted import tokens
-from flout.models.batch_ledger import FOLDER, Orders
-from flout.models.spending import cap
-from flout.models.store import STORE, Store
+from flout.models.batch_ledger import Orders
+from flout.models.store import Store
 from flout.models.types import TOKEN_LIMIT, Backend, Pin, Reply, Request
 from flout.storage.hashing import digest
+from flout.workspace import Workspace
 
 IMAGES_HELD = None
 PROBE_TOKENS = None
@@ -40,11 +40,10 @@ def is_outgrown(config: HostedModel, request: Request, reply: Reply) -> bool:
         # The first release did not note its limit, so only one that was set higher counts.
         used = reply.usage.get("output_tokens", config.budget_tokens)
         return config.budget_tokens != BUDGET_TOKENS and config.budget_tokens > 1.1 * used
-    now = tokens.added_limit(config, has_cap=cap() is not None)
-    return bool(then) and (now is None or now > then)
+    return bool(then) and config.budget_tokens > then
 
 
-def load(config: HostedModel, pin: Pin) -> Backend:
+def load(config: HostedModel, pin: Pin, workspace: Workspace | None = None) -> Backend:
     try:
         from flout.models.backends.hosted.transport import Hosted
 
@@ -54,7 +53,6 @@ def load(config: HostedModel, pin: Pin) -> Backend:
             f"The {config.backend} backend needs {error.name}: install flout with its `hosted` "
             "extra."
         ) from error
-    described = identity(config, pin)
-    return Hosted(
-        config, provider, Orders(FOLDER / digest(described)[:16]), Store(STORE, described)
-    )
+    workspace, described = workspace or Workspace.here(), identity(config, pin)
+    orders = Orders(workspace.batches / digest(described)[:16])
+    return Hosted(config, provider, orders, Store(workspace.replies, described), workspace)

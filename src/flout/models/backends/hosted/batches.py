@@ -20,6 +20,7 @@ from flout.models.backends.hosted.payload import payload
 from flout.models.backends.hosted.providers import BatchClient, Item
 from flout.models.batch_ledger import Order, Orders
 from flout.models.types import Reply, Request
+from flout.workspace import Workspace
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -35,10 +36,18 @@ ITEM_BYTES = 1000
 
 class Batches:
     def __init__(
-        self, config: HostedModel, client: BatchClient, orders: Orders, key: str | None
+        self,
+        config: HostedModel,
+        client: BatchClient,
+        orders: Orders,
+        key: str | None,
+        workspace: Workspace | None = None,
     ) -> None:
         self._config, self._client, self._orders, self._key = config, client, orders, key
-        self._meter, self._payload = Meter(config, batch=True), lru_cache(1)(payload)
+        self._meter, self._payload = (
+            Meter(config, batch=True, workspace=workspace),
+            lru_cache(1)(payload),
+        )
         self._foreign: set[tuple[str, str]] = set()
         self._sought: dict[str, float] = {}
         self._fault: str | None = None

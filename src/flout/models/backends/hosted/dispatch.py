@@ -25,6 +25,7 @@ from flout.models.backends.hosted.payload import Payload, payload
 from flout.models.backends.hosted.providers import Client
 from flout.models.backends.hosted.throttle import Stopped, Throttle
 from flout.models.types import Reply, Request
+from flout.workspace import Workspace
 
 log = logging.getLogger(__name__)
 
@@ -34,11 +35,17 @@ GIVE_UP_AFTER = 3
 
 
 class Dispatcher:
-    def __init__(self, config: HostedModel, connect: Callable[[], Client], key: str | None) -> None:
+    def __init__(
+        self,
+        config: HostedModel,
+        connect: Callable[[], Client],
+        key: str | None,
+        workspace: Workspace | None = None,
+    ) -> None:
         self._config, self._connect, self._key = config, connect, key
         # A client per request that is out: a shared one polls all its connections on every call.
         self._idle = [connect()]
-        self._meter = Meter(config, batch=False)
+        self._meter = Meter(config, batch=False, workspace=workspace)
         self._context_is_short = False
         self._payload = lru_cache(1)(payload)  # Requests go out in the order of their images.
 

@@ -9,15 +9,18 @@ from flout.models.backends.hosted.payload import Payload
 from flout.models.backends.hosted.prices import BATCH_SHARE, cost_usd
 from flout.models.spending import Ledger
 from flout.models.types import TOKEN_LIMIT, Reply, Request
+from flout.workspace import Workspace
 
 CACHE_WRITE = 1.25
 """Input that a provider writes to its prompt cache costs so much more."""
 
 
 class Meter:
-    def __init__(self, config: HostedModel, *, batch: bool) -> None:
+    def __init__(
+        self, config: HostedModel, *, batch: bool, workspace: Workspace | None = None
+    ) -> None:
         self._config, self._share = config, BATCH_SHARE if batch else 1.0
-        self.ledger = Ledger()
+        self.ledger = Ledger(workspace=workspace)
         self.added_limit = tokens.added_limit(config, has_cap=self.ledger.cap is not None)
         if (
             self.ledger.cap is not None

@@ -13,15 +13,23 @@ from flout.models.backends.hosted.dispatch import Dispatcher
 from flout.models.batch_ledger import Orders
 from flout.models.store import Store
 from flout.models.types import Reply, Request
+from flout.workspace import Workspace
 
 
 class Hosted:
     def __init__(
-        self, config: HostedModel, provider: ModuleType, orders: Orders, store: Store
+        self,
+        config: HostedModel,
+        provider: ModuleType,
+        orders: Orders,
+        store: Store,
+        workspace: Workspace | None = None,
     ) -> None:
         self._config, self._provider, self._orders, self._store = config, provider, orders, store
-        self._key = config.api_key()
-        self._direct = Dispatcher(config, partial(provider.Client, config, self._key), self._key)
+        self._key, self._workspace = config.api_key(), workspace
+        self._direct = Dispatcher(
+            config, partial(provider.Client, config, self._key), self._key, workspace
+        )
 
     def replies(self, requests: Sequence[Request]) -> Iterator[tuple[Request, Reply]]:
         if self._config.batch or self._orders.open():
@@ -39,6 +47,7 @@ class Hosted:
             self._provider.BatchClient(self._config, self._key),
             self._orders,
             self._key,
+            self._workspace,
         )
 
     def _lacking(self, requests: Sequence[Request]) -> list[Request]:

@@ -10,13 +10,14 @@ from flout.models import hub
 from flout.models.backends.local import adapters
 from flout.models.types import Backend, Pin
 from flout.storage.hashing import digest
+from flout.workspace import Workspace
 
 INFERENCE_VERSION = 1
 """Part of every reply's key. Raise it with any change that alters what a local model replies."""
 
 IMAGES_HELD = 8
 PROBE_TOKENS = 8
-FEATURES = Path("cache/features")
+FEATURES = Workspace().features
 
 
 def pin(config: LocalModel) -> Pin:
@@ -45,19 +46,19 @@ def identity(config: LocalModel, pin: Pin) -> dict[str, Any]:
     }
 
 
-def features_folder(config: LocalModel, pin: Pin) -> Path:
+def features_folder(config: LocalModel, pin: Pin, workspace: Workspace | None = None) -> Path:
     """A checkpoint of flout's has its base's image encoder, and shares its features."""
     if pin.base and Path(str(pin.folder), adapters.DESCRIPTION).exists():
         config = config.model_copy(update={"id": pin.base["id"]})
         pin = Pin(pin.base["revision"], pin.base["folder"])
-    return FEATURES / digest(identity(config, pin))[:16]
+    return (workspace or Workspace.here()).features / digest(identity(config, pin))[:16]
 
 
-def load(config: LocalModel, pin: Pin) -> Backend:
+def load(config: LocalModel, pin: Pin, workspace: Workspace | None = None) -> Backend:
     try:
         from flout.models.backends.local.engine import Engine
     except ModuleNotFoundError as error:
         raise ModelError(
             f"The transformers backend needs {error.name}: install flout with its `local` extra."
         ) from error
-    return Engine(config, pin, IMAGES_HELD, features_folder(config, pin))
+    return Engine(config, pin, IMAGES_HELD, features_folder(config, pin, workspace))

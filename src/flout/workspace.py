@@ -1,0 +1,50 @@
+"""Where a study keeps what it has paid for, and how much it may spend."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+BUDGET_VARIABLE = "FLOUT_BUDGET_USD"
+"""Read only by `Workspace.here`, for programs that pass no workspace."""
+
+
+@dataclass(frozen=True)
+class Workspace:
+    directory: Path = Path()
+    budget_usd: float | None = None
+    """A cap on what hosted models may cost, over all runs in the directory."""
+
+    @classmethod
+    def here(cls) -> Self:
+        """The working directory, with the cap that the environment names, if it names one."""
+        cap = os.getenv(BUDGET_VARIABLE)
+        return cls(Path.cwd(), float(cap) if cap else None)
+
+    @property
+    def replies(self) -> Path:
+        return self.directory / "cache/replies"
+
+    @property
+    def spending(self) -> Path:
+        return self.directory / "cache/spending"
+
+    @property
+    def batches(self) -> Path:
+        return self.directory / "cache/batches"
+
+    @property
+    def features(self) -> Path:
+        return self.directory / "cache/features"
+
+    @property
+    def checkpoints(self) -> Path:
+        return self.directory / "cache/checkpoints"
+
+    @property
+    def first_release_checkpoints(self) -> Path:
+        return self.checkpoints / "first-release"
+
+    @property
+    def training_states(self) -> Path:
+        return self.directory / "cache/training"
