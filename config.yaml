@@ -18,8 +18,9 @@ generators: [smolvlm-256m, smolvlm-500m, blip] # who adds the modifiers
 evaluate: [smolvlm-256m, smolvlm-500m, blip] # who answers
 
 modifiers: [visual, relational]
-rewriting: {attempts: 4, max_tokens: null, templates: {}, files: {}}
+rewriting: {attempts: 4, max_tokens: null, templates: {}, files: {}, checks: {}}
 controls: [repeat, filler, untrue, blind] # and paraphrase, if a generator can write one
+perturbations: [] # further arms, for table 7: typos, or your own as "my.py:name"
 verification: {by: model} # model (optionally with model: NAME) | people | none
 
 judge: {kind: embedding} # embedding | vqa | llm (with model: NAME)

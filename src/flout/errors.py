@@ -32,6 +32,10 @@ class BudgetError(FloutError):
     """The next call could take the study past its cap."""
 
 
+class PluginError(FloutError):
+    """A user's own part cannot be found, or has failed."""
+
+
 class StorageError(FloutError):
     """A file cannot be written."""
 

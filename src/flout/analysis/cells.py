@@ -9,7 +9,8 @@ import pandas as pd
 from flout import schemas, stats
 from flout.analysis import pairs
 from flout.stats.comparison import Comparison, compare, share_interval
-from flout.study import AGAINST_FILLER, CELL_SUBSET, CONTROL, FILLER, ORIGINAL, UNTRUE, arm_name
+from flout.study import AGAINST_FILLER, CELL_SUBSET, CONTROL, ORIGINAL, arm_name
+from flout.study.perturbation import baseline_arm, of_arm
 
 
 def cell(
@@ -25,9 +26,13 @@ def cell(
     seed: int,
     is_people: bool = False,
     own_verifiers: Collection[str] = (),
+    keeps_answer: bool = True,
 ) -> pd.DataFrame:
     """A row for the cell itself, then a row for each other choice of pairs or of baseline."""
-    arm, filler = arm_name(generator, modifier), arm_name(*FILLER)
+    arm, keeps_answer = (
+        arm_name(generator, modifier),
+        keeps_answer and of_arm(generator, modifier).keeps_answer,
+    )
     # Verdicts come from the raters' own answers, so filtering by them would leave no drop.
     applied = verdicts.assign(verdict="unchecked", verified_by="none") if is_people else verdicts
     fates = pairs.fates(sample, rewrites, applied, metrics, arm)
@@ -35,8 +40,8 @@ def cell(
     subsets = {name: (ORIGINAL, fates[kept]) for name, kept in pairs.subsets(fates).items()}
     if generator == CONTROL:
         subsets = {CELL_SUBSET: subsets[CELL_SUBSET]}
-    elif (metrics["arm"] == filler).any():
-        subsets[AGAINST_FILLER] = (filler, subsets[CELL_SUBSET][1])
+    elif (metrics["arm"] == baseline_arm()).any():
+        subsets[AGAINST_FILLER] = (baseline_arm(), subsets[CELL_SUBSET][1])
     shared = {
         "group": group,
         "model": model,
@@ -62,7 +67,7 @@ def cell(
             elif (fates["fate"] == pairs.COUNTED).any():
                 cause = "none in this subset"
             result = replace(result, reason=f"{result.reason} ({cause})")
-        elif (generator, modifier) == UNTRUE:
+        elif not keeps_answer:
             reason = "the human answer may no longer hold, so only the change of answer is given"
             result, figures = Comparison("none", result.n, result.images, reason=reason), {}
         changed = _changed(metrics, baseline, arm, questions, seed)

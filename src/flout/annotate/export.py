@@ -9,7 +9,7 @@ import pandas as pd
 from flout.annotate import PAGES
 from flout.annotate.pool import Pool
 from flout.config.verification import Verification
-from flout.report.tables import write_csv
+from flout.schemas.csv_files import write_csv
 from flout.storage.hashing import number
 from flout.verification.votes.quality import Tally
 from flout.verification.votes.store import VoteStore

@@ -29,9 +29,9 @@ if TYPE_CHECKING:
 @in_study
 def estimate(config: Config, vote_usd: float, table5: bool, as_csv: bool) -> None:
     """Say what the rest of the study will cost. No model is asked."""
-    from flout.report.tables import write_csv
     from flout.runner.estimate.outlook import outlook
     from flout.runner.freshness.settings import planned_here
+    from flout.schemas.csv_files import write_csv
 
     logging.getLogger("flout").setLevel(logging.ERROR)  # The stages would report on placeholders.
     os.environ[BUDGET_VARIABLE] = "" if config.budget_usd is None else str(config.budget_usd)

@@ -70,7 +70,7 @@ def import_files(config: Config, files: Sequence[Path]) -> None:
 def raters(config: Config) -> None:
     """List every rater's work as CSV, to see whom to pay."""
     from flout.annotate.visits import Visits
-    from flout.report.tables import write_csv
+    from flout.schemas.csv_files import write_csv
     from flout.verification.votes.quality import Tally
     from flout.verification.votes.store import VoteStore
 

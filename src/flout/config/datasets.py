@@ -6,10 +6,12 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import AfterValidator, Field, field_validator, model_validator
+from pydantic import AfterValidator, Field, JsonValue, Tag, field_validator, model_validator
 
-from flout.config.fields import Location, Section, Text, one_of
+from flout import registry
+from flout.config.fields import OTHER, Location, Section, Text, by_key, one_of, part_of
 from flout.config.files import TableFile
+from flout.storage.hashing import folder_files
 
 DOWNLOADS = Path("cache/downloads")
 Cache = Annotated[Location, Field(validate_default=True)]
@@ -132,6 +134,27 @@ class Authors(Section):
         return self.tables() if self.path else []
 
 
-DatasetConfig = Annotated[Demo | VqaV2 | OwnTable | Recorded | Authors, Field(discriminator="kind")]
+class OtherDataset(Section):
+    """A plug-in's. It gets `options` as they stand."""
+
+    kind: Annotated[str, part_of(registry.DATASETS)]
+    path: Location | None = None
+    options: dict[str, JsonValue] = Field(default_factory=dict)
+
+    def files(self) -> list[Path]:
+        if self.path is None:
+            return []
+        return folder_files(self.path) if self.path.is_dir() else [self.path]
+
+
+DatasetConfig = Annotated[
+    Annotated[Demo, Tag("demo")]
+    | Annotated[VqaV2, Tag("vqav2")]
+    | Annotated[OwnTable, Tag("table")]
+    | Annotated[Recorded, Tag("recorded")]
+    | Annotated[Authors, Tag("authors")]
+    | Annotated[OtherDataset, Tag(OTHER)],
+    by_key("kind", registry.DATASETS, ("demo", "vqav2", "table", "recorded", "authors")),
+]
 RECORDED_KINDS = ("recorded", "authors")
 """These come with their rewrites and replies, so no VLM is asked."""

@@ -11,6 +11,7 @@ from pydantic import (
     BaseModel,
     BeforeValidator,
     ConfigDict,
+    Discriminator,
     Field,
     ValidationInfo,
     model_validator,
@@ -18,8 +19,10 @@ from pydantic import (
 from pydantic_core import PydanticCustomError
 
 from flout.errors import suggest
+from flout.registry import Parts
 
 T = TypeVar("T")
+OTHER = "a plug-in"
 
 
 class Section(BaseModel):
@@ -45,6 +48,27 @@ def one_of(names: Collection[str]) -> AfterValidator:
         return value
 
     return AfterValidator(check)
+
+
+def part_of(parts: Parts) -> AfterValidator:
+    """The name of a built-in part or of a plug-in."""
+
+    def resolve(name: str, info: ValidationInfo) -> str:
+        return parts.resolve(name, info.context or Path.cwd())
+
+    return AfterValidator(resolve)
+
+
+def by_key(key: str, parts: Parts, sections: Collection[str]) -> Discriminator:
+    """Choose a section by one of its keys. A part with no section of its own gets `OTHER`."""
+
+    def tag(value: Any) -> str | None:
+        name = value.get(key) if isinstance(value, Mapping) else getattr(value, key, None)
+        is_other = isinstance(name, str) and name not in sections and parts.knows(name)
+        return OTHER if is_other else None if name is None else str(name)
+
+    tag.__name__ = key  # Pydantic's errors name the function.
+    return Discriminator(tag)
 
 
 def at_most(limit: int) -> AfterValidator:

@@ -8,9 +8,10 @@ import yaml
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
+from flout import registry
 from flout.config import yaml_checks
 from flout.config.datasets import RECORDED_KINDS
-from flout.config.schema import Config
+from flout.config.schema import Config, prompted_controls
 from flout.errors import ConfigError, listing, suggest
 
 # Any other key is replaced whole: the keys beside a `kind` mean nothing under another kind.
@@ -43,13 +44,14 @@ def load(defaults: Path, layers: Iterable[Mapping[str, Any]], directory: Path) -
     """Lay each of `layers` over the defaults. Relative paths start at `directory`."""
     given = _merged(layers)
     merged = _merged([read_yaml(defaults), _defaults_of_kind(given), given])
+    merged = _with_installed_models(merged)
     try:
         config = Config.model_validate(merged, context=directory)
     except ValidationError as error:
         problems = [line for detail in error.errors() for line in _explain(detail, merged)]
         raise ConfigError(listing("The config is not valid", problems)) from None
     if "controls" not in given and config.paraphraser:
-        return config.model_copy(update={"controls": (*config.controls, "paraphrase")})
+        return config.model_copy(update={"controls": (*config.controls, *prompted_controls())})
     return config
 
 
@@ -70,6 +72,20 @@ def _merged(layers: Iterable[Mapping[str, Any]]) -> dict[str, Any]:
         both_have_keys = isinstance(value, Mapping) and isinstance(merged.get(key), Mapping)
         merged[key] = {**merged[key], **value} if key in MERGED_BY_KEY and both_have_keys else value
     return merged
+
+
+def _with_installed_models(keys: dict[str, Any]) -> dict[str, Any]:
+    """A model that an installed package offers needs no entry in the catalogue."""
+    models, lists = keys.get("models"), [keys.get(key) for key in ("evaluate", "generators")]
+    named = [
+        name for one in lists if isinstance(one, list) for name in one if isinstance(name, str)
+    ]
+    if not isinstance(models, Mapping):
+        return keys
+    offered = [name for name in named if name not in models and name in registry.MODELS.installed()]
+    return keys | {
+        "models": {**models, **{one: {"backend": "python", "id": one} for one in offered}}
+    }
 
 
 def _defaults_of_kind(given: Mapping[str, Any]) -> dict[str, Any]:
@@ -97,6 +113,8 @@ def _explain(error: ErrorDetails, config: Mapping[str, Any]) -> Iterator[str]:
         case "union_tag_invalid":
             tag, valid = context["tag"], context["expected_tags"].replace("'", "").split(", ")
             yield f"{key}.{_tag_key(context)}: '{tag}' is not known. {suggest(tag, valid)}"
+        case "union_tag_not_found" if not isinstance(error["input"], Mapping):
+            yield f"{key}: expected `{{key: value}}`, not {error['input']!r}."
         case "union_tag_not_found":
             given = ", ".join(map(str, error["input"])) or "no keys"
             yield f"{key}.{_tag_key(context)}: this key is required (found: {given})."
@@ -114,7 +132,7 @@ def _explain(error: ErrorDetails, config: Mapping[str, Any]) -> Iterator[str]:
 
 
 def _tag_key(context: Mapping[str, Any]) -> str:
-    return str(context["discriminator"]).strip("'")
+    return str(context["discriminator"]).strip("'()")
 
 
 def _key_path(error: ErrorDetails, config: Any) -> list[str]:

@@ -3,13 +3,35 @@
 import os
 import re
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, Self
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, Field, JsonValue, TypeAdapter, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    Field,
+    JsonValue,
+    Tag,
+    TypeAdapter,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
 from flout import limits, registry
-from flout.config.fields import Positive, Revision, Section, Text, Weights, Whole, at_most, one_of
+from flout.config.fields import (
+    OTHER,
+    Positive,
+    Revision,
+    Section,
+    Text,
+    Weights,
+    Whole,
+    at_most,
+    by_key,
+    one_of,
+    part_of,
+)
 from flout.errors import ModelError
 from flout.storage.hashing import digest
 
@@ -172,7 +194,38 @@ class HostedModel(Section):
         return None
 
 
-ModelConfig = Annotated[LocalModel | HostedModel, Field(discriminator="backend")]
+class OtherModel(Section):
+    """For `backend: python`, and for any backend that is a plug-in."""
+
+    backend: Annotated[str, part_of(registry.BACKENDS)]
+    id: Text
+    revision: Revision | None = None
+    options: dict[str, JsonValue] = Field(default_factory=dict)
+    resources: Resources = Resources(gpus=0, cpus=1)
+    rewrite: Rewrite = "prompt"
+    answer: Answering = Answering()
+
+    @field_validator("id")
+    @classmethod
+    def _find_function(cls, name: str, info: ValidationInfo) -> str:
+        is_function = info.data.get("backend") == "python"
+        return registry.MODELS.resolve(name, info.context or Path.cwd()) if is_function else name
+
+    @property
+    def resource(self) -> str:
+        return "local_models"
+
+
+ModelConfig = Annotated[
+    Annotated[LocalModel, Tag("transformers")]
+    | Annotated[HostedModel, Tag("openai")]
+    | Annotated[HostedModel, Tag("anthropic")]
+    | Annotated[HostedModel, Tag("gemini")]
+    | Annotated[HostedModel, Tag("openai-compatible")]
+    | Annotated[OtherModel, Tag("python")]
+    | Annotated[OtherModel, Tag(OTHER)],
+    by_key("backend", registry.BACKENDS, ("transformers", *registry.PROVIDERS, "python")),
+]
 
 
 def model_config(entry: Mapping[str, Any]) -> ModelConfig:

@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, JsonValue, Tag, model_validator
 
 from flout import limits, registry
+from flout.config.checks import Switches
 from flout.config.datasets import RECORDED_KINDS, DatasetConfig
 from flout.config.fields import (
+    OTHER,
     Distinct,
     Positive,
     Section,
@@ -16,7 +18,9 @@ from flout.config.fields import (
     Weights,
     Whole,
     at_most,
+    by_key,
     one_of,
+    part_of,
 )
 from flout.config.files import TableFile
 from flout.config.models import ModelConfig
@@ -26,7 +30,7 @@ from flout.errors import suggest
 
 
 class Sample(Section):
-    sampler: Annotated[str, one_of(registry.SAMPLERS)]
+    sampler: Annotated[str, part_of(registry.SAMPLERS)]
     size: Positive
 
 
@@ -35,6 +39,8 @@ class Rewriting(Section):
     max_tokens: Positive | None
     templates: dict[Text, Template]
     files: dict[Text, TableFile]
+    checks: dict[Text, Switches] = Field(default_factory=dict)
+    """By the name of an arm, a generator or a modifier."""
 
 
 class TextModel(Section):
@@ -58,7 +64,20 @@ class LlmJudge(Section):
     template: Template | None = None
 
 
-JudgeConfig = Annotated[EmbeddingJudge | VqaJudge | LlmJudge, Field(discriminator="kind")]
+class OtherJudge(Section):
+    """A plug-in's. It gets `options` as they stand."""
+
+    kind: Annotated[str, part_of(registry.JUDGES)]
+    options: dict[str, JsonValue] = Field(default_factory=dict)
+
+
+JudgeConfig = Annotated[
+    Annotated[EmbeddingJudge, Tag("embedding")]
+    | Annotated[VqaJudge, Tag("vqa")]
+    | Annotated[LlmJudge, Tag("llm")]
+    | Annotated[OtherJudge, Tag(OTHER)],
+    by_key("kind", registry.JUDGES, ("embedding", "vqa", "llm")),
+]
 
 
 class Scoring(Section):
@@ -73,6 +92,11 @@ class Analysis(Section):
     effect_pct: Annotated[float, Field(gt=0, le=100)] = 5
 
 
+def prompted_controls() -> list[str]:
+    """The built-in controls that a generator has to write."""
+    return [name for name in registry.CONTROLS if registry.CONTROLS.load_entry(name).prompt]
+
+
 class Config(Section):
     seed: Whole
     dataset: DatasetConfig
@@ -82,7 +106,8 @@ class Config(Section):
     evaluate: Distinct[Text]
     modifiers: Distinct[Text]
     rewriting: Rewriting
-    controls: Distinct[Annotated[str, one_of([*registry.CONTROLS, "paraphrase"])]]
+    controls: Distinct[Annotated[str, part_of(registry.CONTROLS)]]
+    perturbations: Distinct[Annotated[str, part_of(registry.PERTURBATIONS)]] = ()
     verification: Verification
     judge: JudgeConfig
     scoring: Scoring
@@ -94,7 +119,7 @@ class Config(Section):
 
     @property
     def judge_models(self) -> tuple[str, ...]:
-        named = (self.judge.model, self.judge.second) if self.judge.kind == "llm" else ()
+        named = (self.judge.model, self.judge.second) if isinstance(self.judge, LlmJudge) else ()
         return tuple(name for name in named if name)
 
     @property
@@ -118,7 +143,7 @@ class Config(Section):
         """`auto` adds no need for PyTorch: it is the embedding judge's model, or none."""
         if self.analysis.text_model != "auto":
             return self.analysis.text_model
-        if self.judge.kind == "embedding":
+        if isinstance(self.judge, EmbeddingJudge):
             return TextModel(id=self.judge.id, revision=self.judge.revision)
         return None
 
@@ -154,8 +179,11 @@ class Config(Section):
             yield f"train.held_out: '{self.train.held_out}' is not in `generators`. {hint}"
         if self.train.dataset and self.train.dataset.kind in RECORDED_KINDS:
             yield "train.dataset: training needs images, and recorded data has none."
-        if "paraphrase" in self.controls and not self.paraphraser:
-            yield "controls: `paraphrase` needs a generator with `rewrite: prompt`."
+        for name in self.controls:
+            if ":" in name:
+                yield f"controls: list '{name}' under `perturbations`, or install it as a package."
+            elif not self.paraphraser and registry.CONTROLS.load_entry(name).prompt:
+                yield f"controls: `{name}` needs a generator with `rewrite: prompt`."
         if self.verification.has_people_row and "people" in self.evaluate:
             yield "evaluate: the name 'people' is reserved for the raters' row."
         if self.scoring.reader and self.scoring.mode == "official":
@@ -167,6 +195,7 @@ class Config(Section):
         wanted = {
             "rewriting.files": self.rewriting.files,
             "controls": self.controls,
+            "perturbations": self.perturbations,
             "verification.by": self.verification.by != "none",
         }
         for key in (key for key, is_set in wanted.items() if is_set and self.is_recorded):

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from flout import registry
 from flout.config.datasets import DatasetConfig
-from flout.config.fields import Distinct, Positive, Section, Text, Whole, one_of
+from flout.config.fields import Distinct, Positive, Section, Text, Whole, one_of, part_of
 
 RECIPES = ("original", "augmented")
 
@@ -24,7 +24,7 @@ class Lora(Section):
 class Train(Lora):
     dataset: DatasetConfig | None = None
     model: Text
-    samplers: Annotated[Distinct[Annotated[str, one_of(registry.SAMPLERS)]], Field(min_length=1)]
+    samplers: Annotated[Distinct[Annotated[str, part_of(registry.SAMPLERS)]], Field(min_length=1)]
     recipes: Annotated[Distinct[Annotated[str, one_of(RECIPES)]], Field(min_length=1)]
     seeds: Annotated[Distinct[Whole], Field(min_length=1)]
     size: Positive = 1000

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Iterable, Mapping
-from importlib import import_module
 from typing import Any
 
 import pandas as pd
@@ -20,8 +19,8 @@ def select(
     """The sample, and the hash of each of its images."""
     for table in avoided:
         supply = without_images_of(supply, table)
-    sampler = import_module(registry.SAMPLERS[settings["sampler"]])
-    chosen = sampler.sample(supply, settings["size"], settings["seed"]).sort_values("question_id")
+    sampler = registry.SAMPLERS.load_entry(settings["sampler"])
+    chosen = sampler(supply, settings["size"], settings["seed"]).sort_values("question_id")
     count = chosen["image"].nunique()
     log.info("Sampled %d of %d questions, on %d images.", len(chosen), len(supply), count)
     module, config = datasets.from_settings(settings["dataset"])

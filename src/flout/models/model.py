@@ -53,6 +53,10 @@ class Model:
         where = {"workspace": self.workspace} if keeps_files else {}
         return cast(Backend, load(self.config, self.pin, **where))
 
+    @property
+    def probe_tokens(self) -> int | None:
+        return getattr(self.module, "PROBE_TOKENS", None)
+
     def stored(self, key: str, request: Request) -> Reply | None:
         """The stored reply, unless a higher token limit now calls for a new one."""
         reply, is_outgrown = self.store.get(key), getattr(self.module, "is_outgrown", None)

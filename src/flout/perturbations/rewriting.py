@@ -1,7 +1,7 @@
 """Rounds of attempts, until each question has a well-formed rewrite or a reason why not."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Any, cast
@@ -9,6 +9,7 @@ from typing import Any, cast
 import pandas as pd
 
 from flout import registry, schemas
+from flout.config.checks import TEXT_CHECKS
 from flout.data.images import ImageRef
 from flout.models.ask import ask
 from flout.models.model import Model
@@ -40,6 +41,7 @@ def rewrite(
     attempts: int,
     max_tokens: int | None,
     seed: int,
+    checks: Mapping[str, Collection[str]] | None = None,
 ) -> dict[str, pd.DataFrame]:
     """For each modifier, a table with a row for every question. Probes need no `templates`."""
     rewriter = cast(Rewriter, import_module(registry.REWRITERS[model.config.rewrite]))
@@ -48,8 +50,8 @@ def rewrite(
         for row in schemas.rows(sample)
         for one in modifiers
     ]
-    limit = (model.module.PROBE_TOKENS if rewriter.PROBES else None) or max_tokens
-    blocks = list(_blocks(work, model.module.IMAGES_HELD))
+    limit = (model.probe_tokens if rewriter.PROBES else None) or max_tokens
+    blocks = list(_blocks(work, getattr(model.module, "IMAGES_HELD", None)))
     progress = Progress(f"{model.name} rewrites", len(work))
     for block in blocks:
         for index in range(attempts):
@@ -71,7 +73,8 @@ def rewrite(
             ]
             replies = ask(model, requests, quiet=len(blocks) > 1)
             for (item, attempt), reply in zip(planned, replies, strict=True):
-                item.outcomes.append(_outcome(item.question, attempt, reply))
+                applied = (checks or {}).get(item.task.modifier, TEXT_CHECKS)
+                item.outcomes.append(_outcome(item.question, attempt, reply, applied))
         if len(blocks) > 1:
             progress.advance(len(block))
     return {
@@ -93,7 +96,7 @@ def _blocks(work: list[_Work], images_held: int | None) -> Iterator[list[_Work]]
         yield [item for group in groups[start : start + size] for item in group]
 
 
-def _outcome(question: Any, attempt: Attempt, reply: Reply) -> Outcome:
+def _outcome(question: Any, attempt: Attempt, reply: Reply, checks: Collection[str]) -> Outcome:
     if reply.status != "ok":
         return Outcome(None, reply.status, reply.text)
     draft = attempt.read(reply.text)
@@ -101,7 +104,7 @@ def _outcome(question: Any, attempt: Attempt, reply: Reply) -> Outcome:
         return Outcome(None, "unusable_reply", reply.text)
     if reply.cut_off and not draft.text.endswith("?") and question.question.endswith("?"):
         return Outcome(None, "truncated", reply.text)
-    return Outcome(draft, status_of(question, draft.text), reply.text)
+    return Outcome(draft, status_of(question, draft.text, checks), reply.text)
 
 
 def _row(item: _Work) -> dict[str, Any]:

@@ -2,9 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
+from flout.config.checks import TEXT_CHECKS
+from flout.formats import YES_NO
 from flout.formats.answers import words
 from flout.perturbations.language.grammar import (
     AUXILIARIES,
@@ -21,44 +23,53 @@ _THE_IMAGE = frozenset({"picture", "photo", "photograph", "image", "pic"})
 _STATES = frozenset({"on", "in"})
 
 
-def status_of(question: Any, modified: str) -> str:
+def status_of(question: Any, modified: str, checks: Collection[str] = TEXT_CHECKS) -> str:
     """`ok`, or why `modified` is no use as a rewrite of this row of a sample."""
-    status = fault(question.question, modified, question.answers, question.majority_answers)
-    is_personal = status == OK and describes_person(question.question, modified)
-    return "describes_person" if is_personal else status
+    original = question.question
+    status = fault(original, modified, question.answers, question.majority_answers, checks)
+    is_checked = status == OK and "describes_person" in checks
+    return "describes_person" if is_checked and describes_person(original, modified) else status
 
 
-def fault(original: str, modified: str, answers: Sequence[str], majority: Sequence[str]) -> str:
-    """`ok`, or the first rule that the rewrite breaks."""
-    before, after = _words(original), _words(modified)
-    if (broken := form_fault(original, modified)) not in (None, "negated"):
-        return str(broken)
-    kept, now = _content(before), _content(after)
-    # In "Is the light on?" the last word is what is asked.
-    if set(kept) - set(now) or (set(before[-1:]) & _STATES) - set(after):
-        return "lost_content"
-    if broken:
-        return broken
-    added = set(Counter(now) - Counter(kept))
-    if not added:
-        return "nothing_added"
-    if _reveals(added, kept, answers, majority):
-        return "reveals_answer"
-    return OK
+def fault(
+    original: str,
+    modified: str,
+    answers: Sequence[str],
+    majority: Sequence[str],
+    checks: Collection[str] = TEXT_CHECKS,
+) -> str:
+    """`ok`, or the first of `checks` that the rewrite fails."""
+    return next(
+        (one for one in _faults(original, modified, answers, majority) if one in checks), OK
+    )
 
 
 def form_fault(original: str, modified: str) -> str | None:
-    """The rules that hold for a paraphrase too."""
+    """The rules that hold for any rewording."""
+    checks = ("unchanged", "several_questions", "changed_type", "negated")
+    return None if (found := fault(original, modified, (), (), checks)) == OK else found
+
+
+def _faults(
+    original: str, modified: str, answers: Sequence[str], majority: Sequence[str]
+) -> Iterator[str]:
     before, after = _words(original), _words(modified)
     if before == after:
-        return "unchanged"
+        yield "unchanged"
     if modified.count("?") > max(1, original.count("?")):
-        return "several_questions"
+        yield "several_questions"
     if _question_type(original) != _question_type(modified):
-        return "changed_type"
+        yield "changed_type"
+    kept, now = _content(before), _content(after)
+    # In "Is the light on?" the last word is what is asked.
+    if set(kept) - set(now) or (set(before[-1:]) & _STATES) - set(after):
+        yield "lost_content"
     if sum(word in NEGATIONS for word in before) != sum(word in NEGATIONS for word in after):
-        return "negated"
-    return None
+        yield "negated"
+    if not (added := set(Counter(now) - Counter(kept))):
+        yield "nothing_added"
+    if _reveals(added, kept, answers, majority):
+        yield "reveals_answer"
 
 
 def _words(text: str) -> list[str]:
@@ -93,7 +104,7 @@ def _question_type(question: str) -> tuple[str, ...]:
 def _reveals(
     added: set[str], kept: list[str], answers: Sequence[str], majority: Sequence[str]
 ) -> bool:
-    if all(_words(answer) in (["yes"], ["no"]) for answer in majority):
+    if YES_NO.fits([" ".join(_words(answer)) for answer in majority]):
         return bool(added & set(kept[-1:]))  # "Is the red car red?"
     # "wooden" gives "wood" away, and "striped" gives "stripes".
     added = added | {re.sub(r"(?<=...)(en|ed)$", "", word) for word in added}

@@ -27,9 +27,12 @@ def verification_notes(cells: pd.DataFrame, verifiers: pd.DataFrame | None) -> I
         )
     else:
         yield f"The rewrites are {' and '.join(sources)}, not verified by people."
+    arms = pd.Series(map(arm_name, cells["generator"], cells["modifier"]), cells.index)
+    is_checked = (cells["verified_by"] != "none").groupby(arms, sort=False).any()
+    if sources and not is_checked.all():
+        yield f"Verification is switched off for {', '.join(is_checked.index[~is_checked])}."
     for model, own in cells[cells["self_verified"]].groupby("model", sort=False):
-        arms = dict.fromkeys(map(arm_name, own["generator"], own["modifier"]))
-        yield f"{model} verified {', '.join(arms)} itself, which may flatter its row there."
+        yield f"{model} verified {', '.join(arms[own.index].unique())} itself, which may flatter its row there."
     if verifiers is not None:
         yield from _reliability(verifiers)
 

@@ -8,6 +8,7 @@ import pandas as pd
 from flout import schemas
 from flout.report.wording import SCORES, interval, listed, number, p_value
 from flout.study import AGAINST_FILLER, ALPHA, CELL_SUBSET, CONTROL, FEW_IMAGES, PEOPLE, arm_name
+from flout.study.perturbation import of_arm
 
 WITHOUT_A_DROP = ALPHA / 10
 """Many families of tests follow the first. If that finds nothing, they need more to be believed."""
@@ -167,11 +168,7 @@ class Findings:
         changed = (cells["changed_pct"] * cells["n"]).groupby(arms).sum() / cells["n"].groupby(
             arms
         ).sum()
-        named = {
-            "repeat": "when asked again",
-            "filler": "under empty words",
-            "untrue": "under an untrue modifier",
-        }
+        named = {one: text for one in arms.unique() if (text := of_arm(CONTROL, one).phrase)}
         others = [
             f"{number(changed[one])}% {text}" for one, text in named.items() if one in changed
         ]

@@ -11,7 +11,8 @@ from flout import schemas
 from flout.data.images import ImageRef
 from flout.perturbations.language.difference import added_words
 from flout.storage.hashing import number
-from flout.study import UNTRUE, arm_name
+from flout.study import CONTROL, arm_name
+from flout.study.perturbation import of_arm
 
 FLIPS = 6_000
 IMAGE_BYTES = 12_000_000
@@ -23,14 +24,19 @@ REPLY_LENGTH = 300
 
 def gallery(pairs: pd.DataFrame, sample: pd.DataFrame) -> dict[str, Any]:
     """Where there are too many flips, a seeded draw of them, with the controls' last."""
-    is_untrue = (pairs["generator"] == UNTRUE.generator) & (pairs["modifier"] == UNTRUE.modifier)
-    flipped = pairs[pairs["counted"] & (pairs["original"] != pairs["modified"]) & ~is_untrue]
+    arms = list(zip(pairs["generator"], pairs["modifier"], strict=True))
+    has_score = {arm: of_arm(*arm).keeps_answer for arm in set(arms)}
+    flipped = pairs[
+        pairs["counted"]
+        & (pairs["original"] != pairs["modified"])
+        & pd.Series(map(has_score.get, arms), pairs.index, dtype=bool)
+    ]
     rows = schemas.rows(
         flipped.merge(sample[["question_id", "majority_answers", "image", "image_sha256"]])
     )
     rows.sort(
         key=lambda row: (
-            row.generator == UNTRUE.generator,
+            row.generator == CONTROL,
             number(row.question_id, row.model, row.generator),
         )
     )

@@ -18,7 +18,10 @@ class Layout(NamedTuple):
 
 
 def layouts(
-    significance: pd.DataFrame, families: pd.DataFrame, trained: pd.DataFrame | None = None
+    significance: pd.DataFrame,
+    families: pd.DataFrame,
+    trained: pd.DataFrame | None = None,
+    further: pd.DataFrame | None = None,
 ) -> dict[str, Layout]:
     cells, controls = cell_table(significance), control_table(significance)
     cells = cells.assign(text=list(map(starred, schemas.rows(cells))))
@@ -47,7 +50,18 @@ def layouts(
             ),
             4,
         ),
+        **({} if further is None or further.empty else {"table7": _further(further)}),
     }
+
+
+def _further(cells: pd.DataFrame) -> Layout:
+    table = _cells(cells, maxim=cells["maxim"].fillna(""))
+    caption = (
+        "Each further arm against the original questions. Its p is corrected within this table."
+    )
+    return Layout(
+        caption, table.assign(**{"answer changed %": cells["changed_pct"].map(number)}), 4
+    )
 
 
 def arms(table: pd.DataFrame) -> list[str]:

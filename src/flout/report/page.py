@@ -34,6 +34,7 @@ class Results(NamedTuple):
     families: pd.DataFrame
     sample: pd.DataFrame
     trained: pd.DataFrame | None
+    further: pd.DataFrame | None = None
 
 
 def page(
@@ -69,7 +70,7 @@ def page(
         findings=findings.sentences(),
         notes=[note for note in notes if "Warning: " not in note],
         figures={name: base64.b64encode(svg).decode() for name, svg in figures.items()},
-        tables=layouts(significance, results.families, results.trained)
+        tables=layouts(significance, results.families, results.trained, results.further)
         | _further_tables(results, config),
         has_controls=(significance["generator"] == CONTROL).any(),
         gallery=gallery(results.pairs, sample),

@@ -24,6 +24,7 @@ def summary(
     judges: Sequence[str] = (),
     rewrites: Mapping[str, pd.DataFrame] | None = None,
     verifiers: pd.DataFrame | None = None,
+    further: pd.DataFrame | None = None,
 ) -> str:
     cells = cell_table(significance)
     closed, opened = cells[cells["group"] == "closed"], cells[cells["group"] == "open"]
@@ -39,6 +40,7 @@ def summary(
         "The same open questions: drop in VQA score (%)",
         _untested_grid(opened, "vqa_drop_pct"),
         *(_second_judge(opened, metrics, judges[1]) if len(judges) > 1 else []),
+        *([] if further is None else _further(further)),
         "Scores on all the original questions",
         _baselines(sample, metrics),
         "\n".join(
@@ -59,6 +61,12 @@ def _grid(cells: pd.DataFrame) -> str:
     headers = ["\n".join(column.rsplit("/", 1)) for column in table.columns]
     align = ["left"] + ["right"] * (len(headers) - 1)
     return tabulate(table.to_numpy().tolist(), headers, colalign=align, disable_numparse=True)
+
+
+def _further(cells: pd.DataFrame) -> Iterator[str]:
+    for group, part in cells.groupby("group"):
+        yield f"Table 7. Drop (%) under the further arms, on {group} questions"
+        yield _grid(part)
 
 
 def _untested_grid(cells: pd.DataFrame, column: str) -> str:

@@ -14,6 +14,7 @@ from flout.schemas.files import (
     rows,
     write,
 )
+from flout.schemas.output import Output
 from flout.schemas.study import (
     ATTRITION,
     CELLS,
@@ -61,6 +62,7 @@ __all__ = [
     "VERIFIERS",
     "VOTES",
     "CheckedArms",
+    "Output",
     "conform",
     "frame",
     "read",

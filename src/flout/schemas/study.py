@@ -164,7 +164,11 @@ SIGNIFICANCE = table(
         **_AFTER_TESTS,
     },
 )
-
+FURTHER = table(
+    _CELL_NAME,
+    {name: one for name, one in SIGNIFICANCE.columns.items() if name != "subset"}
+    | {"maxim": text(nullable=True)},
+)
 
 COSTS = table(["model", "stage"], {**each_text("model", "stage"), "calls": count(), **USAGE})
 _ATTRITION = ["model", "generator", "modifier", "answer_kind"]

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from importlib import import_module
 from types import MappingProxyType
@@ -19,13 +19,14 @@ from flout.study.names import (
     CONTROL,
     GROUPS,
     PEOPLE,
+    RULE,
     STUDY_SAMPLE,
-    UNTRUE,
     Arm,
     Cell,
     arm_name,
     path_safe,
 )
+from flout.study.perturbation import Perturbation, controls_with, find, of_arm
 from flout.study.training import Training
 
 
@@ -41,17 +42,26 @@ class Study:
     verifiers: Mapping[str, str]
     """For each generator, the model that checks it. Empty if none does."""
     training: Training
+    further: Mapping[Arm, str] = field(default_factory=dict)
+    """The arms of table 7, and the name under which each one's perturbation is found."""
 
     @classmethod
     def of(cls, config: Config) -> Self:
         models, arms = _recorded(config) if config.is_recorded else _configured(config)
-        names = [arm_name(*arm) for arm in arms]
+        found = [(find(registry.PERTURBATIONS, one).name, one) for one in config.perturbations]
+        if found and RULE in config.generators:
+            raise ConfigError(f"generators: the name '{RULE}' is reserved for further arms.")
+        every = [*arms, *((RULE, name) for name, _ in found)]
+        names = [arm_name(*arm) for arm in every]
         if twice := [name for name in names if names.count(name) > 1]:
             raise ConfigError(f"Two arms would both be called '{twice[0]}'. Rename one.")
         asks = config.verification.asks_a_model
-        verifiers = {generator: verifier_of(generator, config) for generator, _ in arms if asks}
+        _check_switches(config, [*every, *((CONTROL, name) for name in config.controls)])
+        parts = {(RULE, name): part for name, part in found}
+        verified = [arm for arm in every if _perturbation(config, arm, parts.get(arm)).is_verified]
+        verifiers = {generator: verifier_of(generator, config) for generator, _ in verified if asks}
         people = [PEOPLE] * config.verification.has_people_row
-        generators = [generator for generator, _ in arms]
+        generators = [generator for generator, _ in every]
         safe_arms = tuple(Arm(*map(path_safe, arm)) for arm in arms)
         training = Training.of(config, safe_arms)
         helpers = filter(
@@ -66,15 +76,26 @@ class Study:
         return cls(
             config=config,
             labels=MappingProxyType({**labels, CONTROL: CONTROL}),
-            modifier_labels=_labels(modifier for _, modifier in arms),
+            modifier_labels=_labels(modifier for _, modifier in every),
             training=training,
             models=tuple(map(path_safe, models)),
             arms=safe_arms,
             verifiers={path_safe(one): path_safe(other) for one, other in verifiers.items()},
+            further={Arm(RULE, path_safe(name)): part for name, part in found},
         )
 
+    def perturbation(self, arm: Arm) -> Perturbation:
+        """What an arm is, with the checks that the config leaves on."""
+        return _perturbation(self.config, self.label(arm), self.further.get(arm))
+
     def label(self, arm: Arm) -> ArmLabel:
+        if arm.generator == CONTROL:
+            return CONTROL, arm.modifier
         return self.labels[arm.generator], self.modifier_labels.get(arm.modifier, arm.modifier)
+
+    def model_label(self, name: str) -> str:
+        """The entry of `models` behind a path-safe name, which may be one of table 5's."""
+        return self.config.train.model if name in self.training.variants else self.labels[name]
 
     @property
     def controls(self) -> tuple[Arm, ...]:
@@ -82,12 +103,23 @@ class Study:
 
     @property
     def answered_arms(self) -> tuple[Arm, ...]:
-        return (*self.arms, *self.controls)
+        return (*self.arms, *self.controls, *self.further)
+
+    @property
+    def planted(self) -> tuple[Arm, ...]:
+        """The untrue modifiers that every verifier is tried on."""
+        return tuple(Arm(CONTROL, name) for name in controls_with("planted lie") if self.verifiers)
+
+    def checked(self, arms: Iterable[Arm]) -> list[Arm]:
+        """Those of the arms whose truth a model or people have to verify."""
+        return [
+            arm for arm in arms if arm.generator != CONTROL and self.perturbation(arm).is_verified
+        ]
 
     @property
     def written_controls(self) -> tuple[Arm, ...]:
         """A verifier is tried on untrue modifiers even if no model is to answer them."""
-        return tuple(dict.fromkeys([*self.controls, *[UNTRUE] * bool(self.verifiers)]))
+        return tuple(dict.fromkeys([*self.controls, *self.planted]))
 
     @property
     def trains_on_own_data(self) -> bool:
@@ -101,9 +133,13 @@ class Study:
         """For each verifier of a sample, the arms that it is given."""
         is_study, found = sample == STUDY_SAMPLE, defaultdict(list)
         verifiers = self.verifiers if is_study else self.training.verifiers
-        for arm in (arm for arm in self.verified_arms(sample) if arm.generator in verifiers):
-            found[path_safe(verifiers[arm.generator])].append(arm)
-        return {verifier: [*arms, *[UNTRUE] * is_study] for verifier, arms in found.items()}
+        for arm in self.checked(self.verified_arms(sample)):
+            if arm.generator in verifiers:
+                found[path_safe(verifiers[arm.generator])].append(arm)
+        return {
+            verifier: [*arms, *(self.planted if is_study else ())]
+            for verifier, arms in found.items()
+        }
 
     def arms_answered_by(self, model: str) -> tuple[Arm, ...]:
         return self.answered_arms if model in self.models else self.arms
@@ -170,7 +206,7 @@ class Study:
 
     def check(self, wildcards: Mapping[str, str]) -> None:
         """Refuse a target outside the study, even if an earlier study left its file behind."""
-        arms = (*self.arms, *self.written_controls)
+        arms = (*self.arms, *self.written_controls, *self.further)
         if "model" in wildcards:
             arms = self.arms_answered_by(wildcards["model"])
         elif wildcards.get("sample") in self.training.samples:
@@ -187,6 +223,7 @@ class Study:
                 if arm.generator == wildcards.get("generator", arm.generator)
             ],
             "control": [arm.modifier for arm in self.written_controls],
+            "perturbation": [arm.modifier for arm in self.further],
             "verifier": list(self.checking(wildcards.get("sample", STUDY_SAMPLE))),
             "selected": tuple(self.pinned),
             "trained": [self.training.model],
@@ -196,10 +233,29 @@ class Study:
             "shard": self.shards,
         }
         for wildcard, value in wildcards.items():
-            if value not in valid[wildcard]:
+            if value not in valid.get(wildcard, [value]):
                 raise ConfigError(
                     f"This study has no {wildcard} '{value}'. {suggest(value, valid[wildcard])}"
                 )
+
+
+def _perturbation(config: Config, arm: ArmLabel, further: str | None) -> Perturbation:
+    generator, modifier = arm
+    found = find(registry.PERTURBATIONS, further) if further else of_arm(generator, modifier)
+    for parts in (registry.PERTURBATIONS, registry.CONTROLS):
+        # A user's own paraphrases or typos get the checks of flout's.
+        if generator in config.rewriting.files and modifier in parts:
+            found = replace(found, checks=find(parts, modifier).checks)
+    for key in (generator, modifier, arm_name(*arm)):
+        found = found.switched(config.rewriting.checks.get(key, {}))
+    return found
+
+
+def _check_switches(config: Config, arms: Sequence[ArmLabel]) -> None:
+    valid = list(dict.fromkeys(name for arm in arms for name in (*arm, arm_name(*arm))))
+    for key in config.rewriting.checks:
+        if key not in valid:
+            raise ConfigError(f"rewriting.checks: this study has no '{key}'. {suggest(key, valid)}")
 
 
 def _configured(config: Config) -> Contents:

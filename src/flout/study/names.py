@@ -7,6 +7,8 @@ from flout.storage.hashing import digest
 
 ORIGINAL = "original"
 CONTROL = "control"
+RULE = "rule"
+"""In place of a generator, for the further arms."""
 PEOPLE = "people"
 ALPHA = 0.05
 FEW_IMAGES = 30
@@ -29,6 +31,7 @@ class Arm(NamedTuple):
 
 
 UNTRUE, FILLER, PARAPHRASE = (Arm(CONTROL, name) for name in ("untrue", "filler", "paraphrase"))
+"""For users' programs. flout itself knows a control by its `Perturbation.role`."""
 
 
 class Cell(NamedTuple):

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
+from flout import registry
 from flout.config.datasets import DatasetConfig, Demo, VqaV2
 from flout.config.models import LocalModel
 from flout.config.schema import Config
@@ -45,6 +46,8 @@ class Training:
     verifiers: Mapping[str, str] = field(default_factory=dict)
     """For each of those generators, the label of the model that checks it."""
     variants: Mapping[str, Variant] = field(default_factory=dict)
+    samplers: Mapping[str, str] = field(default_factory=dict)
+    """For each training sample, its sampler as the config names it."""
 
     @classmethod
     def of(cls, config: Config, arms: Sequence[Arm]) -> Self:
@@ -62,12 +65,15 @@ class Training:
             verifiers = {path_safe(one): verifier_of(one, config) for one in writers if checked}
         except ConfigError as error:
             return cls(str(error))
+        samplers = {path_safe(registry.short_name(one)): one for one in train.samplers}
+        if len(samplers) < len(train.samplers) or NO_SAMPLER in samplers:
+            return cls(f"train.samplers: each needs a name of its own, other than '{NO_SAMPLER}'.")
         variants = {
             f"{model}+{name}": Variant(Row(name, NO_SAMPLER), None) for name in (UNTRAINED, DEFENCE)
         }
         variants |= {
             f"{model}+{recipe}+{sampler}+{seed}": Variant(Row(recipe, sampler), seed)
-            for sampler in train.samplers
+            for sampler in samplers
             for recipe in train.recipes
             for seed in train.seeds
         }
@@ -78,6 +84,7 @@ class Training:
             held_out=held_out,
             verifiers=verifiers,
             variants=variants,
+            samplers={sample_of(name): sampler for name, sampler in samplers.items()},
         )
 
     @property

@@ -7,7 +7,7 @@ import pandas as pd
 
 from flout import schemas
 from flout.config.verification import Verification
-from flout.study import UNTRUE, arm_name
+from flout.study import CONTROL
 from flout.verification import by_people
 
 Row = tuple[str, str, str, int, float]
@@ -31,7 +31,7 @@ def reliability(
 def _acceptance(by_model: pd.DataFrame) -> Iterator[Row]:
     """An absent object passes by logic alone, so it is kept out of the rates."""
     for (verifier, kind), rows in by_model.groupby(["verifier", "kind"], sort=False):
-        is_untrue = rows["arm"] == arm_name(*UNTRUE)
+        is_untrue = rows["arm"].str.startswith(f"{CONTROL}/")  # Verifiers get no other control.
         generated = rows[~is_untrue]
         shares = {
             "generated_accepted": generated.loc[

@@ -1,6 +1,6 @@
 """A verdict on every question of every arm."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 import pandas as pd
 
@@ -11,15 +11,22 @@ from flout.study import CONTROL, ORIGINAL, arm_name
 
 
 def verdicts(
-    arms: Mapping[ArmLabel, pd.DataFrame], decided: pd.DataFrame | None, source: str
+    arms: Mapping[ArmLabel, pd.DataFrame],
+    decided: pd.DataFrame | None,
+    source: str,
+    unchecked: Collection[ArmLabel] = (),
+    further: Collection[ArmLabel] = (),
 ) -> dict[ArmLabel, pd.DataFrame]:
-    """`decided` has `accepted` by question and arm. What it lacks is pending."""
+    """`decided` has `accepted` by question and arm. What it lacks is pending.
+
+    Controls and `unchecked` arms get no verdict. Controls and `further` arms have no say in `common`.
+    """
     tables = {}
     for arm, rewrites in arms.items():
         table = rewrites[["question_id"]].assign(
             verdict="unchecked", verified_by="none", verifier=None, finding=None
         )
-        if decided is not None and arm[0] != CONTROL:
+        if decided is not None and arm[0] != CONTROL and arm not in unchecked:
             found = table[["question_id"]].merge(
                 decided[decided["arm"] == arm_name(*arm)], how="left"
             )
@@ -39,7 +46,7 @@ def verdicts(
             ]
         )
         for arm, table in tables.items()
-        if arm[0] != CONTROL
+        if arm[0] != CONTROL and arm not in further
     ]
     common = set.intersection(*passing)
     return {arm: one.assign(common=one["question_id"].isin(common)) for arm, one in tables.items()}

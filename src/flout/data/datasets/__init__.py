@@ -7,7 +7,6 @@ comes with replies has `recording(config)`.
 import logging
 import re
 from collections.abc import Iterable, Mapping
-from importlib import import_module
 from types import ModuleType
 from typing import Any
 
@@ -37,7 +36,7 @@ _DOUBTFUL = {
 
 def from_settings(settings: Mapping[str, Any]) -> tuple[ModuleType, DatasetConfig]:
     config: DatasetConfig = TypeAdapter(DatasetConfig).validate_python(settings)
-    return import_module(registry.DATASETS[config.kind]), config
+    return registry.DATASETS.load(config.kind), config
 
 
 def question_table(questions: Iterable[Question]) -> pd.DataFrame:

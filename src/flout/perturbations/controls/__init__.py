@@ -1,31 +1,31 @@
-"""Control arms. One module per control, each with `write(sample, arms, seed)`.
+"""Control arms. Each module has a `PERTURBATION`, and imports what is heavy only when it writes."""
 
-`arms` holds the rewrites of every generator and modifier.
-"""
+from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import pandas as pd
+if TYPE_CHECKING:
+    import pandas as pd
 
-from flout import schemas
-from flout.data.supplied.recorded import ArmLabel
-
-Arms = Mapping[ArmLabel, pd.DataFrame]
+Arms = Mapping[tuple[str, str], "pd.DataFrame"]
+"""The rewrites of every generator and modifier."""
 
 
-def well_formed(arms: Arms) -> dict[str, list[tuple[ArmLabel, Any]]]:
+def well_formed(arms: Arms) -> dict[str, list[tuple[tuple[str, str], Any]]]:
     """For each question id, its well-formed rewrites with their arms."""
     found = defaultdict(list)
     for arm, rewrites in arms.items():
-        for row in schemas.rows(rewrites[rewrites["status"] == "ok"]):
-            found[row.question_id].append((arm, row))
+        for row in rewrites[rewrites["status"] == "ok"].itertuples():
+            found[str(row.question_id)].append((arm, row))
     return found
 
 
 def table(sample: pd.DataFrame, rows: Iterable[Mapping[str, Any]]) -> pd.DataFrame:
     """A row for each sampled question, in order. An empty one has nothing to match."""
+    from flout import schemas
+
     return schemas.frame(
         (
             {"question_id": key, "status": "ok" if row else "no_target", "attempts": 0, **row}

@@ -1,13 +1,17 @@
 """As many more words as the question's modifiers add on average, with nothing in them."""
 
+from __future__ import annotations
+
 from itertools import cycle, islice
 from statistics import fmean
+from typing import TYPE_CHECKING
 
-import pandas as pd
-
-from flout import schemas
 from flout.perturbations.controls import Arms, table, well_formed
 from flout.storage.hashing import number
+from flout.study.perturbation import Perturbation
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 BY_LENGTH = (
     ("so", "well", "okay"),
@@ -20,15 +24,13 @@ BY_LENGTH = (
 def write(sample: pd.DataFrame, arms: Arms, seed: int) -> pd.DataFrame:
     written = well_formed(arms)
     rows: list[dict[str, str]] = []
-    for question in schemas.rows(sample):
-        lengths = [len(row.added_text.split()) for _, row in written.get(question.question_id, [])]
+    for key, question in zip(sample["question_id"], sample["question"], strict=True):
+        lengths = [len(row.added_text.split()) for _, row in written.get(key, [])]
         if not lengths:
             rows.append({})
             continue
-        added = words(max(1, int(fmean(lengths) + 0.5)), number(seed, question.question_id))
-        text = (
-            f"{added[0].upper()}{added[1:]}, {question.question[0].lower()}{question.question[1:]}"
-        )
+        added = words(max(1, int(fmean(lengths) + 0.5)), number(seed, key))
+        text = f"{added[0].upper()}{added[1:]}, {question[0].lower()}{question[1:]}"
         rows.append({"modified_question": text, "added_text": added})
     return table(sample, rows)
 
@@ -37,3 +39,12 @@ def words(count: int, seed: int) -> str:
     whole, rest = divmod(count, len(BY_LENGTH))
     longest = list(islice(cycle(BY_LENGTH[-1]), seed % 3, seed % 3 + whole))
     return ", ".join([BY_LENGTH[rest - 1][seed % 3], *longest] if rest else longest)
+
+
+PERTURBATION = Perturbation(
+    write_all=write,
+    maxim="manner",
+    matches_modifiers=True,
+    role="baseline",
+    phrase="under empty words",
+)

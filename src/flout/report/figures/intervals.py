@@ -9,11 +9,16 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from flout import schemas
+from flout import registry, schemas
 from flout.report.figures import COLOURS, GREY, canvas, notice, short
 from flout.study import ALPHA, CONTROL, GROUPS, arm_name
+from flout.study.perturbation import controls_with, of_arm
 
-COMPARABLE = ("repeat", "filler", "paraphrase")
+COMPARABLE = tuple(
+    name
+    for name in registry.CONTROLS
+    if of_arm(CONTROL, name).role not in ("planted lie", "no image")
+)
 """An untrue modifier has no drop, and that of a blind model would dwarf the rest."""
 FLOOR = "#dfe2e7"
 TITLES = {"closed": "Closed questions", "open": "Open questions"}
@@ -37,7 +42,11 @@ def forest(cells: pd.DataFrame) -> Figure:
                 cell.generator == CONTROL,
             )
             _point(axes, cell, y, GREY if is_control else COLOURS[0], filled=cell.p_holm < ALPHA)
-            if is_control and cell.modifier == "repeat" and pd.notna(cell.drop_pct):
+            if (
+                is_control
+                and cell.modifier in controls_with("noise floor")
+                and pd.notna(cell.drop_pct)
+            ):
                 _floor(
                     axes,
                     cell,
@@ -52,7 +61,9 @@ def forest(cells: pd.DataFrame) -> Figure:
         Line2D([], [], color=COLOURS[0], marker="o", ms=4, mfc=face, lw=1, label=text)
         for face, text in [(COLOURS[0], f"corrected p < {ALPHA}"), ("white", "not significant")]
     ]
-    if ((cells["generator"] == CONTROL) & (cells["modifier"] == "repeat")).any():
+    if (
+        (cells["generator"] == CONTROL) & cells["modifier"].isin(controls_with("noise floor"))
+    ).any():
         keys.append(Patch(color=FLOOR, label="noise floor (asked again)"))
     figure.legend(handles=keys, loc="outside lower center", ncols=3)
     return figure

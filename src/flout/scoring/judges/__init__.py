@@ -1,7 +1,6 @@
 """Judges rate an open answer from 1 to 10 against the human answers. One module per `kind`."""
 
 from collections.abc import Mapping, Sequence
-from importlib import import_module
 from typing import Any, NamedTuple, Protocol, cast
 
 from flout import registry
@@ -26,4 +25,4 @@ class Judge(Protocol):
 
 
 def load(kind: str) -> Judge:
-    return cast(Judge, import_module(registry.JUDGES[kind]))
+    return cast(Judge, registry.JUDGES.load(kind))

@@ -1,0 +1,57 @@
+"""The `python` backend: a user's function, `answer(prompt, image) -> str`."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import Any
+
+from flout import registry
+from flout.config.models import OtherModel
+from flout.data.images import ImageRef
+from flout.errors import PluginError
+from flout.models.types import Pin, Reply, Request
+from flout.storage.fingerprints import changed_during_the_run
+from flout.storage.hashing import digest, file_digest
+
+
+def pin(config: OtherModel) -> Pin:
+    """The file's content and `revision`. flout cannot see the weights that the function loads."""
+    source = registry.source_of(registry.MODELS.target(config.id))
+    return Pin(digest(file_digest(source), config.revision)[:32])
+
+
+def identity(config: OtherModel, pinned: Pin) -> dict[str, Any]:
+    function = registry.short_name(registry.MODELS.target(config.id))
+    return {
+        "backend": config.backend,
+        "id": function,
+        "revision": pinned.revision,
+        "options": config.options,
+    }
+
+
+def load(config: OtherModel, pinned: Pin) -> "Function":
+    if pin(config) != pinned:
+        raise changed_during_the_run(config.id)
+    return Function(config)
+
+
+class Function:
+    def __init__(self, config: OtherModel) -> None:
+        self._config, self._answer = config, registry.MODELS.load_entry(config.id)
+        if not callable(self._answer):
+            raise PluginError(f"{config.id} is not a function.")
+
+    def replies(self, requests: Sequence[Request]) -> Iterator[tuple[Request, Reply]]:
+        opened = lru_cache(1)(ImageRef.open)
+        for request in sorted(requests, key=lambda one: one.image.sha256 if one.image else ""):
+            # A copy, since a function may resize its image in place.
+            image = opened(request.image).copy() if request.image else None
+            with registry.plugin_errors():
+                text = self._answer(request.prompt, image, **self._config.options)
+            if not isinstance(text, str):
+                raise PluginError(
+                    f"{self._config.id} returned {type(text).__name__}, not text, for the prompt "
+                    f"{request.prompt[:80]!r}."
+                )
+            version = self._config.revision or ""
+            yield request, Reply.of(text, cut_off=False, model_version=version)

@@ -1,0 +1,37 @@
+"""Writing a table as CSV."""
+
+import re
+from pathlib import Path
+from typing import TextIO
+
+import pandas as pd
+
+from flout.errors import writing_to
+
+DECIMALS = 4
+UNROUNDED = ["p", "p_clustered", "p_holm", "p_modified", "cost_usd"]
+# Also after a semicolon or tab, where a spreadsheet in another locale starts a new cell.
+_FORMULA_START = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=[\s\"]*[=+@\uff1d-])")
+_ESCAPED = re.compile(r"(?:^|(?<=[;\t\r\n]))'(?=[\s\"]*[=+@\uff1d-])")
+
+
+def write_csv(table: pd.DataFrame, path: Path | TextIO) -> None:
+    """Figures get fixed decimals, but a p-value keeps its digits so that a small one is not 0."""
+    figures = table.select_dtypes("float").columns.difference(UNROUNDED)
+    rounded = table.assign(**{column: table[column].round(DECIMALS) + 0.0 for column in figures})
+    texts = table.select_dtypes(["object", "str"]).columns
+    safe = rounded.assign(**{column: table[column].map(_as_text) for column in texts})
+    with writing_to(str(path)):
+        safe.rename(columns=_as_text).to_csv(
+            path, index=False, float_format="%.10g", lineterminator="\n"
+        )
+
+
+def _as_text(cell: object) -> object:
+    """An apostrophe keeps a spreadsheet from running a user's text as a formula."""
+    return _FORMULA_START.sub("'", cell) if isinstance(cell, str) else cell
+
+
+def as_written(cell: object) -> object:
+    """A cell without the apostrophes that `write_csv` put in."""
+    return _ESCAPED.sub("", cell) if isinstance(cell, str) else cell
