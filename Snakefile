@@ -1,53 +1,33 @@
 # How much does a vision-language model suffer when a question carries needless detail?
-
-import re
-from pathlib import Path
+#
+# Each rule in rules/ declares one step: its inputs, its outputs, and as params the config that it
+# reads and the models that it asks. Its script takes those by name. The log, the conda env, the
+# resources, when it is stale and what it will cost all follow from that: see docs/architecture.md.
 
 from snakemake.utils import min_version
 
-from flout.runner import launch
-from flout.runner.freshness.plan.questions import IMAGE_HASHES
-from flout.runner.freshness.steps import SETTINGS
-from flout.runner.locations import CHECKPOINT, TABLE5, TASKS
-from flout.runner.scheduling import Scheduling
-from flout.study import GROUPINGS, GROUPS, PARAPHRASE, PEOPLE, STUDY_SAMPLE, path_safe
-from flout.study.training import Row, sample_of
+from flout.runner import launch, snakemake_internals
+from flout.runner.locations import WORKFLOW
 
 min_version("9.27")
 
 # There is no `configfile:` here, because Snakemake would merge a user's model or data set into a
 # default one key by key. `config` holds the user's keys alone.
-STUDY, settings = launch.resolve(workflow, config)
-SCRIPTS = Path(workflow.basedir) / "scripts"
-needs = Scheduling(STUDY)
+RUN = launch.of_workflow(workflow, config)
+STUDY, CONFIG, PLAN = RUN.study, RUN.study.config, RUN.plan
+SCRIPTS = WORKFLOW / "scripts"
+BUDGET_USD = "" if CONFIG.budget_usd is None else CONFIG.budget_usd
 
-needs.share_providers(workflow)
-needs.drop_default_rate_limit(workflow)
-needs.outlast_missing_votes(workflow)
-shell.prefix(launch.shell_prefix(workflow, STUDY.config.budget_usd))
-
-
-wildcard_constraints:
-    sample="[^/]+",
-    generator="[^/]+",
-    model="[^/]+",
-    verifier="[^/]+",
-    modifier="[^/]+",
-    group="|".join(GROUPS),
-    trained="[^/]+",
-    recipe="[^/]+",
-    sampler="[^/]+",
-    seed=r"\d+",
+shell.prefix(launch.shell_prefix(workflow, CONFIG.budget_usd))
+RUN.begin(workflow, globals())
 
 
-include: "rules/paths.smk"
-include: "rules/inputs.smk"
-include: "rules/settings.smk"
+include: "rules/common.smk"
 include: "rules/sampling.smk"
 include: "rules/models.smk"
 
 
-if STUDY.config.is_recorded:
+if CONFIG.is_recorded:
 
     include: "rules/recorded.smk"
 
@@ -67,48 +47,46 @@ include: "rules/analysis.smk"
 include: "rules/report.smk"
 
 
-if needs.on_submit_host and not STUDY.config.is_recorded:
-
-    include: "rules/submit_host.smk"
+PAPER = PLAN.artifacts(
+    rules.tables.output.table1,
+    rules.attrition.output.table,
+    rules.agreement.output.table,
+    rules.verifiers.output.table,
+    rules.summary.output.text,
+)
+EVERYTHING = [
+    *PAPER,
+    *PLAN.artifacts(
+        rules.families.output.table4, rules.claims.output.table, list(rules.figures.output.svg)
+    ),
+    rules.cost.output.table,
+    *rules.typeset.output.latex,
+    *rules.typeset.output.markdown,
+    rules.write_report.output.page,
+]
+RUN.end(workflow, EVERYTHING)
 
 
 rule paper:
-    """The study up to its cells. Every artifact is listed, so that a deleted one is built again."""
+    """The study up to its tables. Every artifact is listed, so that a deleted one is built again."""
     input:
-        rules.tables.output,
-        rules.attrition.output,
-        rules.agreement.output,
-        rules.verifiers.output,
-        rules.summary.output,
-        rules.significance.output,
-        CELLS,
-        METRICS,
-        expand(rules.judge.output.judgements, model=STUDY.models),
-        expand(PREDICTIONS, model=STUDY.models),
-        VERDICTS,
-        REWRITES,
-        SAMPLE,
+        PAPER,
 
 
 rule all:
     """That, the analyses and the report."""
     default_target: True
     input:
-        rules.paper.input,
-        rules.write_report.input,
-        rules.write_report.output,
-        rules.embed.output,
-        rules.cluster.output,
-        rules.maxims.output,
-        rules.families.output,
-        rules.claims.output,
-        rules.breakdowns.output,
-        rules.cost.output,
-        rules.figures.output,
-        rules.typeset.output,
+        EVERYTHING,
 
 
-for typed, plain in launch.absolute_targets().items():
+rule settings:
+    """The settings that each step of the default target was made from."""
+    input:
+        [f"results/settings/{step.name}.json" for step in PLAN.upstream(EVERYTHING)],
+
+
+for typed, plain in RUN.absolute_targets().items():
 
     rule:
         name:
@@ -118,12 +96,12 @@ for typed, plain in launch.absolute_targets().items():
 
 
 onstart:
-    launch.start(needs, workflow)
+    RUN.start(workflow)
 
 
 onsuccess:
-    launch.announce(workflow.dag.jobs)
+    launch.announce(snakemake_internals.all_jobs(workflow))
 
 
 onerror:
-    launch.warn_unfinished(of_study(rules.await_votes.log[0]))
+    launch.warn_unfinished("logs/await_votes/study.log")

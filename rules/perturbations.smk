@@ -1,105 +1,134 @@
 # A sample -> results/perturbations/
 
 
+WRITERS = [name for name in STUDY.generators if name not in STUDY.file_generators]
+PROMPTED = [arm for arm in STUDY.controls if STUDY.perturbation(arm).prompt]
+
+
+def way_of_rewriting(job):
+    way = CONFIG.models[STUDY.labels[job.generator]].rewrite
+    probes = [Part(registry.MODIFIERS, one) for one in CONFIG.modifiers if way == "probe"]
+    return [Part(registry.REWRITERS, way), *probes]
+
+
+def templates(job):
+    own, model = CONFIG.rewriting.templates, CONFIG.models[STUDY.labels[job.generator]]
+    return {
+        one: template(one, own.get(one), f"rewriting.templates.{one}")
+        for one in CONFIG.modifiers
+        if model.rewrite == "prompt"
+    }
+
+
+def own_file(job):
+    return CONFIG.rewriting.files[STUDY.labels[job.generator]]
+
+
+def matched(arm):
+    """The modifiers' rewrites, for a perturbation that is made from them."""
+    return (
+        by_arm(REWRITE, STUDY.arms, "{sample}") if STUDY.perturbation(arm).matches_modifiers else {}
+    )
+
+
+def further_arm(job):
+    return next(arm for arm in STUDY.further if arm.modifier == job.perturbation)
+
+
 rule rewrite:
     """One generator adds each kind of modifier to every question (section 3.2, Appendix A)."""
     input:
-        script=SCRIPTS / "rewrite.py",
-        settings=settings.of("rewrite/{sample}/{generator}"),
-        sample=rules.sample.output.sample,
-        pin=rules.pin_model.output.pin.format(selected="{generator}"),
+        sample=ANY_SAMPLE,
     output:
-        rewrites=expand(
-            REWRITE, modifier=map(path_safe, STUDY.config.modifiers), allow_missing=True
-        ),
+        rewrites={one: REWRITE.replace("{modifier}", path_safe(one)) for one in CONFIG.modifiers},
         usage="results/usage/rewrite/{sample}/{generator}.json",
-    log:
-        "logs/rewrite/{sample}/{generator}.log",
     wildcard_constraints:
-        generator="(?!control/)[^/]+",
+        generator=any_of(WRITERS),
     priority: 1
-    conda:
-        needs.rewrite.env
-    threads: needs.rewrite.threads
-    resources:
-        **needs.rewrite.resources(),
+    params:
+        model=Ask(wildcard="generator"),
+        way=way_of_rewriting,
+        templates=templates,
+        checks=lambda job: checks_of(arm for arm in STUDY.arms if arm.generator == job.generator),
+        attempts=CONFIG.rewriting.attempts,
+        max_tokens=CONFIG.rewriting.max_tokens,
+        seed=CONFIG.seed,
     shell:
-        "python {input.script:q} --log {log:q} --settings {input.settings:q}"
-        " --sample {input.sample:q} --pin {input.pin:q} --rewrites {output.rewrites:q}"
-        " --usage {output.usage:q}"
+        script("rewrite")
 
 
 rule own_rewrites:
     """Take one kind of modifier from a user's file, and check each rewrite."""
     input:
-        script=SCRIPTS / "own_rewrites.py",
-        settings=settings.of("own_rewrites/{sample}/{generator}/{modifier}"),
         questions=QUESTIONS,
-        sample=rules.sample.output.sample,
+        sample=ANY_SAMPLE,
     output:
         rewrites=REWRITE,
-    log:
-        "logs/own_rewrites/{sample}/{generator}/{modifier}.log",
     wildcard_constraints:
-        generator="|".join(map(re.escape, STUDY.file_generators)) or "(?!)",
-    localrule: True
+        generator=any_of(STUDY.file_generators),
     conda:
         "../envs/data.yaml"
-    resources:
-        mem_mb=2000,
-        runtime=10,
+    params:
+        file=own_file,
+        files=lambda job: Files("rewriting.files", own_file(job).files()),
+        readers=lambda job: table_readers(own_file(job).files()),
+        checks=lambda job: checks_of([Arm(job.generator, job.modifier)]),
     shell:
-        "python {input.script:q} --log {log:q} --settings {input.settings:q}"
-        " --questions {input.questions:q} --sample {input.sample:q} --rewrites {output.rewrites:q}"
+        script("own_rewrites")
 
 
 rule control:
     """Write one control arm, matched to the modifiers where it adds words."""
     input:
-        script=SCRIPTS / "control.py",
-        settings=settings.of("control/{sample}/{control}"),
-        sample=rules.sample.output.sample,
-        rewrites=of_arms(REWRITE, STUDY.arms),
+        sample=ANY_SAMPLE,
+        modifiers=lambda job: matched(Arm(CONTROL, job.control)),
     output:
-        control=REWRITE.format(sample="{sample}", generator="control", modifier="{control}"),
-    log:
-        "logs/control/{sample}/{control}.log",
-    localrule: True
+        rewrites="results/perturbations/{sample}/control/{control}.parquet",
+    wildcard_constraints:
+        control=any_of(arm.modifier for arm in STUDY.written_controls if arm not in PROMPTED),
     conda:
         "../envs/data.yaml"
-    resources:
-        mem_mb=2000,
-        runtime=10,
+    params:
+        name=lambda job: Part(registry.CONTROLS, job.control),
+        is_control=True,
+        checks=lambda job: STUDY.perturbation(Arm(CONTROL, job.control)).checks,
+        seed=CONFIG.seed,
     shell:
-        "python {input.script:q} --log {log:q} --settings {input.settings:q}"
-        " --sample {input.sample:q} --rewrites {input.rewrites:q} --control {output.control:q}"
+        script("perturb")
 
 
 rule paraphrase:
-    """The control in which a generator puts each question in other words."""
+    """Write the controls in which a generator puts each question in other words."""
     input:
-        script=SCRIPTS / "paraphrase.py",
-        settings=settings.of("paraphrase/{sample}"),
-        sample=rules.sample.output.sample,
-        pin=rules.pin_model.output.pin.format(
-            selected=path_safe(STUDY.config.paraphraser or "none")
-        ),
+        sample=ANY_SAMPLE,
     output:
-        control=REWRITE.format(sample="{sample}", generator="control", modifier="paraphrase"),
         usage="results/usage/paraphrase/{sample}.json",
-    log:
-        "logs/paraphrase/{sample}.log",
-    localrule: needs.paraphrase.stays_local
-    conda:
-        needs.paraphrase.env
-    threads: needs.paraphrase.threads
-    resources:
-        **needs.paraphrase.resources(),
+        rewrites=by_arm(REWRITE, PROMPTED, "{sample}"),
+    params:
+        model=Ask(CONFIG.paraphraser),
+        controls=[Part(registry.CONTROLS, arm.modifier) for arm in PROMPTED],
+        templates={arm.modifier: template(STUDY.perturbation(arm).prompt) for arm in PROMPTED},
+        checks=checks_of(PROMPTED),
+        attempts=CONFIG.rewriting.attempts,
     shell:
-        "python {input.script:q} --log {log:q} --settings {input.settings:q}"
-        " --sample {input.sample:q} --pin {input.pin:q} --control {output.control:q}"
-        " --usage {output.usage:q}"
+        script("paraphrase")
 
 
-ruleorder: own_rewrites > rewrite
-ruleorder: paraphrase > control
+rule perturb:
+    """Write one further arm, by a rule or by a plug-in."""
+    input:
+        sample=ANY_SAMPLE,
+        modifiers=lambda job: matched(further_arm(job)),
+    output:
+        rewrites="results/perturbations/{sample}/rule/{perturbation}.parquet",
+    wildcard_constraints:
+        perturbation=any_of(arm.modifier for arm in STUDY.further),
+    conda:
+        "../envs/data.yaml"
+    params:
+        name=lambda job: Part(registry.PERTURBATIONS, STUDY.further[further_arm(job)]),
+        is_control=False,
+        checks=lambda job: STUDY.perturbation(further_arm(job)).checks,
+        seed=CONFIG.seed,
+    shell:
+        script("perturb")

@@ -4,45 +4,29 @@
 rule answer:
     """One model answers every wording of the questions about one shard of the images."""
     input:
-        script=SCRIPTS / "answer.py",
-        settings=settings.of("answer/{model}"),
         sample=SAMPLE,
-        rewrites=answered_by,
-        pin=pin_of,
+        rewrites=lambda job: by_arm(REWRITE, STUDY.arms_answered_by(job.model)),
     output:
         predictions="results/shards/{model}/{shard}.parquet",
         usage="results/usage/answer/{model}/{shard}.json",
-    log:
-        "logs/answer/{model}/{shard}.log",
+    wildcard_constraints:
+        model=any_of([*STUDY.models, *TRAINING.variants]),
     priority: 1
-    conda:
-        needs.answer.env
-    threads: needs.answer.threads
-    resources:
-        **needs.answer.resources(),
+    params:
+        model=Ask(wildcard="model", ignoring=("rewrite",), has_retries=False),
+        groups=lambda job: GROUPS if job.model in STUDY.models else ["closed"],
+        shards=CONFIG.shards,
     shell:
-        "python {input.script:q} --log {log:q} --settings {input.settings:q}"
-        " --shard {wildcards.shard:q} --sample {input.sample:q} --rewrites {input.rewrites:q}"
-        " --pin {input.pin:q} --predictions {output.predictions:q}"
-        " --usage {output.usage:q}"
+        script("answer")
 
 
 rule gather:
     """Join one model's shards."""
     input:
-        script=SCRIPTS / "gather.py",
-        settings=settings.of("gather/{model}"),
-        shards=expand(rules.answer.output.predictions, shard=STUDY.shards, allow_missing=True),
+        shards=[f"results/shards/{{model}}/{shard}.parquet" for shard in STUDY.shards],
     output:
         predictions=PREDICTIONS,
-    log:
-        "logs/gather/{model}.log",
-    localrule: True
-    conda:
-        "../envs/tables.yaml"
-    resources:
-        mem_mb=2000,
-        runtime=10,
+    wildcard_constraints:
+        model=any_of([*STUDY.models, *TRAINING.variants]),
     shell:
-        "python {input.script:q} --log {log:q} --shards {input.shards:q}"
-        " --predictions {output.predictions:q}"
+        script("gather")

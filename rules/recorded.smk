@@ -4,21 +4,18 @@
 rule recorded:
     """Write rewrites and replies that were gathered elsewhere, and check each rewrite."""
     input:
-        script=SCRIPTS / "recorded.py",
-        settings=settings.of("recorded"),
         sample=SAMPLE,
     output:
-        rewrites=REWRITES,
-        predictions=expand(PREDICTIONS, model=STUDY.models),
-    log:
-        "logs/recorded.log",
-    localrule: True
+        rewrites=by_arm(REWRITE, STUDY.arms),
+        predictions={STUDY.labels[one]: PREDICTIONS.format(model=one) for one in STUDY.models},
     conda:
         "../envs/data.yaml"
     resources:
         mem_mb=4000,
         runtime=30,
+    params:
+        dataset=CONFIG.dataset,
+        files=Files("dataset.path", CONFIG.dataset.files()),
+        checks=checks_of(STUDY.arms),
     shell:
-        "python {input.script:q} --log {log:q} --settings {input.settings:q}"
-        " --sample {input.sample:q} --rewrites {output.rewrites:q}"
-        " --predictions {output.predictions:q}"
+        script("recorded")

@@ -1,146 +1,123 @@
 # Everything -> results/cost.csv, results/figures/, results/typeset/ and results/report.html
 
-USED = [
-    *expand(rules.read_replies.output.usage, model=STUDY.rows if READINGS else []),
-    *expand(rules.judge.output.usage, model=STUDY.rows),
-    *[of_study(rules.judge_votes.output.usage)] * STUDY.uses_votes,
-    *expand(
-        rules.verify_by_model.output.usage,
-        sample=STUDY_SAMPLE,
-        verifier=STUDY.checking(STUDY_SAMPLE),
-    ),
-    rules.maxims.output.usage,
-]
-if not STUDY.config.is_recorded:
-    writers = [name for name in STUDY.generators if name not in STUDY.file_generators]
-    USED[:0] = [
-        *expand(rules.rewrite.output.usage, sample=STUDY_SAMPLE, generator=writers),
-        *[of_study(rules.paraphrase.output.usage)] * (PARAPHRASE in STUDY.controls),
-        *expand(rules.answer.output.usage, model=STUDY.models, shard=STUDY.shards),
-    ]
-TRAINED = [rules.table5.output.figures] * settings.shows_table5
-for sample in TRAINING.samples if TRAINED and "augmented" in STUDY.config.train.recipes else ():
-    USED += expand(
-        rules.rewrite.output.usage,
-        sample=sample,
-        generator=dict.fromkeys(arm.generator for arm in TRAINING.arms),
-    )
-    USED += expand(
-        rules.verify_by_model.output.usage, sample=sample, verifier=STUDY.checking(sample)
-    )
+
+def shows_table5():
+    """Once it is asked for, however that is spelled, or for as long as it is current."""
+    spelling = r"table5|results/(analysis/|typeset/)?table5\.\w+"
+    if any(re.fullmatch(spelling, target) for target in RUN.targets.values()):
+        return not TRAINING.obstacle
+    with suppress(FloutError):  # A study that never asks for it need not have its data.
+        return RUN.offered is None and PLAN.is_built(TABLE5)
+    return False
+
+
+def steps_that_ask(with_training):
+    """All whose replies the report rests on, less the checkpoints'. The estimate counts these."""
+    ends = [rules.summary.output.text, rules.maxims.output.maxims]
+    if with_training and "augmented" in CONFIG.train.recipes:
+        ends += [rules.verify.output.missing.format(sample=one) for one in TRAINING.samples]
+    steps = [step for step in PLAN.upstream(ends) if step.models]
+    # A reply that several steps use counts for the first, so the study's own steps come first.
+    order = list(PLAN.rules)
+    return sorted(steps, key=lambda step: ("/train-" in step.name, order.index(step.rule.name)))
+
+
+def shown_config(job):
+    """A report is passed around, so it holds no completion code, rater's id or unused model."""
+    private = {"verification": {"page", "exclude"}, "cluster": True, "budget_usd": True}
+    shown = CONFIG.model_dump(mode="json", exclude=private | ({} if TRAINED else {"train": True}))
+    names = [*PINNED.values(), *CONFIG.judge_models]
+    return shown | {
+        "models": {one: model_settings(one, CONFIG.models[one])["config"] for one in names}
+    }
+
+
+def prompts(job):
+    found = {}
+    for step in steps_that_ask(TRAINED):
+        found |= step.params.get("templates", {})
+        found |= {step.rule.name: text} if (text := step.params.get("template")) else {}
+    return found | ({"judge": judges(job)[0]["template"]} if JUDGES else {})
+
+
+TRAINED = rules.table5.output.figures if shows_table5() else None
+PINNED = STUDY.pinned if TRAINED else STUDY.asked
 FIGURES = ["heat_closed", "heat_open", "forest", "true_answers", "attrition", "clusters"]
-TYPESET = ["table1", "table2", "table3", "table4", *["table5"] * len(TRAINED), "table6"]
+TYPESET = ["table1", "table2", "table3", "table4", "table6"]
+TYPESET += ["table5"] if TRAINED else []
+TYPESET += ["table7"] if STUDY.further else []
 
 
 rule cost:
     """Sum up what the study's replies cost, by model and stage."""
     input:
-        script=SCRIPTS / "cost.py",
-        settings=settings.of("cost"),
-        used=USED,
+        used=lambda job: {step.name: step.outputs["usage"] for step in steps_that_ask(TRAINED)},
     output:
         figures="results/analysis/cost.parquet",
         table="results/cost.csv",
-    log:
-        "logs/cost.log",
-    localrule: True
-    conda:
-        "../envs/tables.yaml"
-    resources:
-        mem_mb=2000,
-        runtime=10,
     shell:
-        "python {input.script:q} --log {log:q} --used {input.used:q} --figures {output.figures:q}"
-        " --table {output.table:q}"
+        script("cost")
 
 
 rule figures:
     """Draw the figures."""
     input:
-        script=SCRIPTS / "figures.py",
-        settings=settings.of("figures"),
         significance=rules.significance.output.significance,
-        breakdowns=rules.breakdowns.output.figures[0],
+        breakdowns=rules.breakdowns.output.breakdowns[0],
         attrition=rules.attrition.output.figures,
         clusters=rules.cluster.output.clusters,
     output:
-        svg=[captioned(f"results/figures/{name}.svg") for name in FIGURES],
-        pdf=expand("results/figures/{name}.pdf", name=FIGURES),
-    log:
-        "logs/figures.log",
-    localrule: True
+        svg={name: captioned(f"results/figures/{name}.svg") for name in FIGURES},
+        pdf={name: f"results/figures/{name}.pdf" for name in FIGURES},
     conda:
         "../envs/analysis.yaml"
-    resources:
-        mem_mb=2000,
-        runtime=10,
     shell:
-        "python {input.script:q} --log {log:q} --significance {input.significance:q}"
-        " --breakdowns {input.breakdowns:q} --attrition {input.attrition:q}"
-        " --clusters {input.clusters:q} --svg {output.svg:q} --pdf {output.pdf:q}"
+        script("figures")
 
 
 rule typeset:
     """Write the tables as LaTeX and Markdown."""
     input:
-        script=SCRIPTS / "typeset.py",
-        settings=settings.of("typeset"),
         significance=rules.significance.output.significance,
-        families=rules.families.output.cells,
+        families=list(rules.families.output.cells),
         trained=TRAINED,
+        further=rules.table7.output.figures,
     output:
-        latex=expand("results/typeset/{name}.tex", name=TYPESET),
-        markdown=expand("results/typeset/{name}.md", name=TYPESET),
-    log:
-        "logs/typeset.log",
-    localrule: True
+        latex={name: f"results/typeset/{name}.tex" for name in TYPESET},
+        markdown={name: f"results/typeset/{name}.md" for name in TYPESET},
     conda:
         "../envs/analysis.yaml"
-    resources:
-        mem_mb=2000,
-        runtime=10,
     shell:
-        "python {input.script:q} --log {log:q} --significance {input.significance:q}"
-        " --families {input.families:q}"
-        " --trained {input.trained:q} --latex {output.latex:q} --markdown {output.markdown:q}"
+        script("typeset")
 
 
 rule write_report:
     """The whole study as one page that opens offline."""
     input:
-        script=SCRIPTS / "write_report.py",
-        settings=settings.of("write_report"),
-        sample=SAMPLE,
-        tables=[
-            rules.significance.output.significance,
-            rules.pairs.output.pairs,
-            rules.claims.output.figures,
-            *rules.breakdowns.output.figures,
-            rules.verifiers.output.figures,
-            rules.cost.output.figures,
-            rules.embed.output.similarities,
-        ],
-        families=rules.families.output.cells,
-        trained=TRAINED,
+        tables={
+            "significance": rules.significance.output.significance,
+            "pairs": rules.pairs.output.pairs,
+            "claims": rules.claims.output.figures,
+            "breakdowns": rules.breakdowns.output.breakdowns[0],
+            "diagnostics": rules.breakdowns.output.diagnostics[0],
+            "verifiers": rules.verifiers.output.figures,
+            "costs": rules.cost.output.figures,
+            "similarities": rules.embed.output.similarities,
+            "sample": SAMPLE,
+            "trained": TRAINED,
+            "further": rules.table7.output.figures,
+        },
+        families=list(rules.families.output.cells),
         metrics=METRICS,
-        figures=rules.figures.output.svg,
-        pins=[
-            *expand(rules.pin_model.output.pin, selected=STUDY.pinned if TRAINED else STUDY.asked),
-            rules.pin_text_model.output.pin,
-        ],
+        figures={name: f"results/figures/{name}.svg" for name in FIGURES},
+        pins={label: MODEL_PIN.format(selected=name) for name, label in PINNED.items()},
+        text_model=rules.pin_text_model.output.pin,
     output:
         page="results/report.html",
-    log:
-        "logs/write_report.log",
-    localrule: True
     conda:
         "../envs/analysis.yaml"
-    resources:
-        mem_mb=2000,
-        runtime=10,
+    params:
+        config=shown_config,
+        prompts=prompts,
     shell:
-        "python {input.script:q} --log {log:q} --settings {input.settings:q}"
-        " --sample {input.sample:q} --tables {input.tables:q} --families {input.families:q}"
-        " --trained {input.trained:q}"
-        " --metrics {input.metrics:q} --figures {input.figures:q} --pins {input.pins:q}"
-        " --page {output.page:q}"
+        script("write_report")

@@ -1,49 +1,61 @@
 # A data set -> results/datasets/ -> results/samples/
 
 
+DATASETS = {STUDY_SAMPLE: CONFIG.dataset, "train": TRAINING.dataset}
+SAMPLERS = {STUDY_SAMPLE: CONFIG.sample.sampler, **TRAINING.samplers}
+
+
+def source(job):
+    return STUDY_SAMPLE if job.sample == STUDY_SAMPLE else "train"
+
+
+def dataset_files(job):
+    key = "dataset.path" if job.source == STUDY_SAMPLE else "train.dataset"
+    return Files(key, DATASETS[job.source].files())
+
+
+def avoided(job):
+    """The questions whose images a training sample must not use."""
+    own = SAMPLE if STUDY.trains_on_own_data else QUESTIONS
+    return [] if job.sample == STUDY_SAMPLE else [own]
+
+
 rule dataset:
     """Read the data set into one table of questions."""
-    input:
-        script=SCRIPTS / "dataset.py",
-        settings=settings.of("dataset/{source}"),
     output:
         questions="results/datasets/{source}.parquet",
-    log:
-        "logs/dataset/{source}.log",
-    localrule: True
     conda:
         "../envs/data.yaml"
     resources:
         mem_mb=4000,
         runtime=30,
+    params:
+        dataset=lambda job: DATASETS[job.source],
+        files=dataset_files,
+        kind=lambda job: Part(registry.DATASETS, DATASETS[job.source].kind),
+        readers=lambda job: table_readers(DATASETS[job.source].files()),
     shell:
-        "python {input.script:q} --log {log:q} --settings {input.settings:q}"
-        " --questions {output.questions:q}"
+        script("dataset")
 
 
 rule sample:
     """Choose the questions, and check and hash their images."""
     input:
-        script=SCRIPTS / "sample.py",
-        settings=settings.of("sample/{sample}"),
-        questions=supply,
+        questions=lambda job: f"results/datasets/{source(job)}.parquet",
         avoided=avoided,
     output:
-        sample="results/samples/{sample}.parquet",
+        sample=ANY_SAMPLE,
         hashes=IMAGE_HASHES,
-    log:
-        "logs/sample/{sample}.log",
-    localrule: True
     conda:
         "../envs/data.yaml"
     resources:
         mem_mb=4000,
         runtime=60,
+    params:
+        dataset=lambda job: DATASETS[source(job)],
+        sampler=lambda job: Part(registry.SAMPLERS, SAMPLERS[job.sample]),
+        size=lambda job: (CONFIG.sample if job.sample == STUDY_SAMPLE else CONFIG.train).size,
+        seed=CONFIG.seed,
+        images=lambda job: images_version(PLAN, job.sample),
     shell:
-        "python {input.script:q} --log {log:q} --settings {input.settings:q}"
-        " --questions {input.questions:q} --avoided {input.avoided:q}"
-        " --sample {output.sample:q} --hashes {output.hashes:q}"
-
-
-SAMPLE = rules.sample.output.sample.format(sample=STUDY_SAMPLE)
-QUESTIONS = rules.dataset.output.questions.format(source=STUDY_SAMPLE)
+        script("sample")

@@ -1,54 +1,84 @@
 # Metrics and verdicts -> results/cells/ -> results/significance/
 
 
+def cells_of(folder, model, arms):
+    """By group, generator and modifier."""
+    return {
+        (group, *STUDY.label(arm)): "/".join(["results", folder, group, model, *arm]) + ".parquet"
+        for group in GROUPS
+        for arm in arms
+    }
+
+
+def cell_files(folders, is_further):
+    return [
+        f"results/{folder}/{'/'.join(cell)}.parquet"
+        for cell in STUDY.cells
+        for folder in folders
+        if (Arm(cell.generator, cell.modifier) in STUDY.further) == is_further
+    ]
+
+
+def own_verifiers(job):
+    """The verifiers that are this model, under whatever name."""
+    names = [STUDY.labels[name] for name in STUDY.checking(STUDY_SAMPLE)]
+    models = CONFIG.models
+    return [name for name in names if models[name].id == models[STUDY.labels[job.model]].id]
+
+
 rule cell:
-    """Compare one arm with the original questions, for one model and one group of questions."""
+    """Compare each arm with the original questions: a file for every cell of one model."""
     input:
-        script=SCRIPTS / "cell.py",
-        settings=settings.of("cell/{model}"),
         sample=SAMPLE,
-        rewrites=expand(REWRITE, sample=STUDY_SAMPLE, allow_missing=True),
-        verdicts=expand(VERDICT, sample=STUDY_SAMPLE, allow_missing=True),
-        metrics=rules.score.output.metrics,
+        rewrites=by_arm(REWRITE, STUDY.answered_arms),
+        verdicts=by_arm(VERDICT, STUDY.answered_arms),
+        metrics=METRIC,
         complete=VOTES_ARE_IN,
     output:
-        cell="results/cells/{group}/{model}/{generator}/{modifier}.parquet",
-        subsets="results/subsets/{group}/{model}/{generator}/{modifier}.parquet",
-    log:
-        "logs/cell/{group}/{model}/{generator}/{modifier}.log",
-    localrule: True
-    conda:
-        "../envs/tables.yaml"
-    resources:
-        mem_mb=2000,
-        runtime=10,
+        cells=cells_of("cells", "{model}", STUDY.answered_arms),
+        subsets=cells_of("subsets", "{model}", STUDY.answered_arms),
+    wildcard_constraints:
+        model=f"(?!{PEOPLE}[/.])[^/+]+" if VERIFICATION.has_people_row else "[^/+]+",
+    params:
+        label=lambda job: STUDY.labels[job.model],
+        is_people=False,
+        own_verifiers=own_verifiers,
+        keeps_answer={
+            STUDY.label(arm): STUDY.perturbation(arm).keeps_answer for arm in STUDY.answered_arms
+        },
+        seed=CONFIG.seed,
     shell:
-        "python {input.script:q} --log {log:q} --settings {input.settings:q}"
-        " --group {wildcards.group:q} --generator {wildcards.generator:q}"
-        " --modifier {wildcards.modifier:q} --sample {input.sample:q}"
-        " --rewrites {input.rewrites:q} --verdicts {input.verdicts:q} --metrics {input.metrics:q}"
-        " --cell {output.cell:q} --subsets {output.subsets:q}"
+        script("cell")
 
 
-CELLS = [path.format(**cell._asdict()) for cell in STUDY.cells for path in rules.cell.output]
+if VERIFICATION.has_people_row:
+
+    rule cell_of_people:
+        """The raters' cells. They see the modifiers alone."""
+        input:
+            sample=SAMPLE,
+            rewrites=by_arm(REWRITE, STUDY.arms),
+            verdicts=by_arm(VERDICT, STUDY.arms),
+            metrics=METRIC.format(model=PEOPLE),
+            complete=VOTES_ARE_IN,
+        output:
+            cells=cells_of("cells", PEOPLE, STUDY.arms),
+            subsets=cells_of("subsets", PEOPLE, STUDY.arms),
+        params:
+            label=PEOPLE,
+            is_people=True,
+            own_verifiers=[],
+            keeps_answer={},
+            seed=CONFIG.seed,
+        shell:
+            script("cell")
 
 
 rule significance:
     """Correct the p-values of each table for the number of its cells."""
     input:
-        script=SCRIPTS / "significance.py",
-        settings=settings.of("significance"),
-        cells=CELLS,
+        cells=cell_files(["cells", "subsets"], is_further=False),
     output:
         significance="results/significance/cells.parquet",
-    log:
-        "logs/significance.log",
-    localrule: True
-    conda:
-        "../envs/tables.yaml"
-    resources:
-        mem_mb=2000,
-        runtime=10,
     shell:
-        "python {input.script:q} --log {log:q} --cells {input.cells:q}"
-        " --significance {output.significance:q}"
+        script("significance")

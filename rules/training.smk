@@ -1,115 +1,109 @@
 # Training samples and their rewrites -> results/checkpoints/ -> results/table5.csv
 
-TRAINING = STUDY.training
+
+DISJOINT = "results/samples/{sample}.disjoint"
 
 
-use rule verify as verify_training with:
+def trained_on(pattern):
+    def files(job):
+        arms = TRAINING.arms if job.recipe == "augmented" else ()
+        return by_arm(pattern, arms, sample_of(job.sampler))
+
+    return files
+
+
+def metrics_of(variants):
+    return lambda job: [METRIC.format(model=one) for one in variants(Row(job.recipe, job.sampler))]
+
+
+def disjoint(job):
+    is_trained = Row(job.recipe, job.sampler).is_trained
+    return DISJOINT.format(sample=sample_of(job.sampler)) if is_trained else None
+
+
+def rows_of_table5(job):
+    if TRAINING.obstacle:
+        raise ConfigError(f"This study cannot have a table 5. {TRAINING.obstacle}")
+    return [
+        "/".join(["results/cells/table5", TRAINING.model, *row]) + ".parquet"
+        for row in TRAINING.rows
+    ]
+
+
+rule verify_training:
+    """Give each rewrite of a training sample a verdict."""
     input:
-        script=SCRIPTS / "verify.py",
-        settings=settings.of("verify/{sample}"),
-        rewrites=of_arms(REWRITE, TRAINING.arms),
-        sources=lambda wildcards: by_models(wildcards.sample),
+        rewrites=by_arm(REWRITE, TRAINING.arms, "{sample}"),
+        by_models=lambda job: by_models(job.sample),
+        by_people=None,
     output:
-        verdicts=of_arms(VERDICT, TRAINING.arms),
-        missing=rules.verify.output.missing,
+        missing="results/verification/{sample}/missing.txt",
+        verdicts=by_arm(VERDICT, TRAINING.arms, "{sample}"),
     wildcard_constraints:
         sample="train-[^/]+",
-    localrule: True
+    params:
+        verification={"by": "model" if TRAINING.verifiers else "none"},
+        unchecked=unchecked(TRAINING.arms),
+        further=[],
+    shell:
+        script("verify")
 
 
 rule disjoint:
     """Make sure that a training sample shares no image with the study."""
     input:
-        script=SCRIPTS / "disjoint.py",
-        settings=settings.of("disjoint/{sample}"),
-        training=rules.sample.output.sample,
+        training=ANY_SAMPLE,
         study=SAMPLE,
     output:
-        checked="results/samples/{sample}.disjoint",
-    log:
-        "logs/disjoint/{sample}.log",
-    localrule: True
-    conda:
-        "../envs/tables.yaml"
-    resources:
-        mem_mb=2000,
-        runtime=10,
+        checked=DISJOINT,
     shell:
-        "python {input.script:q} --log {log:q} --training {input.training:q}"
-        " --study {input.study:q} --checked {output.checked:q}"
+        script("disjoint")
 
 
 rule train:
     """Fine-tune with LoRA. A job that was stopped goes on from its last saved step."""
     input:
-        unpack(training_data),
-        script=SCRIPTS / "train.py",
-        settings=settings.of("train/{recipe}/{sampler}/{seed}"),
-        base=rules.pin_model.output.pin.format(selected="{trained}"),
+        sample=ANY_SAMPLE.format(sample=sample_of("{sampler}")),
+        rewrites=trained_on(REWRITE),
+        verdicts=trained_on(VERDICT),
         # Another study sample is checked again, but is no reason to train again.
-        disjoint=ancient(rules.disjoint.output.checked.format(sample=sample_of("{sampler}"))),
+        disjoint=ancient(DISJOINT.format(sample=sample_of("{sampler}"))),
     output:
         checkpoint=directory(CHECKPOINT),
-        pin="results/pins/checkpoints/{trained}/{recipe}/{sampler}/{seed}.json",
-    log:
-        "logs/train/{trained}/{recipe}/{sampler}/{seed}.log",
-    conda:
-        needs.train.env
-    threads: needs.train.threads
-    resources:
-        **needs.train.resources(memory_factor=2),
+        pin=CHECKPOINT_PIN,
+    params:
+        model=Ask(wildcard="trained", ignoring=("rewrite",), memory_factor=2),
+        lora=CONFIG.train.model_dump(include=set(Lora.model_fields)),
     shell:
-        "python {input.script:q} --log {log:q} --settings {input.settings:q}"
-        " --sample {input.sample:q} --rewrites {input.rewrites:q} --verdicts {input.verdicts:q}"
-        " --base {input.base:q} --checkpoint {output.checkpoint:q} --pin {output.pin:q}"
+        script("train")
 
 
 rule training_cell:
     """One row of table 5, over its seeds."""
     input:
-        unpack(compared),
-        script=SCRIPTS / "training_cell.py",
-        settings=settings.of("training_cell/{recipe}/{sampler}"),
         sample=SAMPLE,
-        rewrites=of_arms(REWRITE, STUDY.arms, STUDY_SAMPLE),
-        verdicts=of_arms(VERDICT, STUDY.arms, STUDY_SAMPLE),
+        rewrites=by_arm(REWRITE, STUDY.arms),
+        verdicts=by_arm(VERDICT, STUDY.arms),
+        metrics=metrics_of(TRAINING.variants_of),
+        controls=metrics_of(TRAINING.controls_of),
+        disjoint=disjoint,
         complete=VOTES_ARE_IN,
     output:
         cell="results/cells/table5/{trained}/{recipe}/{sampler}.parquet",
-    log:
-        "logs/training_cell/{trained}/{recipe}/{sampler}.log",
-    localrule: True
-    conda:
-        "../envs/tables.yaml"
-    resources:
-        mem_mb=2000,
-        runtime=10,
+    params:
+        label=CONFIG.train.model,
+        held_out=TRAINING.held_out,
+        seed=CONFIG.seed,
     shell:
-        "python {input.script:q} --log {log:q} --settings {input.settings:q}"
-        " --sample {input.sample:q} --rewrites {input.rewrites:q} --verdicts {input.verdicts:q}"
-        " --metrics {input.metrics:q} --controls {input.controls:q} --cell {output.cell:q}"
+        script("training_cell")
 
 
 rule table5:
     """Does training on modified questions remove the drop?"""
     input:
-        script=SCRIPTS / "table5.py",
-        settings=settings.of("table5"),
-        cells=[
-            rules.training_cell.output.cell.format(trained=TRAINING.model, **row._asdict())
-            for row in TRAINING.rows
-        ],
+        cells=rows_of_table5,
     output:
         figures="results/analysis/table5.parquet",
         table=captioned(TABLE5),
-    log:
-        "logs/table5.log",
-    localrule: True
-    conda:
-        "../envs/tables.yaml"
-    resources:
-        mem_mb=2000,
-        runtime=10,
     shell:
-        "python {input.script:q} --log {log:q} --cells {input.cells:q}"
-        " --figures {output.figures:q} --table {output.table:q}"
+        script("table5")

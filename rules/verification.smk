@@ -1,135 +1,93 @@
 # Rewrites, and a model or votes -> results/verification/
 
-VERDICT = "results/verification/{sample}/{generator}/{modifier}.parquet"
-VERDICTS = of_arms(VERDICT, STUDY.answered_arms, STUDY_SAMPLE)
+
+BY_PEOPLE = VERIFICATION.by == "people"
+VOTES_ARE_IN = "results/verification/study/complete" if BY_PEOPLE else None
+
+
+def way_of_verifying(job):
+    return CONFIG.models[STUDY.labels[job.verifier]].rewrite
+
+
+def verifying_template(job):
+    is_prompted = way_of_verifying(job) == "prompt"
+    return template("verify", VERIFICATION.template, "verification.template") if is_prompted else ""
+
+
+def by_models(sample):
+    return [f"results/verification/{sample}/by-{name}.parquet" for name in STUDY.checking(sample)]
+
+
+def unchecked(arms):
+    return [STUDY.label(arm) for arm in arms if arm not in STUDY.checked(arms)]
 
 
 rule verify_by_model:
     """One model checks other generators' modifiers, and planted untrue ones, against the image."""
     input:
-        script=SCRIPTS / "verify_by_model.py",
-        settings=settings.of("verify_by_model/{sample}/{verifier}"),
-        sample=rules.sample.output.sample,
-        rewrites=checked_by,
-        pin=rules.pin_model.output.pin.format(selected="{verifier}"),
+        sample=ANY_SAMPLE,
+        rewrites=lambda job: by_arm(REWRITE, STUDY.checking(job.sample)[job.verifier], job.sample),
     output:
         verdicts="results/verification/{sample}/by-{verifier}.parquet",
         usage="results/usage/verify_by_model/{sample}/{verifier}.json",
-    log:
-        "logs/verify_by_model/{sample}/{verifier}.log",
-    conda:
-        needs.verify_by_model.env
-    threads: needs.verify_by_model.threads
-    resources:
-        **needs.verify_by_model.resources(),
+    params:
+        model=Ask(wildcard="verifier"),
+        way=lambda job: Part(registry.VERIFIERS, way_of_verifying(job)),
+        template=verifying_template,
     shell:
-        "python {input.script:q} --log {log:q} --settings {input.settings:q}"
-        " --sample {input.sample:q} --rewrites {input.rewrites:q} --pin {input.pin:q}"
-        " --verdicts {output.verdicts:q}"
-        " --usage {output.usage:q}"
-
-
-SOURCES = {
-    "model": by_models(STUDY_SAMPLE),
-    "people": [TASKS, rules.votes.output.votes, rules.judge_votes.output.judged],
-    "none": [],
-}
+        script("verify_by_model")
 
 
 rule verify:
-    """Give each rewrite of a sample a verdict."""
+    """Give each rewrite of the study a verdict."""
     input:
-        script=SCRIPTS / "verify.py",
-        settings=settings.of("verify/{sample}"),
-        rewrites=of_arms(REWRITE, STUDY.answered_arms),
-        sources=SOURCES[STUDY.config.verification.by],
+        rewrites=by_arm(REWRITE, STUDY.answered_arms),
+        by_models=by_models(STUDY_SAMPLE) if VERIFICATION.by == "model" else [],
+        by_people={"tasks": TASKS, "votes": VOTES, "judged": JUDGED_VOTES} if BY_PEOPLE else None,
     output:
-        verdicts=of_arms(VERDICT, STUDY.answered_arms),
+        verdicts=by_arm(VERDICT, STUDY.answered_arms, "{sample}"),
         missing="results/verification/{sample}/missing.txt",
-    log:
-        "logs/verify/{sample}.log",
     wildcard_constraints:
         sample=STUDY_SAMPLE,
-    localrule: True
-    conda:
-        "../envs/tables.yaml"
-    resources:
-        mem_mb=2000,
-        runtime=10,
+    params:
+        verification=DECIDING,
+        unchecked=unchecked(STUDY.answered_arms),
+        further=[STUDY.label(arm) for arm in STUDY.further],
     shell:
-        "python {input.script:q} --log {log:q} --settings {input.settings:q}"
-        " --rewrites {input.rewrites:q} --sources {input.sources:q}"
-        " --verdicts {output.verdicts:q} --missing {output.missing:q}"
+        script("verify")
 
 
 rule await_votes:
     """Fail while votes are missing. Only what needs every verdict comes after this."""
     input:
-        script=SCRIPTS / "await_votes.py",
-        settings=settings.of("await_votes/{sample}"),
         missing=rules.verify.output.missing,
     output:
         complete="results/verification/{sample}/complete",
-    log:
-        "logs/await_votes/{sample}.log",
-    localrule: True
-    conda:
-        "../envs/tables.yaml"
-    resources:
-        mem_mb=2000,
-        runtime=10,
     shell:
-        "python {input.script:q} --log {log:q} --missing {input.missing:q}"
-        " --complete {output.complete:q}"
-
-
-VOTES_ARE_IN = [of_study(rules.await_votes.output.complete)] * (
-    STUDY.config.verification.by == "people"
-)
+        script("await_votes")
 
 
 rule references:
     """Take the raters' answers to open questions as the references (Table 2)."""
     input:
-        script=SCRIPTS / "references.py",
-        settings=settings.of("references"),
         sample=SAMPLE,
-        votes=of_study(rules.votes.output.votes),
+        votes=VOTES,
         complete=VOTES_ARE_IN,
     output:
-        references=of_study("results/verification/{sample}/references.parquet"),
-    log:
-        "logs/references.log",
-    localrule: True
-    conda:
-        "../envs/tables.yaml"
-    resources:
-        mem_mb=2000,
-        runtime=10,
+        references="results/verification/study/references.parquet",
     shell:
-        "python {input.script:q} --log {log:q} --sample {input.sample:q} --votes {input.votes:q}"
-        " --references {output.references:q}"
+        script("references")
 
 
 rule verifiers:
     """Say how often each verifier accepts untrue modifiers, and how well raters agree."""
     input:
-        script=SCRIPTS / "verifiers.py",
-        settings=settings.of("verifiers"),
-        models=by_models(STUDY_SAMPLE),
-        votes=[of_study(rules.judge_votes.output.judged)] * STUDY.uses_votes,
+        by_models=by_models(STUDY_SAMPLE),
+        votes=JUDGED_VOTES if STUDY.uses_votes else None,
     output:
         figures="results/verification/verifiers.parquet",
         table="results/verifiers.csv",
-    log:
-        "logs/verifiers.log",
-    localrule: True
-    conda:
-        "../envs/tables.yaml"
-    resources:
-        mem_mb=2000,
-        runtime=10,
+    params:
+        verification=DECIDING,
     shell:
-        "python {input.script:q} --log {log:q} --settings {input.settings:q}"
-        " --models {input.models:q} --votes {input.votes:q} --figures {output.figures:q}"
-        " --table {output.table:q}"
+        script("verifiers")

@@ -1,98 +1,77 @@
 # Rewrites and the vote store -> the raters' tasks, and the votes on them that count
 
 
+VERIFICATION = CONFIG.verification
+VOTES = "results/verification/study/votes.parquet"
+JUDGED_VOTES = "results/verification/study/judged_votes.parquet"
+ARE_ANSWERS = VERIFICATION.task == "answer"
+
+
+def verification_keys(*names):
+    return VERIFICATION.model_dump(mode="json", include={"by", *names})
+
+
+DECIDING = verification_keys("votes", "rule", "threshold", "partial", "folder")
+
+
 rule tasks:
     """List what raters are asked (section 3.2, Appendix B)."""
     input:
-        script=SCRIPTS / "tasks.py",
-        settings=settings.of("tasks/{sample}"),
         questions=QUESTIONS,
-        sample=rules.sample.output.sample,
-        rewrites=of_arms(REWRITE, STUDY.arms),
+        sample=ANY_SAMPLE,
+        rewrites=by_arm(REWRITE, STUDY.checked(STUDY.answered_arms), "{sample}"),
     output:
         tasks=TASKS,
-    log:
-        "logs/tasks/{sample}.log",
-    localrule: True
-    conda:
-        "../envs/tables.yaml"
-    resources:
-        mem_mb=2000,
-        runtime=10,
+    params:
+        kind=VERIFICATION.task,
+        originals=VERIFICATION.originals,
+        seed=CONFIG.seed,
     shell:
-        "python {input.script:q} --log {log:q} --settings {input.settings:q}"
-        " --questions {input.questions:q} --sample {input.sample:q} --rewrites {input.rewrites:q}"
-        " --tasks {output.tasks:q}"
+        script("tasks")
 
 
 rule votes:
     """Take the votes on those tasks, less the votes of excluded raters."""
     input:
-        script=SCRIPTS / "votes.py",
-        settings=settings.of("votes/{sample}"),
         tasks=TASKS,
     output:
         votes="results/verification/{sample}/votes.parquet",
         raters="results/verification/{sample}/raters.csv",
-    log:
-        "logs/votes/{sample}.log",
-    localrule: True
-    conda:
-        "../envs/tables.yaml"
-    resources:
-        mem_mb=2000,
-        runtime=10,
+    params:
+        verification=verification_keys("folder", "checks", "exclude"),
+        # Not as `files`, which may not change in mid-run: raters may go on voting.
+        stored=Files("verification.folder", sorted(VERIFICATION.folder.glob("[!.]*.jsonl"))),
     shell:
-        "python {input.script:q} --log {log:q} --settings {input.settings:q}"
-        " --tasks {input.tasks:q} --votes {output.votes:q} --raters {output.raters:q}"
+        script("votes")
 
 
 rule judge_votes:
     """Compare each vote with the human answer. The judge rates fresh open answers."""
     input:
-        script=SCRIPTS / "judge_votes.py",
-        settings=settings.of("judge_votes/{sample}"),
-        sample=rules.sample.output.sample,
+        sample=ANY_SAMPLE,
         votes=rules.votes.output.votes,
-        pin=[rules.pin_judge.output.pin] * (STUDY.config.verification.task == "answer"),
+        pin=rules.pin_judge.output.pin if ARE_ANSWERS else None,
     output:
         judged="results/verification/{sample}/judged_votes.parquet",
         usage="results/usage/judge_votes/{sample}.json",
-    log:
-        "logs/judge_votes/{sample}.log",
-    localrule: needs.judge_votes.stays_local
     conda:
-        needs.judge_votes.env
-    threads: needs.judge_votes.threads
-    resources:
-        **needs.judge_votes.resources(),
+        JUDGE_ENV if ARE_ANSWERS else "../envs/tables.yaml"
+    params:
+        kind=CONFIG.judge.kind,
+        models=JUDGES[:1] if ARE_ANSWERS else [],
     shell:
-        "python {input.script:q} --log {log:q} --settings {input.settings:q}"
-        " --sample {input.sample:q} --votes {input.votes:q} --pin {input.pin:q}"
-        " --judged {output.judged:q}"
-        " --usage {output.usage:q}"
+        script("judge_votes")
 
 
-if STUDY.config.verification.has_people_row:
+if VERIFICATION.has_people_row:
 
     rule people:
         """Write the raters' answers as one more model's predictions."""
         input:
-            script=SCRIPTS / "people.py",
-            settings=settings.of("people"),
-            votes=of_study(rules.votes.output.votes),
+            votes=VOTES,
         output:
             predictions=PREDICTIONS.format(model=PEOPLE),
-        log:
-            "logs/people.log",
-        localrule: True
-        conda:
-            "../envs/tables.yaml"
-        resources:
-            mem_mb=2000,
-            runtime=10,
+        params:
+            seed=CONFIG.seed,
         shell:
-            "python {input.script:q} --log {log:q} --settings {input.settings:q}"
-            " --votes {input.votes:q} --predictions {output.predictions:q}"
-
-    ruleorder: people > gather
+            script("people")

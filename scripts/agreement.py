@@ -1,17 +1,12 @@
 """Compare the two judges."""
 
-from pathlib import Path
-
-from flout import schemas
-from flout.report.tables import write_csv
-from flout.runner import job
+from flout.runner.job import ByModel, Output, start
 from flout.scoring.agreement import agreement
 
 
-def main(settings: job.Json, metrics: list[Path], table: Path) -> None:
-    scored = dict(zip(settings["models"], map(schemas.read, metrics), strict=True))
-    write_csv(agreement(scored), table)
+def main(metrics: ByModel, table: Output) -> None:
+    table.write(agreement(metrics))
 
 
 if __name__ == "__main__":
-    job.run(main)
+    start(main)

@@ -1,16 +1,14 @@
 """Hold the cells back while votes are missing."""
 
-from pathlib import Path
-
 from flout.errors import DataError
-from flout.runner import job
+from flout.runner.job import Output, start
 
 
-def main(missing: Path, complete: Path) -> None:
-    if message := missing.read_text(encoding="utf-8"):
-        raise DataError(message)
-    complete.touch()
+def main(missing: str, complete: Output) -> None:
+    if missing:
+        raise DataError(missing)
+    complete.write("")
 
 
 if __name__ == "__main__":
-    job.run(main)
+    start(main)

@@ -1,41 +1,40 @@
-"""Make one cell."""
-
-from pathlib import Path
+"""Make one model's cells."""
 
 from flout import schemas
-from flout.analysis import cells
-from flout.runner import job
+from flout.analysis.cells import cell
+from flout.runner.job import Arm, ByArm, Output, Table, start
 from flout.study import CELL_SUBSET
 
 
 def main(
-    settings: job.Json,
-    group: str,
-    generator: str,
-    modifier: str,
-    sample: Path,
-    rewrites: Path,
-    verdicts: Path,
-    metrics: Path,
-    cell: Path,
-    subsets: Path,
+    sample: Table,
+    rewrites: ByArm,
+    verdicts: ByArm,
+    metrics: Table,
+    label: str,
+    is_people: bool,
+    own_verifiers: list[str],
+    keeps_answer: dict[Arm, bool],
+    seed: int,
+    cells: dict[tuple[str, str, str], Output],
+    subsets: dict[tuple[str, str, str], Output],
 ) -> None:
-    rows = cells.cell(
-        schemas.read(sample),
-        schemas.read(rewrites),
-        schemas.read(verdicts),
-        schemas.read(metrics),
-        group=group,
-        model=settings["model"],
-        generator=settings["generators"][generator],
-        modifier=settings["modifiers"].get(modifier, modifier),
-        seed=settings["seed"],
-        is_people=settings["is_people"],
-        own_verifiers=settings["own_verifiers"],
-    )
-    schemas.write(rows[rows["subset"] == CELL_SUBSET], schemas.CELLS, cell)
-    schemas.write(rows[rows["subset"] != CELL_SUBSET], schemas.CELLS, subsets)
+    for key in cells:
+        group, arm = key[0], key[1:]
+        rows = cell(
+            *(sample, rewrites[arm], verdicts[arm], metrics),
+            group=group,
+            model=label,
+            generator=arm[0],
+            modifier=arm[1],
+            seed=seed,
+            is_people=is_people,
+            own_verifiers=own_verifiers,
+            keeps_answer=keeps_answer.get(arm, True),
+        )
+        cells[key].write(rows[rows["subset"] == CELL_SUBSET], schemas.CELLS)
+        subsets[key].write(rows[rows["subset"] != CELL_SUBSET], schemas.CELLS)
 
 
 if __name__ == "__main__":
-    job.run(main)
+    start(main)

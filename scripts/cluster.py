@@ -1,16 +1,13 @@
 """Sort the added texts into families."""
 
-from pathlib import Path
-
-from flout import schemas
 from flout.analysis.clusters import clusters as find
-from flout.runner import job
+from flout.runner.job import Output, Table, start
 from flout.schemas.analysis import CLUSTERS
 
 
-def main(settings: job.Json, embeddings: Path, clusters: Path) -> None:
-    schemas.write(find(schemas.read(embeddings), settings["seed"]), CLUSTERS, clusters)
+def main(embeddings: Table, seed: int, clusters: Output) -> None:
+    clusters.write(find(embeddings, seed), CLUSTERS)
 
 
 if __name__ == "__main__":
-    job.run(main)
+    start(main)

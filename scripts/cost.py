@@ -1,19 +1,15 @@
 """Sum up what the study's replies cost."""
 
-from pathlib import Path
-
 from flout import schemas
-from flout.models import usage
 from flout.report.costs import costs
-from flout.report.tables import write_csv
-from flout.runner import job
+from flout.runner.job import Json, Output, start
 
 
-def main(used: list[Path], figures: Path, table: Path) -> None:
-    found = costs((path.relative_to("results/usage").parts[0], usage.read(path)) for path in used)
-    schemas.write(found, schemas.COSTS, figures)
-    write_csv(found, table)
+def main(used: dict[str, Json], figures: Output, table: Output) -> None:
+    found = costs((step.partition("/")[0], usage["replies"]) for step, usage in used.items())
+    figures.write(found, schemas.COSTS)
+    table.write(found)
 
 
 if __name__ == "__main__":
-    job.run(main)
+    start(main)

@@ -1,18 +1,15 @@
 """Read the data set."""
 
-from pathlib import Path
-
-from flout import schemas
-from flout.data import datasets
-from flout.runner import job
+from flout import registry, schemas
+from flout.config.datasets import DatasetConfig
+from flout.runner.job import Output, start
 from flout.storage.fingerprints import same_files
 
 
-def main(settings: job.Json, questions: Path) -> None:
-    module, config = datasets.from_settings(settings["dataset"])
-    schemas.write(module.load(config), schemas.QUESTIONS, questions)
-    same_files(settings["files"], config.files())
+def main(dataset: DatasetConfig, files: dict[str, str], questions: Output) -> None:
+    questions.write(registry.DATASETS.load_entry(dataset.kind)(dataset), schemas.QUESTIONS)
+    same_files(files, dataset.files())
 
 
 if __name__ == "__main__":
-    job.run(main)
+    start(main)

@@ -1,16 +1,13 @@
 """Make sure that a training sample shares no image with the study."""
 
-from pathlib import Path
-
-from flout import schemas
 from flout.data.separation import check_disjoint
-from flout.runner import job
+from flout.runner.job import Output, Table, start
 
 
-def main(training: Path, study: Path, checked: Path) -> None:
-    check_disjoint(schemas.read(training), schemas.read(study))
-    checked.touch()
+def main(training: Table, study: Table, checked: Output) -> None:
+    check_disjoint(training, study)
+    checked.write("")
 
 
 if __name__ == "__main__":
-    job.run(main)
+    start(main)

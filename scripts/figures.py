@@ -1,35 +1,31 @@
 """Draw the figures."""
 
-from pathlib import Path
-
-from flout import schemas
 from flout.report.figures import cluster_map, heat, intervals, save, steps
 from flout.report.tables import cell_table
-from flout.runner import job
+from flout.runner.job import Output, Table, start
 from flout.study import CELL_SUBSET
 
 
 def main(
-    significance: Path,
-    breakdowns: Path,
-    attrition: Path,
-    clusters: Path,
-    svg: list[Path],
-    pdf: list[Path],
+    significance: Table,
+    breakdowns: Table,
+    attrition: Table,
+    clusters: Table,
+    svg: dict[str, Output],
+    pdf: dict[str, Output],
 ) -> None:
-    rows = schemas.read(significance)
-    cells = cell_table(rows)
+    cells = cell_table(significance)
     figures = {
         "heat_closed": heat.heat_map(cells[cells["group"] == "closed"], "drop in accuracy (%)"),
         "heat_open": heat.heat_map(cells[cells["group"] == "open"], "drop in score (%)"),
-        "forest": intervals.forest(rows[rows["subset"] == CELL_SUBSET]),
-        "true_answers": intervals.by_true_answer(schemas.read(breakdowns)),
-        "attrition": steps.attrition(schemas.read(attrition)),
-        "clusters": cluster_map.cluster_map(schemas.read(clusters)),
+        "forest": intervals.forest(significance[significance["subset"] == CELL_SUBSET]),
+        "true_answers": intervals.by_true_answer(breakdowns),
+        "attrition": steps.attrition(attrition),
+        "clusters": cluster_map.cluster_map(clusters),
     }
-    for paths in zip(svg, pdf, strict=True):
-        save(figures[paths[0].stem], *paths)
+    for name, figure in figures.items():
+        save(figure, svg[name].path, pdf[name].path)
 
 
 if __name__ == "__main__":
-    job.run(main)
+    start(main)

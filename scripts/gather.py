@@ -1,15 +1,15 @@
 """Join one model's shards."""
 
-from pathlib import Path
+import pandas as pd
 
 from flout import schemas
 from flout.answering.predictions import gather
-from flout.runner import job
+from flout.runner.job import Output, Table, start
 
 
-def main(shards: list[Path], predictions: Path) -> None:
-    schemas.write(gather(schemas.read_all(shards)), schemas.PREDICTIONS, predictions)
+def main(shards: list[Table], predictions: Output) -> None:
+    predictions.write(gather(pd.concat(shards)), schemas.PREDICTIONS)
 
 
 if __name__ == "__main__":
-    job.run(main)
+    start(main)

@@ -1,31 +1,27 @@
 """Rate one model's open answers."""
 
-from pathlib import Path
-
 from flout import schemas
-from flout.runner import job
+from flout.runner.job import Json, Output, Table, start
 from flout.scoring import judges
 from flout.scoring.judges.rating import judge_answers
 from flout.scoring.replies import with_readings
+from flout.workspace import Workspace
 
 
 def main(
-    settings: job.Json,
-    sample: Path,
-    predictions: Path,
-    readings: list[Path],
-    pin: job.Json,
-    judgements: Path,
+    sample: Table,
+    predictions: Table,
+    readings: list[Table],
+    pin: Json,
+    kind: str,
+    mode: str,
+    workspace: Workspace,
+    judgements: Output,
 ) -> None:
-    table = judge_answers(
-        with_readings(schemas.read(predictions), list(map(schemas.read, readings))),
-        schemas.read(sample),
-        settings["mode"],
-        judges.load(settings["kind"]),
-        pin,
-    )
-    schemas.write(table, schemas.JUDGEMENTS, judgements)
+    replies, judge = with_readings(predictions, readings), judges.load(kind)
+    table = judge_answers(replies, sample, mode, judge, judges.placed(pin, workspace))
+    judgements.write(table, schemas.JUDGEMENTS)
 
 
 if __name__ == "__main__":
-    job.run(main)
+    start(main)

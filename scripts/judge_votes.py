@@ -1,19 +1,18 @@
 """Compare each vote with the human answer."""
 
-from pathlib import Path
-
 from flout import schemas
-from flout.runner import job
+from flout.runner.job import Json, Output, Table, start
 from flout.scoring import judges
 from flout.verification import by_people
+from flout.workspace import Workspace
 
 
-def main(settings: job.Json, sample: Path, votes: Path, pin: list[job.Json], judged: Path) -> None:
-    pinned = pin[0] if pin else {}
-    judge = judges.load(settings["kind"])
-    table = by_people.judged(schemas.read(votes), schemas.read(sample), judge, pinned)
-    schemas.write(table, schemas.JUDGED_VOTES, judged)
+def main(
+    sample: Table, votes: Table, pin: Json | None, kind: str, workspace: Workspace, judged: Output
+) -> None:
+    table = by_people.judged(votes, sample, judges.load(kind), judges.placed(pin or {}, workspace))
+    judged.write(table, schemas.JUDGED_VOTES)
 
 
 if __name__ == "__main__":
-    job.run(main)
+    start(main)

@@ -1,25 +1,18 @@
 """Tag each rewrite with a Gricean maxim."""
 
-from pathlib import Path
-
-from flout import schemas
 from flout.analysis import candidates
 from flout.analysis.maxims import by_model, by_rule
 from flout.models.model import Model
-from flout.runner import job
+from flout.runner.job import ByArm, Output, Table, start
 from flout.schemas.analysis import MAXIMS
 
 
 def main(
-    settings: job.Json, sample: Path, rewrites: list[Path], pin: list[job.Json], maxims: Path
+    sample: Table, rewrites: ByArm, model: Model | None, template: str, maxims: Output
 ) -> None:
-    table = candidates(schemas.read(sample), schemas.read_arms(settings["arms"], rewrites))
-    if pin:
-        model = Model.from_settings(settings["model"], pin[0])
-        schemas.write(by_model(table, model, settings["template"]), MAXIMS, maxims)
-    else:
-        schemas.write(by_rule(table), MAXIMS, maxims)
+    table = candidates(sample, rewrites)
+    maxims.write(by_model(table, model, template) if model else by_rule(table), MAXIMS)
 
 
 if __name__ == "__main__":
-    job.run(main)
+    start(main)

@@ -1,24 +1,28 @@
 """Take one kind of modifier from a user's file of rewrites."""
 
-from pathlib import Path
-
 from flout import schemas
 from flout.config.files import TableFile
 from flout.data.supplied.rewrites import read
 from flout.perturbations import announce, given
-from flout.runner import job
+from flout.runner.job import Arm, Output, Table, start
 from flout.storage.fingerprints import same_files
 from flout.study import arm_name
 
 
-def main(settings: job.Json, questions: Path, sample: Path, rewrites: Path) -> None:
-    generator, modifier = settings["arm"]
-    found = read(file := TableFile(**settings["file"]))
-    same_files(settings["files"], file.files())
-    table = given.own(found, modifier, schemas.read(questions), schemas.read(sample))
-    announce(arm_name(generator, modifier), table)
-    schemas.write(table, schemas.PERTURBATIONS, rewrites)
+def main(
+    questions: Table,
+    sample: Table,
+    file: TableFile,
+    files: dict[str, str],
+    checks: dict[Arm, list[str]],
+    rewrites: Output,
+) -> None:
+    [(arm, listed)] = checks.items()
+    table = given.own(read(file), arm[1], questions, sample, listed)
+    same_files(files, file.files())
+    announce(arm_name(*arm), table)
+    rewrites.write(table, schemas.PERTURBATIONS)
 
 
 if __name__ == "__main__":
-    job.run(main)
+    start(main)

@@ -1,20 +1,23 @@
 """Have a generator put each question in other words."""
 
-from pathlib import Path
-
-from flout import schemas
+from flout import registry, schemas
 from flout.models.model import Model
-from flout.perturbations.controls import paraphrase
-from flout.runner import job
+from flout.runner.job import Arm, Output, Table, start
 
 
-def main(settings: job.Json, sample: Path, pin: job.Json, control: Path) -> None:
-    model = Model.from_settings(settings["model"], pin)
-    table = paraphrase.write(
-        model, schemas.read(sample), settings["template"], settings["attempts"]
-    )
-    schemas.write(table, schemas.PERTURBATIONS, control)
+def main(
+    sample: Table,
+    model: Model,
+    templates: dict[str, str],
+    checks: dict[Arm, list[str]],
+    attempts: int,
+    rewrites: dict[Arm, Output],
+) -> None:
+    for arm, output in rewrites.items():
+        write = registry.CONTROLS.load_entry(arm[1]).write_all
+        table = write(model, sample, templates[arm[1]], attempts, checks[arm])
+        output.write(table, schemas.PERTURBATIONS)
 
 
 if __name__ == "__main__":
-    job.run(main)
+    start(main)

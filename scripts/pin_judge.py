@@ -1,16 +1,17 @@
 """Fetch the judge and record its revision."""
 
-from pathlib import Path
-
 from flout.models.pinning import write_pin
-from flout.runner import job
-from flout.scoring import judges
+from flout.runner.job import Json, Output, start
+from flout.scoring.judges import load
 
 
-def main(settings: job.Json, pin: Path) -> None:
-    judge, second = judges.load(settings["judge"]["kind"]), settings["second"]
-    write_pin(lambda: judge.pin(settings["judge"]) | {"second": second and judge.pin(second)}, pin)
+def main(kind: str, judges: list[Json], pin: Output) -> None:
+    def resolve() -> Json:
+        first, *others = map(load(kind).pin, judges)
+        return first | {"second": others[0] if others else None}
+
+    write_pin(resolve, pin)
 
 
 if __name__ == "__main__":
-    job.run(main)
+    start(main)

@@ -1,18 +1,15 @@
 """Fetch a model and record its revision."""
 
 from dataclasses import asdict
-from pathlib import Path
 
-from flout.config.models import model_config
-from flout.models.model import backend_module
-from flout.models.pinning import write_pin
-from flout.runner import job
+from flout.config.models import ModelConfig
+from flout.models.pinning import pin_of, write_pin
+from flout.runner.job import Output, start
 
 
-def main(settings: job.Json, pin: Path) -> None:
-    config = model_config(settings["model"])
-    write_pin(lambda: asdict(backend_module(config.backend).pin(config)), pin)
+def main(model: ModelConfig, pin: Output) -> None:
+    write_pin(lambda: asdict(pin_of(model)), pin)
 
 
 if __name__ == "__main__":
-    job.run(main)
+    start(main)

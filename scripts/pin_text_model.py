@@ -1,15 +1,13 @@
 """Fetch the text model, if there is one, and record its revision."""
 
-from pathlib import Path
-
 from flout.models import sentences
 from flout.models.pinning import write_pin
-from flout.runner import job
+from flout.runner.job import Json, Output, start
 
 
-def main(settings: job.Json, pin: Path) -> None:
-    write_pin(lambda: sentences.pin(settings["model"]) if settings["model"] else {}, pin)
+def main(model: Json | None, pin: Output) -> None:
+    write_pin(lambda: sentences.pin(model) if model else {}, pin)
 
 
 if __name__ == "__main__":
-    job.run(main)
+    start(main)

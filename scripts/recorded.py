@@ -1,29 +1,32 @@
 """Write recorded rewrites and replies as if they had been asked for."""
 
-from pathlib import Path
-
-from flout import schemas
+from flout import registry, schemas
 from flout.answering.recordings import predictions_of
-from flout.data import datasets
+from flout.config.datasets import DatasetConfig
 from flout.perturbations import announce
 from flout.perturbations.given import given
-from flout.runner import job
+from flout.runner.job import Arm, Output, Table, start
 from flout.storage.fingerprints import same_files
 from flout.study import arm_name
 
 
-def main(settings: job.Json, sample: Path, rewrites: list[Path], predictions: list[Path]) -> None:
-    module, config = datasets.from_settings(settings["dataset"])
-    recording, questions = module.recording(config), schemas.read(sample)
-    same_files(settings["files"], config.files())
-    arms = [(generator, modifier) for generator, modifier in settings["arms"]]
-    for arm, path in zip(arms, rewrites, strict=True):
-        table = given(questions, recording.rewrites[arm], as_given=True)
+def main(
+    sample: Table,
+    dataset: DatasetConfig,
+    files: dict[str, str],
+    checks: dict[Arm, list[str]],
+    rewrites: dict[Arm, Output],
+    predictions: dict[str, Output],
+) -> None:
+    recording = registry.DATASETS.load(dataset.kind).recording(dataset)
+    same_files(files, dataset.files())
+    for arm, output in rewrites.items():
+        table = given(sample, recording.rewrites[arm], as_given=True, checks=checks[arm])
         announce(arm_name(*arm), table)
-        schemas.write(table, schemas.PERTURBATIONS, path)
-    for model, path in zip(settings["models"], predictions, strict=True):
-        schemas.write(predictions_of(model, recording, questions, arms), schemas.PREDICTIONS, path)
+        output.write(table, schemas.PERTURBATIONS)
+    for model, output in predictions.items():
+        output.write(predictions_of(model, recording, sample, list(rewrites)), schemas.PREDICTIONS)
 
 
 if __name__ == "__main__":
-    job.run(main)
+    start(main)

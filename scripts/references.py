@@ -1,16 +1,13 @@
 """Put the raters' answers to open questions in place of the data set's."""
 
-from pathlib import Path
-
 from flout import schemas
-from flout.runner import job
+from flout.runner.job import Output, Table, start
 from flout.verification.by_people import with_references
 
 
-def main(sample: Path, votes: Path, references: Path) -> None:
-    table = with_references(schemas.read(sample), schemas.read(votes))
-    schemas.write(table, schemas.SAMPLE, references)
+def main(sample: Table, votes: Table, references: Output) -> None:
+    references.write(with_references(sample, votes), schemas.SAMPLE)
 
 
 if __name__ == "__main__":
-    job.run(main)
+    start(main)

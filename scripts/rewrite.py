@@ -1,30 +1,37 @@
 """Add one generator's modifiers to a sample."""
 
-from pathlib import Path
-
 from flout import schemas
 from flout.models.model import Model
 from flout.perturbations import announce
 from flout.perturbations.rewriting import rewrite
-from flout.runner import job
+from flout.runner.job import Arm, Output, Table, start
 from flout.study import arm_name
 
 
-def main(settings: job.Json, sample: Path, pin: job.Json, rewrites: list[Path]) -> None:
-    model = Model.from_settings(settings["model"], pin)
+def main(
+    sample: Table,
+    model: Model,
+    templates: dict[str, str],
+    checks: dict[Arm, list[str]],
+    attempts: int,
+    max_tokens: int | None,
+    seed: int,
+    rewrites: dict[str, Output],
+) -> None:
     tables = rewrite(
         model,
-        schemas.read(sample),
-        settings["modifiers"],
-        templates=settings["templates"],
-        attempts=settings["attempts"],
-        max_tokens=settings["max_tokens"],
-        seed=settings["seed"],
+        sample,
+        list(rewrites),
+        templates=templates,
+        attempts=attempts,
+        max_tokens=max_tokens,
+        seed=seed,
+        checks={modifier: listed for (_, modifier), listed in checks.items()},
     )
-    for (modifier, table), path in zip(tables.items(), rewrites, strict=True):
+    for modifier, table in tables.items():
         announce(arm_name(model.name, modifier), table)
-        schemas.write(table, schemas.PERTURBATIONS, path)
+        rewrites[modifier].write(table, schemas.PERTURBATIONS)
 
 
 if __name__ == "__main__":
-    job.run(main)
+    start(main)

@@ -1,19 +1,28 @@
 """Choose the questions and check their images."""
 
-from pathlib import Path
-
 from flout import schemas
+from flout.config.datasets import RECORDED_KINDS
 from flout.data.selection import select
-from flout.runner import job
+from flout.runner.job import Json, Output, Table, start
 
 
 def main(
-    settings: job.Json, questions: Path, avoided: list[Path], sample: Path, hashes: Path
+    questions: Table,
+    avoided: list[Table],
+    dataset: Json,
+    sampler: str,
+    size: int,
+    seed: int,
+    sample: Output,
+    hashes: Output,
 ) -> None:
-    chosen, found = select(schemas.read(questions), map(schemas.read, avoided), settings)
-    schemas.write(chosen, schemas.SAMPLE, sample)
-    job.write_json(found, hashes)
+    choice = {"dataset": dataset, "sampler": sampler, "size": size, "seed": seed}
+    chosen, found = select(
+        questions, avoided, choice | {"recorded": dataset["kind"] in RECORDED_KINDS}
+    )
+    sample.write(chosen, schemas.SAMPLE)
+    hashes.write(found)
 
 
 if __name__ == "__main__":
-    job.run(main)
+    start(main)

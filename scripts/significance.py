@@ -1,15 +1,15 @@
 """Correct the cells' p-values."""
 
-from pathlib import Path
+import pandas as pd
 
 from flout import schemas
 from flout.analysis.significance import corrected
-from flout.runner import job
+from flout.runner.job import Output, Table, start
 
 
-def main(cells: list[Path], significance: Path) -> None:
-    schemas.write(corrected(schemas.read_all(cells)), schemas.SIGNIFICANCE, significance)
+def main(cells: list[Table], significance: Output) -> None:
+    significance.write(corrected(pd.concat(cells, ignore_index=True)), schemas.SIGNIFICANCE)
 
 
 if __name__ == "__main__":
-    job.run(main)
+    start(main)

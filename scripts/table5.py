@@ -1,20 +1,18 @@
 """Arrange the rows of table 5."""
 
-from pathlib import Path
+import pandas as pd
 
-from flout import schemas
-from flout.report.tables import write_csv
-from flout.runner import job
+from flout.runner.job import Output, Table, start
 from flout.schemas.training import TABLE5
 from flout.stats.multiplicity import holm
 
 
-def main(cells: list[Path], figures: Path, table: Path) -> None:
-    rows = schemas.read_all(cells)
+def main(cells: list[Table], figures: Output, table: Output) -> None:
+    rows = pd.concat(cells, ignore_index=True)
     rows["p_holm"] = holm(rows["p"])
-    schemas.write(rows, TABLE5, figures)
-    write_csv(rows, table)
+    figures.write(rows, TABLE5)
+    table.write(rows)
 
 
 if __name__ == "__main__":
-    job.run(main)
+    start(main)

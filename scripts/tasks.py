@@ -1,27 +1,24 @@
 """List what raters are asked."""
 
-from pathlib import Path
-
 from flout import schemas
-from flout.runner import job
+from flout.runner.job import ByArm, Output, Table, start
 from flout.study import arm_name
-from flout.verification import tasks as listing
+from flout.verification.tasks import tasks as listed
 
 
 def main(
-    settings: job.Json, questions: Path, sample: Path, rewrites: list[Path], tasks: Path
+    questions: Table,
+    sample: Table,
+    rewrites: ByArm,
+    kind: str,
+    originals: bool,
+    seed: int,
+    tasks: Output,
 ) -> None:
-    arms = schemas.read_arms(settings["arms"], rewrites)
-    table = listing.tasks(
-        schemas.read(questions),
-        schemas.read(sample),
-        {arm_name(*arm): written for arm, written in arms.items()},
-        kind=settings["task"],
-        originals=settings["originals"],
-        seed=settings["seed"],
-    )
-    schemas.write(table, schemas.TASKS, tasks)
+    arms = {arm_name(*arm): table for arm, table in rewrites.items()}
+    table = listed(questions, sample, arms, kind=kind, originals=originals, seed=seed)
+    tasks.write(table, schemas.TASKS)
 
 
 if __name__ == "__main__":
-    job.run(main)
+    start(main)

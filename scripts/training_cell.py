@@ -1,32 +1,29 @@
 """Make one row of table 5."""
 
-from pathlib import Path
-
 from flout import schemas
 from flout.analysis import robustness
-from flout.runner import job
+from flout.runner.job import ByArm, Output, Table, start
 from flout.schemas.training import TABLE5
 
 
 def main(
-    settings: job.Json,
-    sample: Path,
-    rewrites: list[Path],
-    verdicts: list[Path],
-    metrics: list[Path],
-    controls: list[Path],
-    cell: Path,
+    sample: Table,
+    rewrites: ByArm,
+    verdicts: ByArm,
+    metrics: list[Table],
+    controls: list[Table],
+    label: str,
+    recipe: str,
+    sampler: str,
+    held_out: str | None,
+    seed: int,
+    cell: Output,
 ) -> None:
-    row = robustness.row(
-        schemas.read(sample),
-        schemas.read_checked_arms(settings["arms"], rewrites, verdicts),
-        list(map(schemas.read, metrics)),
-        list(map(schemas.read, controls)),
-        settings["held_out"],
-        settings["seed"],
-    )
-    schemas.write(schemas.frame([settings["row"] | row], TABLE5), TABLE5, cell)
+    arms = {arm: (rewrites[arm], verdicts[arm]) for arm in rewrites}
+    row = {"model": label, "recipe": recipe, "sampler": sampler}
+    row |= robustness.row(sample, arms, metrics, controls, held_out, seed)
+    cell.write(schemas.frame([row], TABLE5), TABLE5)
 
 
 if __name__ == "__main__":
-    job.run(main)
+    start(main)

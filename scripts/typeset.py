@@ -1,28 +1,25 @@
 """Write the tables as LaTeX and Markdown."""
 
-from pathlib import Path
+import pandas as pd
 
-from flout import schemas
 from flout.report import typeset
 from flout.report.layouts import layouts
-from flout.runner import job
+from flout.runner.job import Output, Table, start
 
 
 def main(
-    significance: Path,
-    families: list[Path],
-    trained: list[Path],
-    latex: list[Path],
-    markdown: list[Path],
+    significance: Table,
+    families: list[Table],
+    trained: Table | None,
+    further: Table,
+    latex: dict[str, Output],
+    markdown: dict[str, Output],
 ) -> None:
-    tables = layouts(
-        schemas.read(significance), schemas.read_all(families), *map(schemas.read, trained)
-    )
-    for path in latex:
-        path.write_text(typeset.latex(path.stem, tables[path.stem]), encoding="utf-8")
-    for path in markdown:
-        path.write_text(typeset.markdown(tables[path.stem]), encoding="utf-8")
+    tables = layouts(significance, pd.concat(families, ignore_index=True), trained, further)
+    for name in latex:
+        latex[name].write(typeset.latex(name, tables[name]))
+        markdown[name].write(typeset.markdown(tables[name]))
 
 
 if __name__ == "__main__":
-    job.run(main)
+    start(main)

@@ -1,22 +1,25 @@
 """Say how far the verifiers can be trusted."""
 
-from pathlib import Path
+import pandas as pd
 
 from flout import schemas
 from flout.config.verification import Verification
-from flout.report.tables import write_csv
-from flout.runner import job
+from flout.runner.job import Output, Table, start
 from flout.verification.reliability import reliability
 
 
 def main(
-    settings: job.Json, models: list[Path], votes: list[Path], figures: Path, table: Path
+    by_models: list[Table],
+    votes: Table | None,
+    verification: Verification,
+    figures: Output,
+    table: Output,
 ) -> None:
-    by_model, by_people = (schemas.read_all(one) if one else None for one in (models, votes))
-    found = reliability(by_model, by_people, Verification(**settings["verification"]))
-    schemas.write(found, schemas.VERIFIERS, figures)
-    write_csv(found, table)
+    findings = pd.concat(by_models, ignore_index=True) if by_models else None
+    found = reliability(findings, votes, verification)
+    figures.write(found, schemas.VERIFIERS)
+    table.write(found)
 
 
 if __name__ == "__main__":
-    job.run(main)
+    start(main)

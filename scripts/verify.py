@@ -1,36 +1,37 @@
 """Write the verdicts on a sample's rewrites."""
 
-from pathlib import Path
+import pandas as pd
 
 from flout import schemas
 from flout.config.verification import Verification
-from flout.runner import job
-from flout.verification import by_people
+from flout.runner.job import Arm, ByArm, Output, Table, start
+from flout.verification import by_people as people
 from flout.verification.verdicts import verdicts as decide
 from flout.verification.verdicts import what_is_missing, with_originals_in
 
 
 def main(
-    settings: job.Json,
-    rewrites: list[Path],
-    sources: list[Path],
-    verdicts: list[Path],
-    missing: Path,
+    rewrites: ByArm,
+    by_models: list[Table],
+    by_people: dict[str, Table] | None,
+    verification: Verification,
+    unchecked: list[Arm],
+    further: list[Arm],
+    verdicts: dict[Arm, Output],
+    missing: Output,
 ) -> None:
-    config, decided, source, message = Verification(**settings["verification"]), None, "none", ""
-    if config.by == "model":
-        decided, source = schemas.read_all(sources), "model-verified"
-    elif config.by == "people":
-        tasks, votes, judged = map(schemas.read, sources)
-        shortfall = by_people.shortfall(tasks, votes, config)
-        decided = with_originals_in(by_people.verdicts(judged, config), shortfall)
-        message = what_is_missing(shortfall, config)
+    decided, source, message = None, "none", ""
+    if by_models:
+        decided, source = pd.concat(by_models, ignore_index=True), "model-verified"
+    elif by_people:
+        shortfall = people.shortfall(by_people["tasks"], by_people["votes"], verification)
+        decided = with_originals_in(people.verdicts(by_people["judged"], verification), shortfall)
+        message = what_is_missing(shortfall, verification)
         source = "people (votes so far)" if message else "people"
-    tables = decide(schemas.read_arms(settings["arms"], rewrites), decided, source)
-    for table, path in zip(tables.values(), verdicts, strict=True):
-        schemas.write(table, schemas.VERIFICATION, path)
-    missing.write_text("" if config.partial else message, encoding="utf-8")
+    for arm, table in decide(rewrites, decided, source, unchecked, further).items():
+        verdicts[arm].write(table, schemas.VERIFICATION)
+    missing.write("" if verification.partial else message)
 
 
 if __name__ == "__main__":
-    job.run(main)
+    start(main)

@@ -1,21 +1,14 @@
 """Have one model check the rewrites of other generators."""
 
-from pathlib import Path
-
 from flout import schemas
 from flout.models.model import Model
-from flout.runner import job
+from flout.runner.job import ByArm, Output, Table, start
 from flout.verification.by_model import check
 
 
-def main(
-    settings: job.Json, sample: Path, rewrites: list[Path], pin: job.Json, verdicts: Path
-) -> None:
-    model = Model.from_settings(settings["model"], pin)
-    arms = schemas.read_arms(settings["arms"], rewrites)
-    table = check(model, schemas.read(sample), arms, settings["template"])
-    schemas.write(table, schemas.MODEL_VERDICTS, verdicts)
+def main(sample: Table, rewrites: ByArm, model: Model, template: str, verdicts: Output) -> None:
+    verdicts.write(check(model, sample, rewrites, template), schemas.MODEL_VERDICTS)
 
 
 if __name__ == "__main__":
-    job.run(main)
+    start(main)

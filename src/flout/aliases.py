@@ -1,5 +1,6 @@
 """The import paths of earlier releases, which keep working. Nothing in flout uses them."""
 
+import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -22,16 +23,28 @@ MOVED = {
     "datasets": "data.datasets",
     "downloads": "data.downloads",
     "estimate": "runner.estimate",
-    "freshness": "runner.freshness",
+    "estimate.outlook": "runner.estimate.summary",
+    "estimate.rehearsal": "released.rehearsal",
+    "freshness": "released.steps:package",
+    "freshness.code": "runner.code",
     "freshness.fingerprints": "storage.fingerprints",
+    "freshness.plan": "released.steps:whole_plan",
+    "freshness.plan.analysis": "released.steps:analysis",
+    "freshness.plan.answers": "released.steps:answers",
+    "freshness.plan.questions": "released.steps:questions",
+    "freshness.plan.results": "released.steps:results",
+    "freshness.plan.training": "released.steps:training",
+    "freshness.plan.verdicts": "released.steps:verdicts",
+    "freshness.settings": "released.steps",
+    "freshness.steps": "released.steps",
     "hashing": "storage.hashing",
     "hub": "models.hub",
     "images": "data.images",
-    "job": "runner.job",
+    "job": "released.job",
     "journal": "storage.journal",
     "judges": "scoring.judges",
     "language": "perturbations.language",
-    "launch": "runner.launch",
+    "launch": "released.steps:launch",
     "locations": "runner.locations",
     "metrics": "scoring.metrics",
     "models.backends.hosted.ways": "models.backends.hosted.transport",
@@ -56,7 +69,8 @@ MOVED = {
     "votes": "verification.votes",
     "warm": "runner.warm",
 }
-"""Both names are under `flout`. A package's modules move with it, unless they have a line too."""
+"""Both names are under `flout`. A package's modules move with it, unless they have a line too.
+`module:name` is a namespace that stands for a module."""
 
 
 def present_name(name: str) -> str | None:
@@ -73,11 +87,18 @@ class _Aliases(MetaPathFinder, Loader):
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
         present = present_name(name)
-        return ModuleSpec(name, self, origin=present) if present and find_spec(present) else None
+        if present and re.fullmatch(r"[\w.]+(:\w+)?", present) and find_spec(present.split(":")[0]):
+            return ModuleSpec(name, self, origin=present, is_package=True)
+        return None
 
     def exec_module(self, module: ModuleType) -> None:
-        """The old name gets the very same module, so that patching it still has an effect."""
-        sys.modules[module.__name__] = import_module(str(present_name(module.__name__)))
+        place, _, namespace = str(present_name(module.__name__)).partition(":")
+        if namespace:
+            names = vars(getattr(import_module(place), namespace))
+            vars(module).update({key: one for key, one in names.items() if key[:2] != "__"})
+        else:
+            # The very same module, so that patching it under its old name still has an effect.
+            sys.modules[module.__name__] = import_module(place)
 
 
 sys.meta_path.insert(0, _Aliases())

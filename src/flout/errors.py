@@ -2,6 +2,7 @@
 
 import errno
 import os
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from difflib import get_close_matches
@@ -52,6 +53,16 @@ def writing_to(path: Path | str) -> Iterator[None]:
             f"Cannot write {error.filename or path}: {os.strerror(error.errno)}. Make room on its "
             "disk, and run again: all that was stored is kept. cache/features/ can be deleted."
         ) from None
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    """End the process with the message alone, where Snakemake would print a traceback."""
+    try:
+        with writing_to(Path.cwd()):
+            yield
+    except FloutError as error:
+        sys.exit(f"Error: {error}")
 
 
 def damaged(path: Path | str) -> DataError:

@@ -9,7 +9,7 @@ from flout import schemas
 from flout.config.schema import Config
 from flout.data.images import ImageRef
 from flout.errors import ConfigError, DataError
-from flout.runner.freshness.settings import planned_here
+from flout.runner.launch import planned
 from flout.runner.locations import TASKS
 from flout.study import STUDY_SAMPLE
 from flout.verification.votes.task import Task
@@ -37,7 +37,7 @@ def current(config: Config) -> Pool:
     """Refuses tasks from earlier settings: votes on them would be paid for in vain."""
     if config.is_recorded:
         raise ConfigError("Recorded data has no images, so raters cannot be asked about it.")
-    if not planned_here(config).is_built(f"tasks/{STUDY_SAMPLE}", str(PATH)):
+    if not planned(config, Path.cwd()).plan.is_built(str(PATH)):
         raise DataError(
             f"The tasks for this config are not built in {Path.cwd()}. Run the study first, with "
             f"the same --directory and --configfile, or only its target {PATH}."

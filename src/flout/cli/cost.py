@@ -1,19 +1,19 @@
 """Knowing the price, and settling batches."""
 
 import logging
-import os
 import sys
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from flout.cli.options import in_study
 from flout.config.schema import Config
-from flout.runner.locations import BUDGET_VARIABLE
+from flout.workspace import Workspace
 
 if TYPE_CHECKING:
     from flout.models.batch_ledger import Order, Orders
-    from flout.runner.estimate.outlook import Outlook
+    from flout.runner.estimate.summary import Outlook
 
 
 @click.command()
@@ -29,13 +29,12 @@ if TYPE_CHECKING:
 @in_study
 def estimate(config: Config, vote_usd: float, table5: bool, as_csv: bool) -> None:
     """Say what the rest of the study will cost. No model is asked."""
-    from flout.runner.estimate.outlook import outlook
-    from flout.runner.freshness.settings import planned_here
+    from flout.runner.estimate.summary import outlook
+    from flout.runner.launch import planned
     from flout.schemas.csv_files import write_csv
 
     logging.getLogger("flout").setLevel(logging.ERROR)  # The stages would report on placeholders.
-    os.environ[BUDGET_VARIABLE] = "" if config.budget_usd is None else str(config.budget_usd)
-    found = outlook(planned_here(config), table5=table5)
+    found = outlook(planned(config, Path.cwd()), table5=table5)
     if as_csv:
         write_csv(found.calls, sys.stdout)
     else:
@@ -73,7 +72,9 @@ def _print(found: "Outlook", config: Config, vote_usd: float) -> None:
     cap = (
         "no budget is set" if config.budget_usd is None else f"the budget is ${config.budget_usd:g}"
     )
-    click.echo(f"Charged so far: ${sum(Ledger().charged()):.2f}; {cap}.")
+    click.echo(
+        f"Charged so far: ${sum(Ledger(workspace=Workspace(Path.cwd())).charged()):.2f}; {cap}."
+    )
     if found.votes is not None:
         click.echo(
             f"Votes still needed, with checks: {found.votes:,}, "

@@ -83,5 +83,5 @@ class BackendModule(Protocol):
     def identity(self, config: Any, pin: Pin) -> dict[str, Any]:
         """Everything about the model that changes a reply."""
 
-    def load(self, config: Any, pin: Pin, workspace: Workspace) -> Backend:
+    def load(self, config: Any, pin: Pin, workspace: Workspace | None = None) -> Backend:
         """A backend that keeps no files may leave out `workspace`."""

@@ -43,7 +43,8 @@ def _row(perturbation: Perturbation, question: Any, seed: int) -> dict[str, Any]
         return {}
     if not isinstance(text, str) or not text.strip() or len(text) > limits.QUESTION_LENGTH:
         raise PluginError(
-            f"The perturbation {perturbation.name} returned {text!r:.80} for {question.question!r}. "
+            f"The perturbation {perturbation.name} returned {text!r:.80} for "
+            f"{question.question!r}. "
             f"It has to return a text of up to {limits.QUESTION_LENGTH:,} characters, or None."
         )
     status = "unchanged" if text == question.question else OK

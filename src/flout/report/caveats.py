@@ -32,7 +32,8 @@ def verification_notes(cells: pd.DataFrame, verifiers: pd.DataFrame | None) -> I
     if sources and not is_checked.all():
         yield f"Verification is switched off for {', '.join(is_checked.index[~is_checked])}."
     for model, own in cells[cells["self_verified"]].groupby("model", sort=False):
-        yield f"{model} verified {', '.join(arms[own.index].unique())} itself, which may flatter its row there."
+        verified = ", ".join(arms[own.index].unique())
+        yield f"{model} verified {verified} itself, which may flatter its row there."
     if verifiers is not None:
         yield from _reliability(verifiers)
 

@@ -8,9 +8,9 @@ from typing import Any
 import pandas as pd
 
 from flout.models.model import INSTRUCTION
+from flout.registry import WORKFLOW
 from flout.report.layouts import Layout
 from flout.report.wording import number
-from flout.runner.locations import WORKFLOW
 
 
 def code_version() -> str:

@@ -1,59 +1,55 @@
-"""The edge of a rule's script: its arguments, its log, and how it fails."""
+"""The edge of a step's script: its arguments, its log, and how it fails."""
 
-import argparse
 import gc
 import inspect
-import json
 import logging
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, get_args, get_origin
+from typing import Any, get_args
 
-from flout.errors import FloutError, damaged, writing_to
+import pandas as pd
+from pydantic import TypeAdapter
+
+from flout import registry, schemas
+from flout.errors import FloutError, PluginError, damaged, writing_to
 from flout.models import usage
-from flout.storage.fingerprints import read_json, unchanged
+from flout.runner.locations import SETTINGS
+from flout.schemas import Output as Output
+from flout.storage.fingerprints import read_json, unchanged, write_json
+from flout.workspace import Workspace
 
+Table = pd.DataFrame
+Arm = tuple[str, str]
+"""A generator and a modifier, as the user named them."""
+ByArm = dict[Arm, Table]
+ByModel = dict[str, Table]
 Json = dict[str, Any]
-"""As an annotation of `main`: the argument is a JSON file, and `main` gets its content."""
 
 log = logging.getLogger("flout")
 
 
-def run(main: Callable[..., None]) -> None:
-    """Call `main` with one `--option` for each of its parameters."""
-    parser = argparse.ArgumentParser()
-    parser.add_argument("--log", type=Path, required=True)
-    parser.add_argument("--usage", type=Path, help="where to list the replies that the job used")
-    for name, parameter in inspect.signature(main).parameters.items():
-        is_list = get_origin(parameter.annotation) is list
-        kind = get_args(parameter.annotation)[0] if is_list else parameter.annotation
-        parser.add_argument(
-            f"--{name}",
-            type=Path if kind == Json else kind,
-            nargs="*" if is_list else None,
-            required=True,
-        )
-    arguments = vars(parser.parse_args())
-    log_file, usage_file = arguments.pop("log"), arguments.pop("usage")
+def start(main: Callable[..., None]) -> None:
+    """Run the job that the command line names: `SCRIPT SETTINGS LOG [BUDGET_USD]`."""
+    scratch, log_file, *budget = sys.argv[1:]
+    workspace = Workspace(Path.cwd(), float(budget[0]) if budget else None)
     # Collecting at the usual rate costs seconds while torch is imported, and again at exit.
     gc.set_threshold(200_000)
     try:
-        with writing_to(
-            f"the output of {log_file.with_suffix('').as_posix().removeprefix('logs/')}"
-        ):
-            _start_log(log_file)
-            for name, parameter in inspect.signature(main).parameters.items():
-                if parameter.annotation == Json:
-                    arguments[name] = _read_json(arguments[name])
-                elif parameter.annotation == list[Json]:
-                    arguments[name] = list(map(_read_json, arguments[name]))
-            with unchanged(arguments.get("settings", {}).get("files") or {}):
-                main(**arguments)
-            if usage_file:
-                usage.write(usage_file)
+        with writing_to(log_file):
+            start_log(Path(log_file))
+        offered = read(Path(scratch))
+        name, settings = offered["step"], offered["settings"]
+        with writing_to(f"the outputs of {name}"), registry.plugin_errors():
+            with unchanged(settings.get("files") or {}):
+                main(**arguments(main, settings, workspace, read, Output))
+            if usage_file := settings["outputs"].get("usage"):
+                usage.write(Path(usage_file))
+            write_json(settings, Path(SETTINGS.format(name=name)))
         gc.freeze()
     except FloutError as error:
+        if isinstance(error, PluginError) and error.__cause__:
+            log.debug("The plug-in failed:", exc_info=error.__cause__)
         log.error("Error: %s", error)
         sys.exit(1)
     except Exception:
@@ -61,18 +57,47 @@ def run(main: Callable[..., None]) -> None:
         sys.exit(1)
 
 
-def write_json(content: object, path: Path) -> None:
-    with writing_to(path):
-        path.write_text(json.dumps(content, indent=1) + "\n")
+def arguments(
+    main: Callable[..., None],
+    settings: Mapping[str, Any],
+    workspace: Workspace,
+    read: Callable[[Path], Any],
+    output: Callable[[Path], Output],
+) -> dict[str, Any]:
+    """What `main` names of its rule's inputs (read), outputs, params and wildcards."""
+
+    def argument(name: str, kind: Any) -> Any:
+        if name in settings["inputs"]:
+            return _decoded(settings["inputs"][name], lambda path: read(Path(path)))
+        if name in settings["outputs"]:
+            return _decoded(settings["outputs"][name], lambda path: output(Path(path)))
+        value = settings[name] if name in settings else settings["wildcards"][name]
+        # By its shape, since importing `Model` here would make every step depend on its code.
+        if model := next(
+            (one for one in (kind, *get_args(kind)) if hasattr(one, "from_settings")), None
+        ):
+            return value and model.from_settings(value, read(Path(value["pin"])), workspace)
+        return TypeAdapter(kind).validate_python(_decoded(value, lambda leaf: leaf))
+
+    parameters = inspect.signature(main).parameters.values()
+    return {
+        one.name: workspace if one.annotation is Workspace else argument(one.name, one.annotation)
+        for one in parameters
+    }
 
 
-def _read_json(path: Path) -> Any:
-    if (content := read_json(path)) is None:
-        raise damaged(path)
-    return content
+def read(path: Path) -> Any:
+    """By its ending: a table, JSON, text or bytes."""
+    if path.suffix == ".parquet":
+        return schemas.read(path)
+    if path.suffix == ".json":
+        if (content := read_json(path)) is None:
+            raise damaged(path)
+        return content
+    return path.read_text(encoding="utf-8") if path.suffix == ".txt" else path.read_bytes()
 
 
-def _start_log(path: Path) -> None:
+def start_log(path: Path) -> None:
     logging.raiseExceptions = False  # On a full disk, each line would print a traceback.
     file = logging.FileHandler(path, mode="w", encoding="utf-8")
     file.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
@@ -80,3 +105,14 @@ def _start_log(path: Path) -> None:
     terminal.setLevel(logging.INFO)
     logging.basicConfig(handlers=[file, terminal], format="%(message)s")
     log.setLevel(logging.DEBUG)
+
+
+def _decoded(value: Any, leaf: Callable[[Any], Any]) -> Any:
+    if isinstance(value, list):
+        return [_decoded(one, leaf) for one in value]
+    if not isinstance(value, dict):
+        return None if value is None else leaf(value)
+    items = (
+        ((tuple(key), one) for key, one in value["$pairs"]) if "$pairs" in value else value.items()
+    )
+    return {key: _decoded(one, leaf) for key, one in items}

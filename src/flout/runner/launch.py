@@ -1,145 +1,160 @@
-"""What the Snakefile does besides wiring rules: find the config, start jobs, report the end."""
+"""What the Snakefile does besides its rules: find the config, start the jobs, report the end."""
 
 import os
-import re
 import shlex
 import sys
 import time
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
-from functools import cache
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
+from flout import registry
 from flout.config import yaml_checks
 from flout.config.loading import load_in
 from flout.config.schema import Config
-from flout.errors import FloutError, writing_to
-from flout.runner import warm
+from flout.errors import plain_errors
+from flout.runner import snakemake_internals, warm
 from flout.runner.first_release import set_aside_checkpoints
-from flout.runner.freshness.code import SOURCE_ROOT
-from flout.runner.freshness.settings import Settings
-from flout.runner.locations import BUDGET_VARIABLE
+from flout.runner.locations import SUMMARY as SUMMARY
+from flout.runner.locations import WORKFLOW
+from flout.runner.plan import Plan
 from flout.runner.scheduling import Scheduling
-from flout.storage import pin_notes as pins
+from flout.runner.wiring import Wiring
+from flout.storage import pin_notes
 from flout.storage.fingerprints import SCRATCH, read_json, write_json
 from flout.storage.hashing import digest
 from flout.study.design import Study
+from flout.workspace import BUDGET_VARIABLE, Workspace
 
-SUMMARY = "results/summary.txt"
 FROZEN = "FLOUT_FROZEN_CONFIG"
 _STARTED = time.time()
+_GIVEN: ContextVar["Launch | None"] = ContextVar("given", default=None)
 
 
-def resolve(workflow: Any, overrides: Mapping[str, Any]) -> tuple[Study, Settings]:
-    """The study and its settings. An invalid config ends the process, before any job starts."""
-    root, directory = Path(workflow.basedir), Path.cwd()
-    with _plain_errors():
-        if not workflow.is_main_process and FROZEN in os.environ:
-            study = Study.of(Config.model_validate(read_json(Path(os.environ[FROZEN]))))
-            return study, Settings(study, directory)
-        for file in workflow.config_settings.configfiles:
-            yaml_checks.check(Path(file))
-        has_file = bool(workflow.config_settings.configfiles)
-        study = Study.of(load_in(directory, root / "config.yaml", [overrides], has_file=has_file))
-        settings = Settings(study, directory)
-        settings.plan(root / "scripts", targets=list(targets().values()))
-        _freeze(study.config)
-    return study, settings
+class Launch:
+    """One reading of the Snakefile."""
+
+    def __init__(self, config: Config, directory: Path, targets: Sequence[str] = ()) -> None:
+        self.study = Study.of(config)
+        self.plan = Plan(self.study, Workspace(directory, config.budget_usd))
+        self.scheduling = Scheduling(self.study, self.plan)
+        self.targets = {typed: _plain_spelling(typed, directory) for typed in targets}
+        self.offered: Mapping[str, str] | None = None
+        """In a cluster's job: the settings files of the run that submitted it."""
+        self.names: dict[str, Any] = {}
+        """What the Snakefile and the rules have defined."""
+
+    def begin(self, workflow: Any, names: dict[str, Any]) -> None:
+        """Before the rules."""
+        self.names, self._wiring = names, Wiring(self.plan, workflow, self.offered)
+        self.scheduling.share_providers(workflow)
+        self.scheduling.drop_default_rate_limit(workflow)
+        self.scheduling.outlast_missing_votes(workflow)
+        snakemake_internals.complete_rules(workflow, self._wiring.complete)
+
+    def end(self, workflow: Any, default_target: Sequence[str]) -> None:
+        """After the rules. A missing file or a wrong target ends the process before any job."""
+        snakemake_internals.stop_completing_rules(workflow)
+        if self.offered is None and not _GIVEN.get():
+            files = [one for one in self.targets.values() if one.startswith("results/")]
+            named = [one for one in files if not one.startswith("results/settings/")]
+            with plain_errors(), registry.plugin_errors():
+                for paths in (list(default_target), named):
+                    _ = [step.settings for step in self.plan.upstream(paths)]
+
+    def absolute_targets(self) -> dict[str, str]:
+        """Snakemake finds no rule for these, and would take a stale file there for current."""
+        return {
+            typed: plain
+            for typed, plain in self.targets.items()
+            if Path(typed).is_absolute() and typed != plain
+        }
+
+    def start(self, workflow: Any) -> None:
+        start(self.scheduling, workflow)
+        # A cluster's job reads the Snakefile again, and must not see an edit made in mid-run.
+        frozen = {
+            "config": self.study.config.model_dump(mode="json"),
+            "offered": self._wiring.offered,
+        }
+        path = SCRATCH.absolute() / f"config-{digest(frozen)[:16]}.json"
+        with plain_errors():
+            write_json(frozen, path)
+        os.environ[FROZEN] = str(path)
 
 
-@cache
-def targets() -> dict[str, str]:
-    """Each target as it was typed, and its plain spelling.
+def of_workflow(workflow: Any, overrides: Mapping[str, Any]) -> Launch:
+    """An invalid config ends the process, before any job starts."""
+    if given := _GIVEN.get():
+        return given
+    with plain_errors():
+        if not snakemake_internals.is_main_process(workflow) and FROZEN in os.environ:
+            frozen = read_json(Path(os.environ[FROZEN])) or {}
+            launch = Launch(Config.model_validate(frozen["config"]), Path.cwd())
+            launch.offered = frozen["offered"]
+            return launch
+        for file in (files := snakemake_internals.config_files(workflow)):
+            yaml_checks.check(file)
+        config = load_in(Path.cwd(), WORKFLOW / "config.yaml", [overrides], has_file=bool(files))
+        return Launch(config, Path.cwd(), snakemake_internals.typed_targets())
 
-    Snakemake reads the Snakefile before it knows of any target, so they come from the command line.
-    """
-    if "snakemake" not in sys.argv[0] or not any(
-        re.search("table5|^/", one) for one in sys.argv[1:]
-    ):
-        return {}
-    from snakemake.cli import get_argument_parser
 
-    typed = get_argument_parser().parse_known_args(sys.argv[1:])[0].targets or ()
-    return {one: _plain_spelling(one) for one in typed}
+def planned(config: Config, directory: Path, targets: Sequence[str] = ()) -> Launch:
+    """The study's steps, for a command that runs outside the workflow."""
+    token = _GIVEN.set(launch := Launch(config, directory, targets))
+    try:
+        snakemake_internals.read_snakefile(WORKFLOW / "Snakefile")
+    finally:
+        _GIVEN.reset(token)
+    return launch
 
 
-def _plain_spelling(target: str) -> str:
+def _plain_spelling(target: str, directory: Path) -> str:
     if not Path(target).is_absolute():
-        return os.path.normpath(os.path.relpath(target))
-    inside = (one for one in Path(target).parents if one.exists() and one.samefile(Path.cwd()))
+        return os.path.relpath(directory / target, directory)
+    inside = (one for one in Path(target).parents if one.exists() and one.samefile(directory))
     return next((os.path.relpath(target, one) for one in inside), target)
 
 
-def absolute_targets() -> dict[str, str]:
-    """Snakemake finds no rule for these, and would take a stale file at such a path for current."""
-    return {
-        typed: plain
-        for typed, plain in targets().items()
-        if Path(typed).is_absolute() and typed != plain
-    }
-
-
-def _freeze(config: Config) -> None:
-    """A cluster's job reads the Snakefile again, and must not see an edit made in mid-run."""
-    content = config.model_dump(mode="json")
-    path = SCRATCH.absolute() / f"config-{digest(content)[:16]}.json"
-    write_json(content, path)
-    os.environ[FROZEN] = str(path)
-
-
 def start(scheduling: Scheduling, workflow: Any) -> None:
-    with _plain_errors():
-        scheduling.check_keys(workflow.dag.needrun_jobs())
-        set_aside_checkpoints()
-        pins.hand_over(_pinning(workflow.dag.needrun_jobs()))
+    jobs = snakemake_internals.jobs_to_run(workflow)
+    with plain_errors():
+        scheduling.check_keys(jobs)
+        set_aside_checkpoints(Workspace(Path.cwd()))
+        pinning = (step for step in scheduling.steps(jobs) if step.name.startswith("pin_"))
+        pin_notes.hand_over((step.record, Path(step.outputs["pin"])) for step in pinning)
     if _starts_warm(workflow):
         warm.start()
 
 
-def _pinning(jobs: Iterable[Any]) -> list[tuple[Path, Path]]:
-    chosen = (job for job in jobs if job.rule.name.startswith("pin_"))
-    return [(Path(job.input.settings), Path(job.output.pin)) for job in chosen]
-
-
-@contextmanager
-def _plain_errors() -> Iterator[None]:
-    """Snakemake would print an exception as a traceback into the Snakefile."""
-    try:
-        with writing_to(Path.cwd()):
-            yield
-    except FloutError as error:
-        sys.exit(f"Error: {error}")
-
-
-def shell_prefix(workflow: Any, budget_usd: float | None) -> str:
+def shell_prefix(workflow: Any, budget_usd: float | None = None) -> str:
     """Make `python` in a job find flout: in its conda env, or else in Snakemake's own Python."""
-    if _uses_conda(workflow):
+    if snakemake_internals.uses_conda(workflow):
         export = f"PYTHONPATH={shlex.quote(str(_flout_alone()))}"
     else:
         export = f'PATH={shlex.quote(str(Path(sys.executable).parent))}:"$PATH"'
     export += f" {BUDGET_VARIABLE}={'' if budget_usd is None else budget_usd}"
     # Else a script's own folder comes first, and `scripts/tables.py` could shadow a library.
     prefix = f"set -euo pipefail; export PYTHONSAFEPATH=1 {export}; "
-    prefix += warm.shell_function() * _starts_warm(workflow)
+    # Libraries batch texts in the order of a set, and a score's last digits depend on its batch.
+    prefix += "export PYTHONHASHSEED=0; "
+    prefix += warm.shell_function() if _starts_warm(workflow) else ""
     return prefix.replace("{", "{{").replace("}", "}}")
 
 
-def _uses_conda(workflow: Any) -> bool:
-    return "CONDA" in {method.name for method in workflow.deployment_settings.deployment_method}
-
-
 def _starts_warm(workflow: Any) -> bool:
-    return warm.is_possible() and workflow.is_main_process and not _uses_conda(workflow)
+    is_local = snakemake_internals.is_main_process(workflow)
+    return warm.is_possible() and is_local and not snakemake_internals.uses_conda(workflow)
 
 
 def _flout_alone() -> Path:
     """A folder with a link to the package. Its own folder may be all of site-packages."""
-    package = SOURCE_ROOT / "flout"
-    link = SCRATCH.absolute() / digest(str(package))[:16] / "flout"
+    link = SCRATCH.absolute() / digest(str(registry.PACKAGE))[:16] / "flout"
     link.parent.mkdir(parents=True, exist_ok=True)
     with suppress(FileExistsError):
-        link.symlink_to(package)
+        link.symlink_to(registry.PACKAGE)
     return link.parent
 
 
@@ -155,7 +170,7 @@ def announce(jobs: Iterable[Any]) -> None:
 
 
 def warn_unfinished(waiting_log: str) -> None:
-    pins.take_back(Path("results/pins").rglob("*.json"))
+    pin_notes.take_back(Path("results/pins").rglob("*.json"))
     print(
         "The run did not finish, so tables in results/ may be from earlier settings. The error "
         "is above, and in logs/. Replies so far are kept in cache/; run again to go on.",

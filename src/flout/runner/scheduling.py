@@ -2,12 +2,16 @@
 
 import re
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any
 
-from flout.config.models import HostedModel, LocalModel, ModelConfig, Resources
+from flout.config.models import HostedModel, LocalModel, ModelConfig, OtherModel, Resources
 from flout.errors import ModelError, listing
+from flout.runner import snakemake_internals
+from flout.runner.plan import Plan, Step
 from flout.study.design import Study
 
+ON_SUBMIT_HOST = "_on_submit_host"
 WITHOUT_LOCAL_MODELS = Resources(gpus=0, cpus=1, mem_mb=2000, runtime=480)
 
 
@@ -22,21 +26,22 @@ class Needs:
     def models(self, wildcards: Any) -> list[ModelConfig]:
         return [self._study.config.models[name] for name in self._names(wildcards)]
 
-    def _local(self, wildcards: Any) -> LocalModel | None:
-        models = [model for model in self.models(wildcards) if isinstance(model, LocalModel)]
+    def _local(self, wildcards: Any) -> LocalModel | OtherModel | None:
+        models = [model for model in self.models(wildcards) if not isinstance(model, HostedModel)]
         return max(models, key=lambda model: model.resources.mem_mb, default=None)
 
     def _wants(self, wildcards: Any) -> Resources:
         model = self._local(wildcards)
         if model is None:
             return WITHOUT_LOCAL_MODELS
-        return model.resources.model_copy(update={"gpus": 0} if model.device == "cpu" else {})
+        on_cpu = isinstance(model, LocalModel) and model.device == "cpu"
+        return model.resources.model_copy(update={"gpus": 0} if on_cpu else {})
 
     def threads(self, wildcards: Any) -> int:
         return self._wants(wildcards).cpus
 
     def env(self, wildcards: Any) -> str:
-        remote = "hosted" if self.models(wildcards) else self._env_otherwise
+        remote = "hosted" if self.models(wildcards) else Path(self._env_otherwise).stem
         return f"../envs/{'local' if self._local(wildcards) else remote}.yaml"
 
     @property
@@ -70,29 +75,10 @@ class Needs:
 
 
 class Scheduling:
-    def __init__(self, study: Study) -> None:
-        config = study.config
-        labels = study.pinned | dict.fromkeys(study.training.variants, config.train.model)
+    """What the run as a whole needs."""
 
-        def named(wildcard: str) -> Needs:
-            # A name outside the study is refused by the rule's inputs, with a better message.
-            return Needs(study, lambda wildcards: filter(None, [labels.get(wildcards[wildcard])]))
-
-        def always(*names: str | None, env: str = "tables") -> Needs:
-            return Needs(study, lambda wildcards: filter(None, names), env)
-
-        self._study = study
-        self.pin_model, self.rewrite = named("selected"), named("generator")
-        self.answer, self.verify_by_model = named("model"), named("verifier")
-        self.train = named("trained")
-        self.judge = always(
-            *config.judge_models, env="text" if config.judge.kind == "embedding" else "tables"
-        )
-        self.judge_votes = self.judge if config.verification.task == "answer" else always()
-        self.paraphrase = always(config.paraphraser)
-        self.read_replies = always(config.scoring.reader)
-        self.maxims = always(config.analysis.maxims_by, env="analysis")
-        self.text_env = f"../envs/{'text' if config.text_model else 'analysis'}.yaml"
+    def __init__(self, study: Study, plan: Plan | None = None) -> None:
+        self._study, self._plan = study, plan
 
     @property
     def on_submit_host(self) -> str:
@@ -105,39 +91,35 @@ class Scheduling:
         ]
         return "|".join(map(re.escape, hosted)) if config.cluster.hosted_on_submit_host else ""
 
-    @staticmethod
-    def drop_default_rate_limit(workflow: Any) -> None:
-        """No study nears it, and under it each finished job wakes Snakemake once a second."""
-        limit = workflow.scheduling_settings and workflow.scheduling_settings.max_jobs_per_timespan
-        if limit and (limit.max_jobs, limit.timespan) == (100, 1):
-            workflow.scheduling_settings.max_jobs_per_timespan = None
+    drop_default_rate_limit = staticmethod(snakemake_internals.drop_default_rate_limit)
 
     def outlast_missing_votes(self, workflow: Any) -> None:
         """The job that waits for votes fails, and the run is to do all else."""
-        if self._study.config.verification.by == "people" and workflow.execution_settings:
-            workflow.execution_settings.keep_going = True
+        if self._study.config.verification.by == "people":
+            snakemake_internals.keep_going(workflow)
 
     def share_providers(self, workflow: Any) -> None:
         """Jobs on one provider take turns under any profile, unless --resources says otherwise."""
         for model in self._study.selected_models:
-            if isinstance(model, HostedModel) and model.resource not in workflow.global_resources:
-                workflow.register_resource(model.resource, 1)
+            if isinstance(model, HostedModel):
+                snakemake_internals.limit_by_default(workflow, model.resource, 1)
+
+    def steps(self, jobs: Iterable[Any]) -> list[Step]:
+        """Those behind Snakemake's jobs."""
+        plan = self._plan
+        named = ((job.rule.name.removesuffix(ON_SUBMIT_HOST), job.wildcards) for job in jobs)
+        return [
+            plan.step(rule, dict(one.items())) for rule, one in named if plan and rule in plan.rules
+        ]
 
     def check_keys(self, jobs: Iterable[Any]) -> None:
         """Name every key that these jobs need and the environment lacks."""
-        asking = {
-            rule: needs
-            for rule, needs in vars(self).items()
-            if isinstance(needs, Needs) and rule != "pin_model"
-        }
         problems = set()
-        for job in jobs:
-            needs = asking.get(job.rule.name.removesuffix("_on_submit_host"))
-            for model in needs.models(job.wildcards) if needs else ():
-                try:
-                    if isinstance(model, HostedModel):
-                        model.api_key()
-                except ModelError as error:
-                    problems.add(str(error))
+        for label in {label for step in self.steps(jobs) for label in step.models.values()}:
+            try:
+                if isinstance(model := self._study.config.models[label], HostedModel):
+                    model.api_key()
+            except ModelError as error:
+                problems.add(str(error))
         if problems:
             raise ModelError(listing("No job was started", sorted(problems)))

@@ -10,6 +10,7 @@ from flout.errors import writing_to
 
 DECIMALS = 4
 UNROUNDED = ["p", "p_clustered", "p_holm", "p_modified", "cost_usd"]
+NAMES = "model generator modifier name verifier rater reason".split()
 # Also after a semicolon or tab, where a spreadsheet in another locale starts a new cell.
 _FORMULA_START = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=[\s\"]*[=+@\uff1d-])")
 _ESCAPED = re.compile(r"(?:^|(?<=[;\t\r\n]))'(?=[\s\"]*[=+@\uff1d-])")
@@ -32,6 +33,16 @@ def _as_text(cell: object) -> object:
     return _FORMULA_START.sub("'", cell) if isinstance(cell, str) else cell
 
 
-def as_written(cell: object) -> object:
+def read_csv(path: Path) -> pd.DataFrame:
+    """One of flout's own. A name stays text even if it is `None`, `007` or `=x`."""
+    table = pd.read_csv(
+        path, dtype=dict.fromkeys(NAMES, str), keep_default_na=False, na_values=[""]
+    )
+    texts = table.select_dtypes(["object", "str"]).columns
+    plain = table.assign(**{column: table[column].map(_as_written) for column in texts})
+    return plain.rename(columns=_as_written)
+
+
+def _as_written(cell: object) -> object:
     """A cell without the apostrophes that `write_csv` put in."""
     return _ESCAPED.sub("", cell) if isinstance(cell, str) else cell

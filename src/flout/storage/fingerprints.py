@@ -40,6 +40,7 @@ class Fingerprints:
     def save(self) -> None:
         if self._changed:
             write_json(self._known, self._memory)
+            self._changed = False
 
 
 def _signature(path: Path) -> list[int]:

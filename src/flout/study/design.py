@@ -232,6 +232,10 @@ class Study:
             "seed": list(map(str, self.config.train.seeds)),
             "shard": self.shards,
         }
+        if self.training.obstacle and (
+            {"trained"} & set(wildcards) or wildcards.get("source") == "train"
+        ):
+            raise ConfigError(f"This study cannot have a table 5. {self.training.obstacle}")
         for wildcard, value in wildcards.items():
             if value not in valid.get(wildcard, [value]):
                 raise ConfigError(

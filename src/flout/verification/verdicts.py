@@ -19,7 +19,8 @@ def verdicts(
 ) -> dict[ArmLabel, pd.DataFrame]:
     """`decided` has `accepted` by question and arm. What it lacks is pending.
 
-    Controls and `unchecked` arms get no verdict. Controls and `further` arms have no say in `common`.
+    Controls and `unchecked` arms get no verdict. Controls and `further` arms have no say in
+    `common`.
     """
     tables = {}
     for arm, rewrites in arms.items():

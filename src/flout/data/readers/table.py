@@ -34,8 +34,11 @@ class Table:
     """What was passed over, for the user to hear of."""
 
 
-def read_table(source: TableFile, layout: Layout) -> Table:
-    """All rows that are not blank. A `Row` converts its cells on demand."""
+def read_table(source: TableFile, layout: Layout, given: Grid | None = None) -> Table:
+    """All rows that are not blank. A `Row` converts its cells on demand.
+
+    A grid that is `given` stands in for the file, whose path then only names it in messages.
+    """
     known = [*layout.required, *layout.optional]
     for name in source.columns:
         if name not in known:
@@ -47,8 +50,8 @@ def read_table(source: TableFile, layout: Layout) -> Table:
     }
     needed = [name for name in known if name in layout.required or source.columns.get(name)]
     table = Table()
-    for path in source.files():
-        grid = _grid(path, [*keys.values(), *dict(layout.aliases).values()], source)
+    for path in [source.path] if given else source.files():
+        grid = given or _grid(path, [*keys.values(), *dict(layout.aliases).values()], source)
         table.notes += grid.notes
         lines = [line for line in grid.lines if not all(map(_blank, line[1]))]
         positions = _positions(path, grid.header, lines, keys, layout, table.notes)

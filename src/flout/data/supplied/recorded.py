@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from flout.config.datasets import Recorded
+from flout.data.readers.grid import Grid
 from flout.data.readers.row import Row
 from flout.data.readers.table import Layout, read_table
 from flout.data.supplied import questions
@@ -58,8 +59,8 @@ class Recording:
         return Contents(list(self.originals), list(self.rewrites))
 
 
-def read(config: Recorded) -> Recording:
-    table = read_table(config, LAYOUT)
+def read(config: Recorded, given: Grid | None = None) -> Recording:
+    table = read_table(config, LAYOUT, given)
     recording, problems = Recording(notes=table.notes), []
     first: dict[tuple[object, ...], Row] = {}
     recording.notes += unify(table.rows, ["model", "generator"]) + unify(table.rows, ["modifier"])

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Protocol, cast
 
 from flout import registry
+from flout.workspace import Workspace
 
 STAND_IN = "a stand-in for the paper's LLM judge"
 
@@ -26,3 +27,9 @@ class Judge(Protocol):
 
 def load(kind: str) -> Judge:
     return cast(Judge, registry.JUDGES.load(kind))
+
+
+def placed(pin: Mapping[str, Any], workspace: Workspace) -> dict[str, Any]:
+    """The pin with the workspace, in which a judge that asks a model stores its replies."""
+    second = pin.get("second")
+    return {**pin, "workspace": workspace, "second": second and placed(second, workspace)}

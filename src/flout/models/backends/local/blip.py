@@ -12,24 +12,21 @@ from typing import Any
 import torch
 from PIL.Image import Image
 from PIL.Image import new as new_image
-from torch.nn.functional import scaled_dot_product_attention
 
 from flout.data.images import ImageRef
 from flout.errors import ModelError
 from flout.models.backends.local.decoding import Wording, best_tokens, by_image, in_float32
 from flout.models.backends.local.features import Features, encoded
+from flout.models.backends.local.transformers_internals import BlipLayer, BlipParts, KeysValues
 
 BATCH = 64
-
-KeysValues = tuple[torch.Tensor, torch.Tensor]
 
 
 class Blip:
     def __init__(self, model: Any, processor: Any, features: Path | None) -> None:
         self._model, self._processor, self._features = model, processor, features
-        self._encoder, self._decoder = model.text_encoder, model.text_decoder.bert
-        self._predictions = model.text_decoder.cls.predictions
-        self._head = in_float32(self._predictions.decoder)
+        self._parts = BlipParts(model)
+        self._head = in_float32(self._parts.head)
 
     def prepare(self, image: ImageRef | None) -> list[KeysValues]:
         if image is None:
@@ -37,15 +34,12 @@ class Blip:
             features = self._encode_image(new_image("RGB", (64, 64), "gray"))
         else:
             features = encoded(image, self._encode_image, self._features)
-        return _memory(self._encoder, features["features"].to(self._model.device))
+        return _memory(self._parts.encoder, features["features"].to(self._model.device))
 
     def _encode_image(self, image: Image) -> Features:
         pixels = self._processor(images=image, return_tensors="pt")["pixel_values"]
-        return {
-            "features": self._model.vision_model(pixels.to(self._model.device, self._model.dtype))[
-                0
-            ]
-        }
+        pixels = pixels.to(self._model.device, self._model.dtype)
+        return {"features": self._parts.encode_image(pixels)[0]}
 
     def decode(self, wordings: Sequence[Wording]) -> Iterator[int]:
         for image, positions in by_image(wordings):
@@ -66,32 +60,32 @@ class Blip:
         if batch["input_ids"].shape[1] > limit:
             raise ModelError(f"BLIP-VQA reads at most {limit} tokens: '{prompts[-1][:80]}...'")
         real = batch["attention_mask"].bool()[:, None, None, :]
-        hidden = self._encoder.embeddings(input_ids=batch["input_ids"])
-        for layer, seen in zip(self._encoder.encoder.layer, image, strict=True):
-            hidden = _attend(layer.attention, hidden, _keys_values(layer.attention, hidden), real)
+        hidden = self._parts.embed_question(input_ids=batch["input_ids"])
+        for layer, seen in zip(self._parts.encoder, image, strict=True):
+            hidden = layer.own.attend(hidden, layer.own.keys_values(hidden), real)
             # Every token sees the same image, so the batch can attend to it as one row.
-            one_row = _attend(layer.crossattention, hidden.flatten(0, 1)[None], seen, None)
-            hidden = layer.feed_forward_chunk(one_row.view_as(hidden))
+            one_row = layer.cross.attend(hidden.flatten(0, 1)[None], seen, None)
+            hidden = layer.feed_forward(one_row.view_as(hidden))
         return hidden, real
 
     def _decode_batch(self, image: list[KeysValues], wordings: list[Wording]) -> Iterator[int]:
         states, real = self._encode_questions(image, [wording.prompt for wording in wordings])
-        questions = _memory(self._decoder, states)
+        questions = _memory(self._parts.decoder, states)
         past = [(keys[:, :, :0], values[:, :, :0]) for keys, values in questions]
         stop_tokens = {self._model.config.text_config.sep_token_id}
         running = list(range(len(wordings)))
-        tokens = [self._model.decoder_start_token_id] * len(running)
+        tokens = [self._parts.start_token] * len(running)
         while running:
             ids = torch.tensor(tokens, device=self._model.device)[:, None]
             position = torch.full_like(ids, past[0][0].shape[2])
-            hidden = self._decoder.embeddings(input_ids=ids, position_ids=position)
-            for depth, layer in enumerate(self._decoder.encoder.layer):
-                (keys, values), new = past[depth], _keys_values(layer.attention, hidden)
+            hidden = self._parts.embed_answer(input_ids=ids, position_ids=position)
+            for depth, layer in enumerate(self._parts.decoder):
+                (keys, values), new = past[depth], layer.own.keys_values(hidden)
                 past[depth] = torch.cat([keys, new[0]], dim=2), torch.cat([values, new[1]], dim=2)
-                hidden = _attend(layer.attention, hidden, past[depth], None)
-                hidden = _attend(layer.crossattention, hidden, questions[depth], real)
-                hidden = layer.feed_forward_chunk(hidden)
-            tokens = best_tokens(self._predictions.transform(hidden[:, 0]), self._head)
+                hidden = layer.own.attend(hidden, past[depth], None)
+                hidden = layer.cross.attend(hidden, questions[depth], real)
+                hidden = layer.feed_forward(hidden)
+            tokens = best_tokens(self._parts.before_head(hidden[:, 0]), self._head)
             going_on = []
             for row, token in enumerate(tokens):
                 if wordings[running[row]].extend(token, stop_tokens):
@@ -106,26 +100,9 @@ class Blip:
             )
 
 
-def _heads(attention: Any, states: torch.Tensor) -> torch.Tensor:
-    return states.unflatten(-1, (attention.self.num_attention_heads, -1)).transpose(1, 2)
-
-
-def _keys_values(attention: Any, states: torch.Tensor) -> KeysValues:
-    keys, values = attention.self.key(states), attention.self.value(states)
-    return _heads(attention, keys), _heads(attention, values)
-
-
-def _memory(text_model: Any, states: torch.Tensor) -> list[KeysValues]:
-    return [_keys_values(layer.crossattention, states) for layer in text_model.encoder.layer]
+def _memory(layers: list[BlipLayer], states: torch.Tensor) -> list[KeysValues]:
+    return [layer.cross.keys_values(states) for layer in layers]
 
 
 def _rows(layers: list[KeysValues], rows: list[int]) -> list[KeysValues]:
     return [(keys[rows], values[rows]) for keys, values in layers]
-
-
-def _attend(
-    attention: Any, hidden: torch.Tensor, seen: KeysValues, mask: torch.Tensor | None
-) -> torch.Tensor:
-    queries = _heads(attention, attention.self.query(hidden))
-    mixed = scaled_dot_product_attention(queries, *seen, attn_mask=mask)
-    return attention.output(mixed.transpose(1, 2).flatten(2), hidden)

@@ -5,14 +5,14 @@ from functools import partial
 from typing import Any
 
 import torch
-from transformers.activations import GELUTanh
+
+from flout.models.backends.local.transformers_internals import image_modules, replace_gelu
 
 _ONEDNN = torch.ops.mkldnn
 _HAS_ONEDNN = torch.backends.mkldnn.is_available() and all(
     hasattr(_ONEDNN, name)
     for name in ("_linear_pointwise", "_reorder_linear_weight", "_convolution_pointwise")
 )
-_IMAGE_PARTS = {"vision_model", "vision_tower", "visual", "connector", "multi_modal_projector"}
 _FITS_THE_CACHE = 2**16
 
 
@@ -72,15 +72,13 @@ def _is_plain(layer: Any) -> bool:
 def use_for_images(model: Any) -> None:
     if not all(map(_suits_onednn, model.parameters())):
         return
-    for name, part in model.named_modules():
-        if _IMAGE_PARTS.intersection(name.split(".")):
-            if _is_plain(part):
-                part.forward = partial(as_convolution, part)
-            elif type(part) is GELUTanh:
-                part.act = gelu_in_place
-            elif type(part) is torch.nn.Conv2d:
-                # Else the patches stay transposed in memory, and every layer copies them.
-                part.weight.data = part.weight.data.contiguous(memory_format=torch.channels_last)
+    for part in image_modules(model):
+        replace_gelu(part, gelu_in_place)
+        if _is_plain(part):
+            part.forward = partial(as_convolution, part)
+        elif type(part) is torch.nn.Conv2d:
+            # Else the patches stay transposed in memory, and every layer copies them.
+            part.weight.data = part.weight.data.contiguous(memory_format=torch.channels_last)
 
 
 def use_in(model: Any) -> None:

@@ -11,6 +11,7 @@ from flout.config.models import LocalModel
 from flout.errors import ModelError
 from flout.models import hub
 from flout.models.backends.local import adapters
+from flout.models.backends.local.transformers_internals import processor_for_stills
 from flout.models.types import Pin
 
 WITH_VIDEO = {"qwen2_vl": "Qwen2VLProcessor", "qwen2_5_vl": "Qwen2_5_VLProcessor"}
@@ -86,14 +87,7 @@ def _options(config: LocalModel, device: torch.device) -> dict[str, Any]:
 def _processor(folder: str, model_type: str) -> Any:
     if model_type not in WITH_VIDEO:
         return transformers.AutoProcessor.from_pretrained(folder)
-
-    class ForStills(getattr(transformers, WITH_VIDEO[model_type])):  # type: ignore[misc]
-        """Its part for videos would need torchvision."""
-
-        def __init__(self, image_processor: Any, tokenizer: Any, chat_template: Any = None) -> None:
-            super().__init__(image_processor, tokenizer, chat_template=chat_template)
-
-    return ForStills.from_pretrained(folder)
+    return processor_for_stills(WITH_VIDEO[model_type]).from_pretrained(folder)
 
 
 def _adapted(model: Any, config: LocalModel, pin: Pin) -> Any:

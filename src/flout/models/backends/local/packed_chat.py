@@ -19,6 +19,7 @@ from transformers import DynamicCache
 from flout.data.images import ImageRef
 from flout.models.backends.local.decoding import Wording, best_tokens, by_image, in_float32
 from flout.models.backends.local.split_chat import SplitChat
+from flout.models.backends.local.transformers_internals import layers_of
 
 PACK_TOKENS = 256
 """Attention over a pack grows with the square of its length, so more wordings start a new one."""
@@ -86,7 +87,7 @@ class PackedChat:
         cache = self._model(
             inputs_embeds=opening.embeddings, position_ids=opening.positions, use_cache=True
         ).cache
-        return Prefix([(layer.keys, layer.values) for layer in cache.layers], opening.next_position)
+        return Prefix(layers_of(cache), opening.next_position)
 
     def decode(self, wordings: Sequence[Wording]) -> Iterator[int]:
         packs = []
@@ -113,7 +114,7 @@ class PackedChat:
         cache, visible, start = _cache([pack.prefix.layers]), pack.visibility(), pack.prefix.length
         positions = pack.prefix.next_position + visible.sum(dim=1) - 1
         hidden = self._forward(cache, pack.tokens, positions, pad(visible, (start, 0), value=True))
-        own = [(layer.keys[:, :, start:], layer.values[:, :, start:]) for layer in cache.layers]
+        own = [(keys[:, :, start:], values[:, :, start:]) for keys, values in layers_of(cache)]
         last = [path[-1] for path in pack.paths.values()]
         return own, Rows(hidden[last], positions[last], visible[last])
 

@@ -3,10 +3,8 @@
 The opening is the same for every wording, and no training changes it.
 """
 
-from contextlib import suppress
-from contextvars import ContextVar
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import torch
 from PIL.Image import Image
@@ -14,6 +12,7 @@ from PIL.Image import Image
 from flout.data.images import ImageRef
 from flout.models.backends.local.chat import GeneralChat
 from flout.models.backends.local.features import Features, encoded
+from flout.models.backends.local.transformers_internals import ChatParts
 
 PROVEN = {
     ("idefics3", "llama"),
@@ -34,28 +33,11 @@ class Opening(NamedTuple):
         return int(self.positions.max()) + 1
 
 
-class _Reached(Exception):
-    pass
-
-
-_WANTED: ContextVar[Features | None] = ContextVar("wanted", default=None)
-"""Where this thread wants the text model's input. Other threads may be running that model."""
-
-
-def _intercept(_: Any, arguments: Any, named: dict[str, Any]) -> None:
-    if (found := _WANTED.get()) is not None:
-        found["features"] = named["inputs_embeds"]
-        if named.get("position_ids") is not None:
-            found["positions"] = named["position_ids"][-3:]
-        raise _Reached
-
-
 class SplitChat:
     def __init__(self, chat: GeneralChat, features: Path | None) -> None:
         self.chat, self._features, self._opening = chat, features, _opening(chat, "")
-        inner = chat.model.model
-        self.text_model = getattr(inner, "language_model", None) or inner.text_model
-        self.text_model.register_forward_pre_hook(_intercept, with_kwargs=True)
+        self._parts = ChatParts(chat.model)
+        self.text_model = self._parts.text_model
         self._opening_length = len(self._encode_text(self._opening))
 
     @staticmethod
@@ -85,15 +67,7 @@ class SplitChat:
         return list(self.chat.processor.tokenizer.encode(text, add_special_tokens=False))
 
     def _encode_image(self, image: Image) -> Features:
-        """What the model would hand its text model, whichever way it puts that together."""
-        found: Features = {}
-        with suppress(_Reached):
-            _WANTED.set(found)
-            try:
-                self.chat.model.model(**self.chat.inputs(self._opening, image))
-            finally:
-                _WANTED.set(None)
-        return found
+        return self._parts.text_model_input(self.chat.inputs(self._opening, image))
 
 
 def _opening(chat: GeneralChat, prompt: str) -> str:

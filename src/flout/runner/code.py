@@ -6,24 +6,29 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
-import flout
+from flout import registry
 from flout.errors import ConfigError
 from flout.storage.hashing import file_digest
 
-SOURCE_ROOT = Path(flout.__file__).parent.parent
+SOURCE_ROOT = registry.PACKAGE.parent
 
 # Parsing only these lines, not whole files, keeps a dry run quick.
 _IMPORT = re.compile(r"^[ \t]*(from flout[\w.]* import (?:\([^)]*\)|.+)|import flout.*)", re.M)
 
 
 def code_hashes(script: Path, selected: Iterable[str]) -> dict[str, str]:
-    """Hashes of a script, the `selected` modules, and all of flout that they import.
+    """Hashes of a script, the `selected` modules and plug-ins, and all of flout that they import.
 
     A data file counts as part of the module that has its name, as `nouns.yaml` of `nouns.py`.
     """
     found: set[Path] = set()
     waiting = [*_imports(script)]
+    hashes = {f"scripts/{script.name}": _hash(script)}
     for module in selected:
+        if not registry.is_built_in(module):
+            hashes |= _plugin_hashes(module)
+            continue
+        module = module.partition(":")[0]
         if _source(module) is None:
             raise ConfigError(f"flout's registry names the module {module}, which does not exist.")
         waiting += _with_packages(module)
@@ -31,10 +36,25 @@ def code_hashes(script: Path, selected: Iterable[str]) -> dict[str, str]:
         if (path := waiting.pop()) not in found:
             found.add(path)
             waiting += _imports(path)
-    hashes = {f"scripts/{script.name}": _hash(script)}
     for path in sorted(found):
         hashes |= _hashes_with_data(path)
     return hashes
+
+
+def _plugin_hashes(target: str) -> dict[str, str]:
+    """Its file, the modules beside it that it imports, and the rest of its package, if any."""
+    source = package = registry.source_of(target)
+    while (
+        not target.rpartition(":")[0].endswith(".py") and (package.parent / "__init__.py").exists()
+    ):
+        package = package.parent
+    found, waiting = set[Path](), [source, *package.rglob("*.py")]
+    while waiting:
+        if (path := waiting.pop()) not in found and path.is_file():
+            found.add(path)
+            names = re.findall(rb"^[ \t]*(?:from|import) (\w+)", path.read_bytes(), re.M)
+            waiting += [path.with_name(f"{name.decode()}.py") for name in names]
+    return {str(path): _hash(path) for path in sorted(found)}
 
 
 @cache

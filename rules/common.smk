@@ -1,0 +1,49 @@
+# The paths and helpers that the rules share. Arms and models are keyed by the user's names.
+
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from flout import registry
+from flout.config.training import Lora
+from flout.errors import ConfigError, FloutError
+from flout.runner.declarations import Ask, Files, Part, any_of, model_settings, template
+from flout.runner.freshness import images_version
+from flout.runner.locations import (
+    CHECKPOINT,
+    CHECKPOINT_PIN,
+    IMAGE_HASHES,
+    MODEL_PIN,
+    SUMMARY,
+    TABLE5,
+    TASKS,
+)
+from flout.runner.plan import backend_parts, table_readers
+from flout.runner.scheduling import Needs
+from flout.runner.wiring import script
+from flout.study import CONTROL, GROUPINGS, GROUPS, PEOPLE, STUDY_SAMPLE, Arm, path_safe
+from flout.study.training import Row, sample_of
+
+TRAINING = STUDY.training
+QUESTIONS = "results/datasets/study.parquet"
+ANY_SAMPLE = "results/samples/{sample}.parquet"
+SAMPLE = ANY_SAMPLE.format(sample=STUDY_SAMPLE)
+REWRITE = "results/perturbations/{sample}/{generator}/{modifier}.parquet"
+VERDICT = "results/verification/{sample}/{generator}/{modifier}.parquet"
+PREDICTIONS = "results/predictions/{model}.parquet"
+METRIC = "results/metrics/{model}.parquet"
+METRICS = {STUDY.labels[model]: METRIC.format(model=model) for model in STUDY.models}
+
+
+def by_arm(pattern, arms, sample=STUDY_SAMPLE):
+    return {STUDY.label(arm): pattern.format(sample=sample, **arm._asdict()) for arm in arms}
+
+
+def checks_of(arms):
+    return {STUDY.label(arm): STUDY.perturbation(arm).checks for arm in arms}
+
+
+def captioned(path):
+    """With its caption, for `snakemake --report`."""
+    category = "Tables" if path.endswith(".csv") else "Figures"
+    return report(path, caption=f"captions/{Path(path).stem}.rst", category=category)

@@ -1,0 +1,26 @@
+"""Write one control or further arm that needs no model."""
+
+from dataclasses import replace
+
+from flout import registry, schemas
+from flout.perturbations.writing import wordings
+from flout.runner.job import ByArm, Output, Table, start
+from flout.study.perturbation import find
+
+
+def main(
+    sample: Table,
+    modifiers: ByArm,
+    name: str,
+    is_control: bool,
+    checks: tuple[str, ...],
+    seed: int,
+    rewrites: Output,
+) -> None:
+    found = find(registry.CONTROLS if is_control else registry.PERTURBATIONS, name)
+    table = wordings(replace(found, checks=checks), sample, modifiers, seed)
+    rewrites.write(table, schemas.PERTURBATIONS)
+
+
+if __name__ == "__main__":
+    start(main)

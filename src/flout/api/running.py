@@ -1,0 +1,102 @@
+"""Running a study from Python."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import psutil
+import yaml
+from pydantic_core import PydanticSerializationError, to_jsonable_python
+
+from flout.api.results import Results
+from flout.config.loading import load_in, read_yaml
+from flout.errors import ConfigError, FloutError, writing_to
+from flout.runner.locations import WORKFLOW
+from flout.storage.fingerprints import SCRATCH
+from flout.storage.hashing import digest
+
+LOG = "logs/run.log"
+SHOWN_LINES = 20
+
+
+def run(
+    config: Mapping[str, Any] | str | os.PathLike[str] | None = None,
+    directory: str | os.PathLike[str] = ".",
+    targets: Iterable[str] | str | None = None,
+    *,
+    options: Sequence[str] = (),
+) -> Results:
+    """Do what `snakemake TARGETS --directory DIRECTORY --configfile CONFIG OPTIONS` does.
+
+    `config` holds the keys of a config file, or is the path of one. Without it, the directory's
+    own `config.yaml` serves. Snakemake runs in a process of its own and writes to `logs/run.log`.
+    """
+    directory = Path(directory).expanduser().resolve()
+    layers = [] if config is None else [_keys(config)]
+    # Here too, so that a faulty config raises its own kind of error and creates nothing.
+    load_in(directory, WORKFLOW / "config.yaml", layers, has_file=bool(layers))
+    command = [sys.executable, "-P", "-m", "snakemake", "--snakefile", str(WORKFLOW / "Snakefile")]
+    command += ["--directory", str(directory), *options]
+    with writing_to(directory):
+        (log := directory / LOG).parent.mkdir(parents=True, exist_ok=True)
+        for keys in layers:
+            (file := directory / SCRATCH / f"given-{digest(keys)[:16]}.yaml").parent.mkdir(
+                parents=True, exist_ok=True
+            )
+            file.write_text(yaml.safe_dump(keys, sort_keys=False), encoding="utf-8")
+            command += ["--configfile", str(file)]
+    command += ["--", *map(str, [targets] if isinstance(targets, str) else targets or ["all"])]
+    with log.open("w") as output:
+        status = _wait(subprocess.Popen(command, cwd=directory, stdout=output, stderr=output))
+    if status:
+        raise FloutError(f"{_cause(log.read_text(errors='replace'))}\nThe whole log is in {log}.")
+    return Results(directory)
+
+
+def _keys(config: Mapping[str, Any] | str | os.PathLike[str]) -> dict[str, Any]:
+    if not isinstance(config, Mapping):
+        if not (path := Path(config).expanduser()).is_file():
+            raise ConfigError(f"The config file {path.absolute()} does not exist.")
+        return read_yaml(path)
+    try:
+        return dict(to_jsonable_python(dict(config), fallback=_plain))
+    except (PydanticSerializationError, TypeError) as error:
+        raise ConfigError(str(error)) from None
+
+
+def _plain(value: Any) -> Any:
+    if hasattr(value, "tolist"):  # NumPy's numbers and arrays.
+        return value.tolist()
+    raise TypeError(
+        f"The config holds {value!r}, but it can hold only what a YAML file can. Jobs run in "
+        "processes of their own, so put a function in a file and name it as FILE.py:NAME."
+    )
+
+
+def _wait(process: "subprocess.Popen[bytes]") -> int:
+    """An interrupted notebook cell must not leave a run behind that goes on paying for calls."""
+    try:
+        return process.wait()
+    except BaseException:
+        _stop(process)
+        raise
+
+
+def _stop(process: "subprocess.Popen[bytes]") -> None:
+    with suppress(psutil.NoSuchProcess):
+        for one in [*psutil.Process(process.pid).children(recursive=True), process]:
+            with suppress(psutil.NoSuchProcess):
+                one.send_signal(signal.SIGINT)
+    process.wait()
+
+
+def _cause(log: str) -> str:
+    """flout's own messages, with their indented lines, or else the end of the log."""
+    messages = re.findall(r"^Error: (.*(?:\n  - .*)*)", log, re.MULTILINE)
+    return "\n".join(dict.fromkeys(messages) or log.splitlines()[-SHOWN_LINES:])

@@ -1,0 +1,117 @@
+"""All that leans on parts of transformers that it does not document: how its models are built.
+
+`tests/test_internals.py` checks each of these against the installed version.
+"""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from contextvars import ContextVar
+from typing import Any
+
+import torch
+import transformers
+from torch.nn.functional import scaled_dot_product_attention
+from transformers.activations import GELUTanh
+
+KeysValues = tuple[torch.Tensor, torch.Tensor]
+
+_IMAGE_PARTS = {"vision_model", "vision_tower", "visual", "connector", "multi_modal_projector"}
+
+
+class _Reached(Exception):
+    pass
+
+
+_WANTED: ContextVar[dict[str, torch.Tensor] | None] = ContextVar("wanted", default=None)
+"""Where this thread wants the text model's input. Other threads may be running that model."""
+
+
+class ChatParts:
+    """A chat model as its text model, and what comes before that."""
+
+    def __init__(self, model: Any) -> None:
+        self._inner = model.model
+        self.text_model = getattr(self._inner, "language_model", None) or self._inner.text_model
+        self.text_model.register_forward_pre_hook(_intercept, with_kwargs=True)
+
+    def text_model_input(self, inputs: Mapping[str, Any]) -> dict[str, torch.Tensor]:
+        """What the model would hand its text model, whichever way it puts that together."""
+        found: dict[str, torch.Tensor] = {}
+        with suppress(_Reached):
+            _WANTED.set(found)
+            try:
+                self._inner(**inputs)
+            finally:
+                _WANTED.set(None)
+        return found
+
+
+def _intercept(_: Any, arguments: Any, named: dict[str, Any]) -> None:
+    if (found := _WANTED.get()) is not None:
+        found["features"] = named["inputs_embeds"]
+        if named.get("position_ids") is not None:
+            found["positions"] = named["position_ids"][-3:]
+        raise _Reached
+
+
+def layers_of(cache: Any) -> list[KeysValues]:
+    return [(layer.keys, layer.values) for layer in cache.layers]
+
+
+def image_modules(model: Any) -> list[Any]:
+    return [one for name, one in model.named_modules() if _IMAGE_PARTS & set(name.split("."))]
+
+
+def replace_gelu(module: Any, gelu: Callable[[torch.Tensor], torch.Tensor]) -> None:
+    """If the module is GELU in its tanh form."""
+    if type(module) is GELUTanh:
+        module.act = gelu
+
+
+def processor_for_stills(class_name: str) -> Any:
+    """A processor's class without its part for videos, which would need torchvision."""
+
+    class ForStills(getattr(transformers, class_name)):  # type: ignore[misc]
+        def __init__(self, image_processor: Any, tokenizer: Any, chat_template: Any = None) -> None:
+            super().__init__(image_processor, tokenizer, chat_template=chat_template)
+
+    return ForStills
+
+
+class BlipAttention:
+    def __init__(self, attention: Any) -> None:
+        self._projections, self._output = attention.self, attention.output
+
+    def keys_values(self, states: torch.Tensor) -> KeysValues:
+        keys, values = self._projections.key(states), self._projections.value(states)
+        return self._heads(keys), self._heads(values)
+
+    def attend(
+        self, hidden: torch.Tensor, seen: KeysValues, mask: torch.Tensor | None
+    ) -> torch.Tensor:
+        queries = self._heads(self._projections.query(hidden))
+        mixed = scaled_dot_product_attention(queries, *seen, attn_mask=mask)
+        return self._output(mixed.transpose(1, 2).flatten(2), hidden)
+
+    def _heads(self, states: torch.Tensor) -> torch.Tensor:
+        return states.unflatten(-1, (self._projections.num_attention_heads, -1)).transpose(1, 2)
+
+
+class BlipLayer:
+    def __init__(self, layer: Any) -> None:
+        self.own, self.cross = BlipAttention(layer.attention), BlipAttention(layer.crossattention)
+        self.feed_forward = layer.feed_forward_chunk
+
+
+class BlipParts:
+    """BLIP-VQA as an image encoder, a question encoder and an answer decoder."""
+
+    def __init__(self, model: Any) -> None:
+        encoder, decoder = model.text_encoder, model.text_decoder.bert
+        self.encode_image = model.vision_model
+        self.embed_question, self.embed_answer = encoder.embeddings, decoder.embeddings
+        self.encoder = list(map(BlipLayer, encoder.encoder.layer))
+        self.decoder = list(map(BlipLayer, decoder.encoder.layer))
+        predictions = model.text_decoder.cls.predictions
+        self.before_head, self.head = predictions.transform, predictions.decoder
+        self.start_token = model.decoder_start_token_id

@@ -1,0 +1,85 @@
+"""The study's steps, run in memory. What no stored reply decides yet gets a placeholder."""
+
+import runpy
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from pandera.pandas import DataFrameSchema
+
+from flout import registry, schemas
+from flout.models.pinning import FETCHING
+from flout.runner import job
+from flout.runner.declarations import leaves
+from flout.runner.estimate import placeholders
+from flout.runner.estimate.count import Count
+from flout.runner.plan import Plan, Step
+
+
+@dataclass(frozen=True)
+class _InMemory(schemas.Output):
+    written: dict[str, tuple[Any, DataFrameSchema | None]] = field(default_factory=dict)
+
+    def write(self, content: Any, schema: DataFrameSchema | None = None) -> None:
+        self.written[str(self.path)] = (
+            schemas.conform(content, schema) if schema else content,
+            schema,
+        )
+
+
+class DryRun:
+    def __init__(self, plan: Plan) -> None:
+        self.count, self._plan = Count(), plan
+        self.files: dict[str, Any] = {}
+        self.missing_votes = 0
+        self._done: set[str] = set()
+        self._guessed: set[str] = set()
+        """The steps whose outputs hold a placeholder, or were made from one."""
+
+    def run(self, paths: Iterable[str]) -> None:
+        """Every step that the paths take. No model is fetched or asked, and no file is written."""
+        token = FETCHING.set(False)
+        try:
+            with registry.plugin_errors():
+                for step in self._plan.upstream(list(paths)):
+                    if step.name not in self._done:
+                        self._done.add(step.name)
+                        self._run(step)
+        finally:
+            FETCHING.reset(token)
+
+    def _run(self, step: Step) -> None:
+        if step.name.startswith("pin_") and self._plan.is_built(pin := step.outputs["pin"]):
+            self.files[pin] = job.read(self._plan.workspace.directory / pin)
+            return
+        is_exact = not any(earlier.name in self._guessed for earlier in step.needs)
+        main, written = runpy.run_path(str(step.rule.script))["main"], dict[str, Any]()
+        arguments = job.arguments(
+            *(main, step.settings, self._plan.workspace),
+            read=lambda path: self.files[str(path)],
+            output=lambda path: _InMemory(Path(path), written),
+        )
+        has_retries = all(ask.has_retries for ask in step.rule.asks)
+        with self.count.stage(step.rule.name, is_exact=is_exact, has_retries=has_retries):
+            main(**arguments)
+        if self.count.unknown_images or not is_exact:
+            self._guessed.add(step.name)
+        for path, (content, schema) in written.items():
+            self.files[path] = self._filled(step, path, content, schema, arguments)
+
+    def _filled(
+        self, step: Step, path: str, content: Any, schema: Any, arguments: dict[str, Any]
+    ) -> pd.DataFrame | Any:
+        verification = self._plan.study.config.verification
+        if schema is schemas.PERTURBATIONS:
+            inputs = [self.files[one] for one in leaves(step.inputs)]
+            unknown = self.count.unknown_images
+            return placeholders.with_rewrites(content, arguments["sample"], inputs, unknown, path)
+        if schema is schemas.VOTES and verification.by == "people":
+            content, self.missing_votes = placeholders.with_votes(
+                content, arguments["tasks"], verification
+            )
+            self._guessed.update([step.name] if self.missing_votes else [])
+        return content

@@ -1,0 +1,39 @@
+"""An estimate: calls and dollars, the votes that are needed, and what the sample could detect."""
+
+import math
+from typing import NamedTuple
+
+import pandas as pd
+
+from flout.errors import ConfigError
+from flout.runner.estimate.dry_run import DryRun
+from flout.runner.launch import Launch
+from flout.stats import detectable
+from flout.study import ALPHA
+
+ACCURACY, DIFFERING = 0.75, 0.14
+"""About those of the authors' data."""
+
+
+class Outlook(NamedTuple):
+    calls: pd.DataFrame
+    votes: int | None
+    """None unless people verify. It includes the planted checks."""
+    closed_questions: int
+    detectable_drop_pct: float
+
+
+def outlook(steps: Launch, *, table5: bool) -> Outlook:
+    """For the steps that `results/cost.csv` will sum up, and with `table5` for training's too."""
+    study, names, dry_run = steps.study, steps.names, DryRun(steps.plan)
+    if table5 and study.training.obstacle:
+        raise ConfigError(f"This study cannot have a table 5. {study.training.obstacle}")
+    by_people = study.config.verification.by == "people"
+    dry_run.run([names["SAMPLE"], names["VOTES"]] if by_people else [names["SAMPLE"]])
+    dry_run.run(step.outputs["usage"] for step in names["steps_that_ask"](table5))
+    missing, every = dry_run.missing_votes, study.config.verification.checks.every
+    votes = math.ceil(missing * every / (every - 1)) if every > 1 else missing
+    closed = int((dry_run.files[names["SAMPLE"]]["group"] == "closed").sum())
+    error = 100 * math.sqrt(DIFFERING / closed) / ACCURACY if closed else math.nan
+    power = detectable(error, ALPHA, len(study.rows) * len(study.arms))
+    return Outlook(dry_run.count.table(), votes if by_people else None, closed, power)
