@@ -5,7 +5,7 @@ READY := .venv/.installed
 # A run starts hundreds of Pythons, each of which would compile flout again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-long test-conda lint bench bench-hosted setup
+.PHONY: demo test test-quick test-long test-conda lint bench bench-hosted setup
 
 demo: $(READY)
 	$(BIN)/snakemake --quiet rules host progress 2>&1 \
@@ -14,6 +14,9 @@ demo: $(READY)
 # Idle PyTorch threads would otherwise spin on the cores that the other test process needs.
 test: $(READY)
 	OMP_WAIT_POLICY=PASSIVE $(BIN)/pytest --numprocesses 2 --dist loadgroup -m "not long"
+
+test-quick: $(READY)
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup -m "not slow and not long"
 
 test-long: $(READY)
 	OMP_WAIT_POLICY=PASSIVE $(BIN)/pytest --numprocesses 2 --dist loadgroup -m long

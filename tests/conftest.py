@@ -16,6 +16,12 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.path.parent.name in ("workflow", "real_models"):
+            item.add_marker("slow")
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _no_real_provider():
     """Every default address leads to a closed port on this machine, and no real key is in reach."""

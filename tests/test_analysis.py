@@ -25,6 +25,7 @@ def singled_out(study, by):
 
 
 @pytest.mark.parametrize("family", ["color", "place"])
+@pytest.mark.slow
 def test_table_4_finds_the_one_family_with_an_effect_and_no_other(family):
     study = effects.study(lambda model, generator, kind, answer: 0.25 * (kind == family))
     found = effects.wordings()[2]
@@ -35,6 +36,7 @@ def test_table_4_finds_the_one_family_with_an_effect_and_no_other(family):
     assert list(fragile(study.significance, study.breakdowns)) == []
 
 
+@pytest.mark.slow
 def test_the_same_drop_everywhere_singles_out_no_family():
     study = effects.study(lambda *_: 0.15)
     assert not (study.families["p_holm"] < 0.05).any()
@@ -45,12 +47,14 @@ def test_the_same_drop_everywhere_singles_out_no_family():
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.slow
 def test_with_no_effect_the_findings_claim_none(seed):
     findings = effects.study(lambda *_: 0, seed).findings
     assert len(findings) >= 4
     assert all("no evidence" in one or "could detect" in one for one in findings)
 
 
+@pytest.mark.slow
 def test_the_claims_find_a_hard_generator_an_own_advantage_and_a_true_answer():
     def loss(model, generator, kind, answer):
         return 0.1 * (model != generator) + 0.4 * (generator == "h" and answer == "no")
@@ -62,6 +66,7 @@ def test_the_claims_find_a_hard_generator_an_own_advantage_and_a_true_answer():
     assert "Under g's modifiers" not in said
 
 
+@pytest.mark.slow
 def test_the_detectable_drop_follows_the_usual_formula_for_paired_data():
     cell = effects.study(lambda *_: 0.06).diagnostics.iloc[0]
     # 600 pairs, a baseline of 0.8, and 8% that differ; the test's level is 0.05 / 4.

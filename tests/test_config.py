@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from flout.config.loading import load, read_yaml
 from flout.config.schema import Config
 from flout.errors import ConfigError
-from flout.runner.freshness.settings import Settings
+from flout.runner.launch import planned
 from flout.study import path_safe
 from flout.study.design import Study
 from support import ROOT
@@ -104,7 +104,8 @@ def test_nothing_leaks_from_one_kind_to_another(tmp_path):
 )
 def test_missing_files_are_named_before_any_job(tmp_path, keys, message):
     with pytest.raises(ConfigError, match=message):
-        Settings(Study.of(resolve(tmp_path, **keys)), tmp_path).plan(ROOT / "scripts")
+        launch = planned(resolve(tmp_path, **keys), tmp_path)
+        assert [step.settings for step in launch.plan.upstream(launch.names["EVERYTHING"])]
 
 
 def test_names_that_differ_only_in_case_are_refused():

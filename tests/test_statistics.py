@@ -17,6 +17,7 @@ RUNS = 400
 
 
 @pytest.mark.parametrize("name", [name for name in SCENARIOS if SCENARIOS[name].drop == 0])
+@pytest.mark.slow
 def test_without_an_effect_about_one_test_in_twenty_rejects(name):
     # 5% and two standard errors of the simulation.
     assert rates(SCENARIOS[name], RUNS).rejected <= 0.05 + 2 * (0.05 * 0.95 / RUNS) ** 0.5
@@ -26,11 +27,13 @@ def test_mcnemar_alone_is_misled_by_flips_that_cluster():
     assert rates(SCENARIOS["closed, flips cluster, no effect"], RUNS).rejected_unclustered > 0.10
 
 
+@pytest.mark.slow
 def test_a_drop_of_8_percent_on_500_pairs_is_found():
     assert rates(SCENARIOS["closed, 8% drop"], RUNS).rejected >= 0.80
 
 
 @pytest.mark.parametrize("name", [name for name in SCENARIOS if SCENARIOS[name].drop])
+@pytest.mark.slow
 def test_the_interval_covers_a_planted_effect(name):
     assert 0.92 <= rates(SCENARIOS[name], RUNS).covered <= 0.98
 

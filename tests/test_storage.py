@@ -15,6 +15,7 @@ from flout.models.pinning import write_pin
 from flout.models.spending import Ledger
 from flout.models.types import Request
 from flout.report.tables import write_csv
+from flout.schemas import Output
 from flout.storage import pin_notes as pins
 from flout.storage.fingerprints import unchanged
 from flout.storage.hashing import file_digest
@@ -109,7 +110,7 @@ def test_a_pin_keeps_its_commit_until_it_is_deleted_or_another_is_named(
         pin.unlink(missing_ok=True)
         if fails:
             return pins.take_back([pin])
-        write_pin(lambda: {"revision": hub.fetch("org/m", revision).revision}, pin)
+        write_pin(lambda: {"revision": hub.fetch("org/m", revision).revision}, Output(pin))
         return json.loads(pin.read_text())["revision"][0]
 
     assert run() == "a"

@@ -5,11 +5,12 @@ A name is a module in one of flout's own folders, an entry point of an installed
 Parts are named rather than imported: a job loads only those that its config selects.
 """
 
+import inspect
 import re
 import sys
 import traceback
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache, reduce
 from importlib import import_module, metadata
 from importlib.util import find_spec
@@ -96,6 +97,34 @@ def source_of(target: str) -> Path:
     if spec is None or not spec.has_location:
         raise PluginError(f"The plug-in's module {place} is not installed in {sys.executable}.")
     return Path(str(spec.origin))
+
+
+def files_of(target: str) -> list[Path]:
+    """A plug-in's file, the modules beside it that it imports, and the rest of its package."""
+    source = package = source_of(target)
+    is_file = target.rpartition(":")[0].endswith(".py")
+    while not is_file and (package.parent / "__init__.py").exists():
+        package = package.parent
+    found, waiting = set[Path](), [source, *package.rglob("*.py")]
+    while waiting:
+        if (path := waiting.pop()) not in found and path.is_file():
+            found.add(path)
+            lines = re.findall(rb"^[ \t]*(?:from (\w+)|import ([\w, .]+))", path.read_bytes(), re.M)
+            names = re.findall(r"\w+", b" ".join(map(b"".join, lines)).decode())
+            waiting += [path.with_name(f"{name}.py") for name in names]
+    return sorted(found)
+
+
+def check_call(function: Any, *names: str, **options: Any) -> None:
+    """A wrong signature fails in flout's frame, so the traceback would not show the plug-in."""
+    with suppress(ValueError):  # Some built-in functions have no signature.
+        try:
+            inspect.signature(function).bind(*names, **options)
+        except TypeError as error:
+            code = getattr(inspect.unwrap(function), "__code__", None)
+            place = f"{code.co_filename}, line {code.co_firstlineno}" if code else repr(function)
+            wanted = ", ".join([*names, *options])
+            raise PluginError(f"{place}: the function has to take ({wanted}): {error}.") from None
 
 
 def load(target: str) -> Any:

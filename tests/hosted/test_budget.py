@@ -86,6 +86,7 @@ def jobs_of(process):
 
 
 @pytest.mark.skipif(not Path("/proc").is_dir(), reason="it finds a job through /proc")
+@pytest.mark.long
 def test_four_jobs_and_a_kill_stay_under_the_cap_and_batches_agree_too(project, server):
     # So few at a time that the worst cases of all four jobs fit under the cap together.
     keys = {"price": PRICE, "budget_tokens": 50, "concurrency": 2}
@@ -157,6 +158,7 @@ def estimate(project):
     )
 
 
+@pytest.mark.slow
 def test_the_estimate_is_exact_or_an_upper_bound_and_zero_at_the_end(project, server):
     project.configure(controls=["repeat", "filler"], verification={"by": "people", "partial": True})
     printed = flout(project, "estimate", "--vote-usd", "0.1")

@@ -13,6 +13,8 @@ from support import planted
 from support.fake_server import KEYS, Fail
 from support.project import Project
 
+pytestmark = pytest.mark.slow
+
 CONCURRENCY = 4
 SMALL = {"generators": ["gpt"], "evaluate": ["gemini"], "modifiers": ["visual"]}
 
@@ -37,6 +39,7 @@ def start_afresh(project, server):
     server.calls.clear()
 
 
+@pytest.mark.long
 def test_failing_calls_change_no_table_and_a_forced_rerun_is_free(project, server):
     # Each provider answers, and between them they rewrite and judge.
     judge = {"kind": "llm", "model": "gpt", "second": "gemini"}
@@ -67,7 +70,6 @@ def test_failing_calls_change_no_table_and_a_forced_rerun_is_free(project, serve
     assert_no_key(project, output, noisy)
 
 
-@pytest.mark.long
 def test_three_kills_repeat_no_more_calls_than_were_in_flight(project, server):
     project.configure(**SMALL)
     server.latency, target = 0.05, "results/judgements/gemini.parquet"

@@ -15,7 +15,7 @@ from support import planted, tiny
 from support.fake_server import KEYS, FakeServer
 from support.project import Project, copy_checkout
 
-pytestmark = [pytest.mark.real_models, pytest.mark.xdist_group("table5")]
+pytestmark = [pytest.mark.real_models, pytest.mark.slow, pytest.mark.xdist_group("table5")]
 
 TABLE = "results/table5.csv"
 TRAIN = {"model": "tiny", "samplers": ["random"], "steps": 150, "learning_rate": 0.01}

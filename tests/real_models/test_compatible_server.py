@@ -50,6 +50,7 @@ def served(tmp_path):
         server.wait()
 
 
+@pytest.mark.long
 def test_a_study_runs_on_transformers_serve(served, tmp_path):
     entry = {"backend": "openai-compatible", "id": served[0], "base_url": served[1]}
     entry |= {"concurrency": 2, "rewrite": "probe", "options": {"temperature": 0}}

@@ -63,7 +63,10 @@ def expected_texts(name, requests, tiling=False):
     }
 
 
-@pytest.mark.parametrize("name", CONFIG.models)
+# The two SmolVLMs have one architecture.
+@pytest.mark.parametrize(
+    "name", ["smolvlm-256m", "blip", pytest.param("smolvlm-500m", marks=pytest.mark.long)]
+)
 def test_the_fast_path_gives_the_text_of_plain_generate(name, monkeypatch, caplog):
     caplog.set_level(logging.INFO)
     engine, shown = engine_of(name), photographs()

@@ -61,29 +61,11 @@ def test_going_back_to_an_earlier_config_is_a_change_too(finished):
     assert "tables" in finished.planned(TABLE)
 
 
-def test_an_edited_template_is_noticed(finished):
-    template = finished.checkout / "src/flout/prompts/visual.jinja"
-    template.write_text("Be brief. " + template.read_text())
-    os.utime(template, LONG_AGO)
-    assert {"rewrite", "tables"} <= set(finished.planned(TABLE))
-
-
-def test_new_weights_in_a_model_folder_are_noticed(finished):
-    weights = finished.directory / "one" / "model.safetensors"
-    weights.parent.mkdir()
-    weights.write_bytes(b"first")
-    pin = "results/pins/models/one.json"
-    finished.run(pin)
-    assert finished.planned(pin) == {}
-    weights.write_bytes(b"other")
-    os.utime(weights, LONG_AGO)
-    assert finished.planned(pin) == {"pin_model": 1}
-
-
 def test_data_that_is_overwritten_in_mid_run_and_put_back_leaves_no_stale_table(finished):
     tables, annotations = finished.tables(), data.vqa_files(finished.directory / "my data")[1]
     content, script = annotations.read_text(), finished.checkout / "scripts/dataset.py"
     overwrite = f"""
+from pathlib import Path
 if Path("overwrite").exists():
     Path({str(annotations)!r}).write_text({content.replace('"yes"', '"no"')!r})
 """

@@ -62,7 +62,6 @@ def test_odd_names_and_texts_survive_a_run_that_needs_no_torch(tmp_path):
     assert {path.name for path in project.directory.iterdir()} == kept
 
 
-@pytest.mark.long
 def test_the_authors_data_gives_the_independently_calculated_cells(tmp_path, reference_data):
     project = Project(tmp_path)
     shutil.copytree(reference_data / "authors", tmp_path / "authors")

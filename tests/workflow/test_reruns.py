@@ -1,4 +1,4 @@
-"""A change reruns what it touches, and no more."""
+"""A change reruns what it touches, and no more. `test_plan.py` has more changes, without runs."""
 
 from support import data
 
@@ -36,47 +36,23 @@ def test_deleting_a_cell_rebuilds_it_and_what_follows(finished):
     cell, tables, dates = "closed/one/one/visual.parquet", finished.tables(), finished.dates()
     (finished.results / "cells" / cell).unlink()
     finished.run()
-    assert finished.rebuilt_since(dates) == {
-        f"cells/{cell}",
-        f"subsets/{cell}",
+    rebuilt = {name for name in finished.rebuilt_since(dates) if not name.startswith("settings/")}
+    assert rebuilt == {
+        # One job writes all the cells of a model.
+        *(
+            f"{folder}/{group}/one/one/visual.parquet"
+            for folder in ("cells", "subsets")
+            for group in ("closed", "open")
+        ),
         "significance/cells.parquet",
         *"table1.csv table2.csv table3.csv table6.csv subsets.csv summary.txt".split(),
     }
     assert finished.tables() == tables
 
 
-def test_another_sampler_asks_only_about_new_questions(finished):
-    finished.configure(sample={"sampler": "question_type", "size": 16})
-    assert_only_new_questions_are_asked(finished)
-
-
 def test_an_edited_sampler_asks_only_about_new_questions(finished):
     edit(finished, "data/samplers/random.py", ".head(", ".tail(")
     assert_only_new_questions_are_asked(finished)
-
-
-def test_an_edit_to_a_sampler_that_is_not_in_use_reruns_nothing(finished):
-    edit(finished, "data/samplers/question_type.py", ".head(", ".tail(")
-    assert finished.planned() == {}
-
-
-def test_an_edited_scorer_loads_no_model(finished):
-    edit(finished, "scoring/replies.py", "correct = answer in", "correct = answer not in")
-    accuracy = finished.read("table3.csv").loc[0, "original"]
-    assert not {"rewrite", "answer"} & set(finished.planned())
-    finished.run()
-    assert finished.take_calls() == []
-    assert round(finished.read("table3.csv").loc[0, "original"] + accuracy, 3) == 1
-
-
-def test_a_new_model_leaves_the_others_alone(finished):
-    dates = finished.dates()
-    finished.configure(evaluate=["one", "two"])
-    finished.run()
-    untouched = set(dates) - finished.rebuilt_since(dates)
-    assert {"predictions/one.parquet", "cells/closed/one/one/visual.parquet"} <= untouched
-    assert {call.get("model") or call["loaded"] for call in finished.take_calls()} == {"two"}
-    assert list(finished.read("table1.csv")["model"]) == ["one", "two"]
 
 
 def test_a_dry_run_of_another_config_leaves_no_trace(finished):

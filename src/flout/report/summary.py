@@ -9,6 +9,7 @@ from tabulate import tabulate
 
 from flout import schemas
 from flout.analysis import pairs
+from flout.config.checks import TEXT_CHECKS
 from flout.report.caveats import model_notes, verification_notes
 from flout.report.tables import cell_table, paper_table
 from flout.scoring.agreement import agreement
@@ -131,3 +132,11 @@ def _ill_formed(rewrites: Mapping[str, pd.DataFrame]) -> Iterator[str]:
             f"Recorded rewrites that fail the well-formedness checks: {', '.join(counts)}. The "
             "tables count them; the `well_formed` rows of subsets.csv do not."
         )
+    for arm, table in rewrites.items():
+        left_out = table.loc[~table["as_given"] & table["status"].isin(TEXT_CHECKS), "status"]
+        if len(left_out) > (written := table["modified_question"].notna().sum()) / 2:
+            yield (
+                f"Warning: {len(left_out)} of the {written} rewrites of {arm} fail the checks and "
+                f"are left out, most often as {left_out.mode()[0]}. If they are not meant to be "
+                f"modifiers, set `rewriting: {{checks: {{{arm}: rewording}}}}`."
+            )

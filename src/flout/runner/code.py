@@ -26,7 +26,7 @@ def code_hashes(script: Path, selected: Iterable[str]) -> dict[str, str]:
     hashes = {f"scripts/{script.name}": _hash(script)}
     for module in selected:
         if not registry.is_built_in(module):
-            hashes |= _plugin_hashes(module)
+            hashes |= {str(path): _hash(path) for path in registry.files_of(module)}
             continue
         module = module.partition(":")[0]
         if _source(module) is None:
@@ -39,22 +39,6 @@ def code_hashes(script: Path, selected: Iterable[str]) -> dict[str, str]:
     for path in sorted(found):
         hashes |= _hashes_with_data(path)
     return hashes
-
-
-def _plugin_hashes(target: str) -> dict[str, str]:
-    """Its file, the modules beside it that it imports, and the rest of its package, if any."""
-    source = package = registry.source_of(target)
-    while (
-        not target.rpartition(":")[0].endswith(".py") and (package.parent / "__init__.py").exists()
-    ):
-        package = package.parent
-    found, waiting = set[Path](), [source, *package.rglob("*.py")]
-    while waiting:
-        if (path := waiting.pop()) not in found and path.is_file():
-            found.add(path)
-            names = re.findall(rb"^[ \t]*(?:from|import) (\w+)", path.read_bytes(), re.M)
-            waiting += [path.with_name(f"{name.decode()}.py") for name in names]
-    return {str(path): _hash(path) for path in sorted(found)}
 
 
 @cache

@@ -77,6 +77,13 @@ def _with(workflow: Any, info: Any, directives: Directives) -> Any:
     return info
 
 
+def note_new_file(workflow: Any, path: str) -> None:
+    """Snakemake lists a folder once. It would take a later file for missing, and if the job's
+    outputs are there, pass them off as current."""
+    if cache := getattr(workflow, "iocache", None):
+        cache.exists_local[path] = True
+
+
 def typed_targets() -> list[str]:
     """Snakemake reads the Snakefile before it knows of any target, so they come from `argv`."""
     if "snakemake" not in sys.argv[0] or not re.search("table5|results/", " ".join(sys.argv[1:])):

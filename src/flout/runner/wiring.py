@@ -13,7 +13,7 @@ from flout.runner.declarations import Earlier, Rule, leaves
 from flout.runner.locations import SETTINGS, WORKFLOW
 from flout.runner.plan import Plan, Step
 from flout.runner.scheduling import ON_SUBMIT_HOST, Needs, Scheduling
-from flout.runner.snakemake_internals import Directives, Written
+from flout.runner.snakemake_internals import Directives, Written, note_new_file
 
 CHEAP = {"mem_mb": 2000, "runtime": 10}
 
@@ -87,6 +87,7 @@ class Wiring:
     def _offer(self, step: Step) -> str:
         if step.name not in self.offered:
             self.offered[step.name] = freshness.offer(step, self._plan.workspace.directory)
+            note_new_file(self._workflow, self.offered[step.name])
             if changed := freshness.changes(step):
                 print(f"Settings of {step.name}: {changed}", file=sys.stderr)
             self._plan.fingerprints.save()

@@ -61,6 +61,8 @@ def find(parts: registry.Parts, name: str) -> Perturbation:
     found = found if isinstance(found, Perturbation) else Perturbation(write=found)
     if not callable(found.write or found.write_all):
         raise PluginError(f"{name} is neither a function nor a `flout.Perturbation` that has one.")
+    if found.write:
+        registry.check_call(found.write, "question", "rng")
     return replace(found, name=found.name or registry.short_name(name))
 
 

@@ -14,9 +14,9 @@ from flout.storage.hashing import digest, file_digest
 
 
 def pin(config: OtherModel) -> Pin:
-    """The file's content and `revision`. flout cannot see the weights that the function loads."""
-    source = registry.source_of(registry.MODELS.target(config.id))
-    return Pin(digest(file_digest(source), config.revision)[:32])
+    """The content of its code, and `revision`. flout cannot see the weights that it loads."""
+    files = registry.files_of(registry.MODELS.target(config.id))
+    return Pin(digest(*sorted(map(file_digest, files)), config.revision)[:32])
 
 
 def identity(config: OtherModel, pinned: Pin) -> dict[str, Any]:
@@ -40,6 +40,7 @@ class Function:
         self._config, self._answer = config, registry.MODELS.load_entry(config.id)
         if not callable(self._answer):
             raise PluginError(f"{config.id} is not a function.")
+        registry.check_call(self._answer, "prompt", "image", **config.options)
 
     def replies(self, requests: Sequence[Request]) -> Iterator[tuple[Request, Reply]]:
         opened = lru_cache(1)(ImageRef.open)

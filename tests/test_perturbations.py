@@ -1,0 +1,109 @@
+"""Further arms, and the checks that a user can switch."""
+
+from random import Random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from flout import Perturbation, registry
+from flout.config.checks import CHECKS
+from flout.config.loading import load
+from flout.data.supplied.rewrites import Rewrite
+from flout.errors import ConfigError, PluginError
+from flout.perturbations import given as supplied
+from flout.perturbations.by_rule import typos
+from flout.perturbations.writing import wordings
+from flout.study import Arm
+from flout.study.design import Study
+from flout.study.perturbation import find
+from support import ROOT, data
+
+WORDS = "the yellow giraffe standing near three right never Paris dog's 12345 little".split()
+SAMPLE = data.questions([(f"Is the yellow giraffe standing {n}?", "yes") for n in range(20)])
+
+
+def study(directory=ROOT, **keys):
+    return Study.of(load(ROOT / "config.yaml", [keys], directory))
+
+
+@given(st.lists(st.sampled_from(WORDS), min_size=1, max_size=20), st.integers())
+def test_a_typo_keeps_a_words_ends_and_spares_what_decides_the_answer(words, seed):
+    written = typos.write(" ".join(words), Random(seed))
+    eligible = {"yellow", "giraffe", "standing", "little"}
+    assert (written is None) == eligible.isdisjoint(words)
+    pairs = zip(words, written.split() if written else words, strict=True)
+    changed = [(old, new) for old, new in pairs if old != new]
+    assert bool(changed) == bool(written)
+    assert len(changed) <= max(1, round(len(words) / 5))
+    for old, new in changed:
+        assert old in eligible
+        assert (new[0], new[-1]) == (old[0], old[-1])
+        assert abs(len(new) - len(old)) <= 1
+
+
+def test_a_larger_sample_keeps_the_wordings_of_a_smaller():
+    def written(sample, seed=0):
+        table = wordings(find(registry.PERTURBATIONS, "typos"), sample, {}, seed)
+        return list(table["modified_question"])
+
+    assert written(SAMPLE.tail(5).reset_index(drop=True)) == written(SAMPLE)[-5:]
+    assert written(SAMPLE) != written(SAMPLE, seed=1)
+
+
+@pytest.mark.parametrize(
+    ("write", "checks", "status"),
+    [
+        (lambda text, rng: text.upper(), (), "ok"),
+        (lambda text, rng: text, (), "unchanged"),
+        (lambda text, rng: "Is it up?", (), "ok"),
+        (lambda text, rng: "Is it up?", ("lost_content",), "lost_content"),
+    ],
+)
+def test_a_perturbation_gets_only_the_checks_that_it_names(write, checks, status):
+    table = wordings(Perturbation("mine", write, checks=checks), SAMPLE, {}, 0)
+    assert set(table["status"]) == {status}
+
+
+@pytest.mark.parametrize("result", [3, "", ["Is it?"], "x" * 2001], ids=lambda one: repr(one)[:9])
+def test_a_perturbation_that_returns_no_question_is_named(result):
+    with pytest.raises(PluginError, match="The perturbation mine returned"):
+        wordings(Perturbation("mine", lambda text, rng: result), SAMPLE, {}, 0)
+
+
+def test_ones_own_rewordings_pass_once_the_checks_for_modifiers_are_off(tmp_path):
+    (tmp_path / "own.csv").write_text("question_id,modifier,modified_question\nq000,other,Up?\n")
+    reworded = dict.fromkeys(SAMPLE["question_id"], Rewrite("Has the animal got up?", None, ""))
+
+    def passing(checks):
+        rewriting = {"files": {"mine": "own.csv"}, "checks": checks}
+        found = study(tmp_path, generators=["mine"], rewriting=rewriting)
+        checks = found.perturbation(Arm("mine", "other")).checks
+        table = supplied.given(SAMPLE, reworded, as_given=False, checks=checks)
+        return (table["status"] == "ok").sum(), "verification" in checks
+
+    assert passing({}) == (0, True)
+    for name in ("mine", "other", "mine/other"):
+        assert passing({name: "rewording"}) == (20, False)
+
+
+def test_one_check_can_be_switched_for_one_arm():
+    switches = {"blip/visual": {"negated": False}, "typos": {"changed_type": True}}
+    found = study(perturbations=["typos"], rewriting={"checks": switches})
+    assert set(CHECKS) - set(found.perturbation(Arm("blip", "visual")).checks) == {"negated"}
+    assert found.perturbation(Arm("blip", "relational")).checks == CHECKS
+    assert found.perturbation(Arm("rule", "typos")).checks == ("changed_type",)
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ({"perturbations": ["typo"]}, "Did you mean 'typos'?"),
+        ({"rewriting": {"checks": {"visaul": "none"}}}, "Did you mean 'visual'?"),
+        ({"rewriting": {"checks": {"visual": {"negatd": False}}}}, "Did you mean 'negated'?"),
+        ({"rewriting": {"checks": {"visual": "rewordings"}}}, "Did you mean 'rewording'?"),
+    ],
+)
+def test_a_misspelled_name_gets_a_hint(keys, message):
+    with pytest.raises(ConfigError, match=message):
+        study(**keys)
