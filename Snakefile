@@ -7,7 +7,6 @@
 from snakemake.utils import min_version
 
 from flout.runner import launch, snakemake_internals
-from flout.runner.locations import WORKFLOW
 
 min_version("9.27")
 
@@ -15,8 +14,6 @@ min_version("9.27")
 # default one key by key. `config` holds the user's keys alone.
 RUN = launch.of_workflow(workflow, config)
 STUDY, CONFIG, PLAN = RUN.study, RUN.study.config, RUN.plan
-SCRIPTS = WORKFLOW / "scripts"
-BUDGET_USD = "" if CONFIG.budget_usd is None else CONFIG.budget_usd
 
 shell.prefix(launch.shell_prefix(workflow, CONFIG.budget_usd))
 RUN.begin(workflow, globals())

@@ -1,23 +1,7 @@
 # A data set -> results/datasets/ -> results/samples/
 
 
-DATASETS = {STUDY_SAMPLE: CONFIG.dataset, "train": TRAINING.dataset}
-SAMPLERS = {STUDY_SAMPLE: CONFIG.sample.sampler, **TRAINING.samplers}
-
-
-def source(job):
-    return STUDY_SAMPLE if job.sample == STUDY_SAMPLE else "train"
-
-
-def dataset_files(job):
-    key = "dataset.path" if job.source == STUDY_SAMPLE else "train.dataset"
-    return Files(key, DATASETS[job.source].files())
-
-
-def avoided(job):
-    """The questions whose images a training sample must not use."""
-    own = SAMPLE if STUDY.trains_on_own_data else QUESTIONS
-    return [] if job.sample == STUDY_SAMPLE else [own]
+include: "functions/sampling.smk"
 
 
 rule dataset:

@@ -1,33 +1,7 @@
 # Training samples and their rewrites -> results/checkpoints/ -> results/table5.csv
 
 
-DISJOINT = "results/samples/{sample}.disjoint"
-
-
-def trained_on(pattern):
-    def files(job):
-        arms = TRAINING.arms if job.recipe == "augmented" else ()
-        return by_arm(pattern, arms, sample_of(job.sampler))
-
-    return files
-
-
-def metrics_of(variants):
-    return lambda job: [METRIC.format(model=one) for one in variants(Row(job.recipe, job.sampler))]
-
-
-def disjoint(job):
-    is_trained = Row(job.recipe, job.sampler).is_trained
-    return DISJOINT.format(sample=sample_of(job.sampler)) if is_trained else None
-
-
-def rows_of_table5(job):
-    if TRAINING.obstacle:
-        raise ConfigError(f"This study cannot have a table 5. {TRAINING.obstacle}")
-    return [
-        "/".join(["results/cells/table5", TRAINING.model, *row]) + ".parquet"
-        for row in TRAINING.rows
-    ]
+include: "functions/training.smk"
 
 
 rule verify_training:

@@ -1,25 +1,7 @@
 # Rewrites, and a model or votes -> results/verification/
 
 
-BY_PEOPLE = VERIFICATION.by == "people"
-VOTES_ARE_IN = "results/verification/study/complete" if BY_PEOPLE else None
-
-
-def way_of_verifying(job):
-    return CONFIG.models[STUDY.labels[job.verifier]].rewrite
-
-
-def verifying_template(job):
-    is_prompted = way_of_verifying(job) == "prompt"
-    return template("verify", VERIFICATION.template, "verification.template") if is_prompted else ""
-
-
-def by_models(sample):
-    return [f"results/verification/{sample}/by-{name}.parquet" for name in STUDY.checking(sample)]
-
-
-def unchecked(arms):
-    return [STUDY.label(arm) for arm in arms if arm not in STUDY.checked(arms)]
+include: "functions/verification.smk"
 
 
 rule verify_by_model:

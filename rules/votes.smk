@@ -1,17 +1,7 @@
 # Rewrites and the vote store -> the raters' tasks, and the votes on them that count
 
 
-VERIFICATION = CONFIG.verification
-VOTES = "results/verification/study/votes.parquet"
-JUDGED_VOTES = "results/verification/study/judged_votes.parquet"
-ARE_ANSWERS = VERIFICATION.task == "answer"
-
-
-def verification_keys(*names):
-    return VERIFICATION.model_dump(mode="json", include={"by", *names})
-
-
-DECIDING = verification_keys("votes", "rule", "threshold", "partial", "folder")
+include: "functions/votes.smk"
 
 
 rule tasks:

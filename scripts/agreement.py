@@ -1,12 +1,8 @@
 """Compare the two judges."""
 
-from flout.runner.job import ByModel, Output, start
+from flout.runner.job import ByModel, Output
 from flout.scoring.agreement import agreement
 
 
 def main(metrics: ByModel, table: Output) -> None:
     table.write(agreement(metrics))
-
-
-if __name__ == "__main__":
-    start(main)

@@ -3,7 +3,7 @@
 from flout import schemas
 from flout.answering.predictions import answer, questions_of_shard
 from flout.models.model import Model
-from flout.runner.job import ByArm, Output, Table, start
+from flout.runner.job import ByArm, Output, Table
 from flout.study import arm_name
 
 
@@ -19,7 +19,3 @@ def main(
     questions = questions_of_shard(sample[sample["group"].isin(groups)], shard, shards)
     arms = {arm_name(*arm): table for arm, table in rewrites.items()}
     predictions.write(answer(model, questions, arms), schemas.PREDICTIONS)
-
-
-if __name__ == "__main__":
-    start(main)

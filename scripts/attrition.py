@@ -2,7 +2,7 @@
 
 from flout import schemas
 from flout.analysis.attrition import attrition
-from flout.runner.job import ByArm, ByModel, Output, Table, start
+from flout.runner.job import ByArm, ByModel, Output, Table
 
 
 def main(
@@ -16,7 +16,3 @@ def main(
     counts = attrition(sample, {arm: (rewrites[arm], verdicts[arm]) for arm in rewrites}, metrics)
     figures.write(counts, schemas.ATTRITION)
     table.write(counts)
-
-
-if __name__ == "__main__":
-    start(main)

@@ -2,7 +2,7 @@
 
 from flout.analysis.breakdowns import breakdowns as split
 from flout.analysis.diagnostics import diagnostics as diagnose
-from flout.runner.job import Output, Table, start
+from flout.runner.job import Output, Table
 from flout.schemas.analysis import BREAKDOWNS, DIAGNOSTICS
 
 
@@ -19,7 +19,3 @@ def main(
         output.write(parts, BREAKDOWNS)
     for output in diagnostics:
         output.write(cells, DIAGNOSTICS)
-
-
-if __name__ == "__main__":
-    start(main)

@@ -2,7 +2,7 @@
 
 from flout import schemas
 from flout.analysis.cells import cell
-from flout.runner.job import Arm, ByArm, Output, Table, start
+from flout.runner.job import Arm, ByArm, Output, Table
 from flout.study import CELL_SUBSET
 
 
@@ -34,7 +34,3 @@ def main(
         )
         cells[key].write(rows[rows["subset"] == CELL_SUBSET], schemas.CELLS)
         subsets[key].write(rows[rows["subset"] != CELL_SUBSET], schemas.CELLS)
-
-
-if __name__ == "__main__":
-    start(main)

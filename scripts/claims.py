@@ -1,7 +1,7 @@
 """Test the paper's claims."""
 
 from flout.analysis.claims import claims
-from flout.runner.job import Output, Table, start
+from flout.runner.job import Output, Table
 from flout.schemas.analysis import CLAIMS
 
 
@@ -9,7 +9,3 @@ def main(pairs: Table, similarities: Table, figures: Output, table: Output) -> N
     found = claims(pairs, similarities)
     figures.write(found, CLAIMS)
     table.write(found)
-
-
-if __name__ == "__main__":
-    start(main)

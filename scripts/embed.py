@@ -4,7 +4,7 @@ from flout.analysis import candidates
 from flout.analysis.embeddings import embeddings as embed
 from flout.analysis.similarity import similarities as measure
 from flout.models import sentences
-from flout.runner.job import ByArm, Json, Output, Table, start
+from flout.runner.job import ByArm, Json, Output, Table
 from flout.schemas.analysis import EMBEDDINGS, SIMILARITIES
 
 
@@ -14,7 +14,3 @@ def main(
     table = candidates(sample, rewrites)
     embeddings.write(embed(table, pin), EMBEDDINGS)
     similarities.write(measure(table, sentences.folder(pin) if pin else None), SIMILARITIES)
-
-
-if __name__ == "__main__":
-    start(main)

@@ -1,7 +1,7 @@
 """Compare each family of modifiers with the rest."""
 
 from flout.analysis.families import families
-from flout.runner.job import Output, Table, start
+from flout.runner.job import Output, Table
 from flout.schemas.analysis import FAMILIES
 
 
@@ -17,7 +17,3 @@ def main(
     for (group, by), cell in cells.items():
         cell.write(table[(table["group"] == group) & (table["by"] == by)], FAMILIES)
     table4.write(table)
-
-
-if __name__ == "__main__":
-    start(main)

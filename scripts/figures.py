@@ -2,7 +2,7 @@
 
 from flout.report.figures import cluster_map, heat, intervals, save, steps
 from flout.report.tables import cell_table
-from flout.runner.job import Output, Table, start
+from flout.runner.job import Output, Table
 from flout.study import CELL_SUBSET
 
 
@@ -25,7 +25,3 @@ def main(
     }
     for name, figure in figures.items():
         save(figure, svg[name].path, pdf[name].path)
-
-
-if __name__ == "__main__":
-    start(main)

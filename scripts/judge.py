@@ -1,7 +1,7 @@
 """Rate one model's open answers."""
 
 from flout import schemas
-from flout.runner.job import Json, Output, Table, start
+from flout.runner.job import Json, Output, Table
 from flout.scoring import judges
 from flout.scoring.judges.rating import judge_answers
 from flout.scoring.replies import with_readings
@@ -21,7 +21,3 @@ def main(
     replies, judge = with_readings(predictions, readings), judges.load(kind)
     table = judge_answers(replies, sample, mode, judge, judges.placed(pin, workspace))
     judgements.write(table, schemas.JUDGEMENTS)
-
-
-if __name__ == "__main__":
-    start(main)

@@ -1,7 +1,7 @@
 """Compare each vote with the human answer."""
 
 from flout import schemas
-from flout.runner.job import Json, Output, Table, start
+from flout.runner.job import Json, Output, Table
 from flout.scoring import judges
 from flout.verification import by_people
 from flout.workspace import Workspace
@@ -12,7 +12,3 @@ def main(
 ) -> None:
     table = by_people.judged(votes, sample, judges.load(kind), judges.placed(pin or {}, workspace))
     judged.write(table, schemas.JUDGED_VOTES)
-
-
-if __name__ == "__main__":
-    start(main)

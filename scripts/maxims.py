@@ -3,7 +3,7 @@
 from flout.analysis import candidates
 from flout.analysis.maxims import by_model, by_rule
 from flout.models.model import Model
-from flout.runner.job import ByArm, Output, Table, start
+from flout.runner.job import ByArm, Output, Table
 from flout.schemas.analysis import MAXIMS
 
 
@@ -12,7 +12,3 @@ def main(
 ) -> None:
     table = candidates(sample, rewrites)
     maxims.write(by_model(table, model, template) if model else by_rule(table), MAXIMS)
-
-
-if __name__ == "__main__":
-    start(main)

@@ -4,7 +4,7 @@ from flout import schemas
 from flout.config.files import TableFile
 from flout.data.supplied.rewrites import read
 from flout.perturbations import announce, given
-from flout.runner.job import Arm, Output, Table, start
+from flout.runner.job import Arm, Output, Table
 from flout.storage.fingerprints import same_files
 from flout.study import arm_name
 
@@ -22,7 +22,3 @@ def main(
     same_files(files, file.files())
     announce(arm_name(*arm), table)
     rewrites.write(table, schemas.PERTURBATIONS)
-
-
-if __name__ == "__main__":
-    start(main)

@@ -1,14 +1,10 @@
 """List every scored pair."""
 
 from flout.analysis.paired import paired
-from flout.runner.job import ByArm, ByModel, Output, Table, start
+from flout.runner.job import ByArm, ByModel, Output, Table
 from flout.schemas.analysis import PAIRS
 
 
 def main(sample: Table, rewrites: ByArm, verdicts: ByArm, metrics: ByModel, pairs: Output) -> None:
     arms = {arm: (rewrites[arm], verdicts[arm]) for arm in rewrites}
     pairs.write(paired(sample, arms, metrics), PAIRS)
-
-
-if __name__ == "__main__":
-    start(main)

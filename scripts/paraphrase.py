@@ -2,7 +2,7 @@
 
 from flout import registry, schemas
 from flout.models.model import Model
-from flout.runner.job import Arm, Output, Table, start
+from flout.runner.job import Arm, Output, Table
 
 
 def main(
@@ -17,7 +17,3 @@ def main(
         write = registry.CONTROLS.load_entry(arm[1]).write_all
         table = write(model, sample, templates[arm[1]], attempts, checks[arm])
         output.write(table, schemas.PERTURBATIONS)
-
-
-if __name__ == "__main__":
-    start(main)

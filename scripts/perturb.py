@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from flout import registry, schemas
 from flout.perturbations.writing import wordings
-from flout.runner.job import ByArm, Output, Table, start
+from flout.runner.job import ByArm, Output, Table
 from flout.study.perturbation import find
 
 
@@ -20,7 +20,3 @@ def main(
     found = find(registry.CONTROLS if is_control else registry.PERTURBATIONS, name)
     table = wordings(replace(found, checks=checks), sample, modifiers, seed)
     rewrites.write(table, schemas.PERTURBATIONS)
-
-
-if __name__ == "__main__":
-    start(main)

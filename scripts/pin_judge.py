@@ -1,7 +1,7 @@
 """Fetch the judge and record its revision."""
 
 from flout.models.pinning import write_pin
-from flout.runner.job import Json, Output, start
+from flout.runner.job import Json, Output
 from flout.scoring.judges import load
 
 
@@ -11,7 +11,3 @@ def main(kind: str, judges: list[Json], pin: Output) -> None:
         return first | {"second": others[0] if others else None}
 
     write_pin(resolve, pin)
-
-
-if __name__ == "__main__":
-    start(main)

@@ -4,12 +4,8 @@ from dataclasses import asdict
 
 from flout.config.models import ModelConfig
 from flout.models.pinning import pin_of, write_pin
-from flout.runner.job import Output, start
+from flout.runner.job import Output
 
 
 def main(model: ModelConfig, pin: Output) -> None:
     write_pin(lambda: asdict(pin_of(model)), pin)
-
-
-if __name__ == "__main__":
-    start(main)

@@ -2,12 +2,8 @@
 
 from flout.models import sentences
 from flout.models.pinning import write_pin
-from flout.runner.job import Json, Output, start
+from flout.runner.job import Json, Output
 
 
 def main(model: Json | None, pin: Output) -> None:
     write_pin(lambda: sentences.pin(model) if model else {}, pin)
-
-
-if __name__ == "__main__":
-    start(main)

@@ -5,7 +5,7 @@ from flout.answering.recordings import predictions_of
 from flout.config.datasets import DatasetConfig
 from flout.perturbations import announce
 from flout.perturbations.given import given
-from flout.runner.job import Arm, Output, Table, start
+from flout.runner.job import Arm, Output, Table
 from flout.storage.fingerprints import same_files
 from flout.study import arm_name
 
@@ -26,7 +26,3 @@ def main(
         output.write(table, schemas.PERTURBATIONS)
     for model, output in predictions.items():
         output.write(predictions_of(model, recording, sample, list(rewrites)), schemas.PREDICTIONS)
-
-
-if __name__ == "__main__":
-    start(main)

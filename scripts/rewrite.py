@@ -4,7 +4,7 @@ from flout import schemas
 from flout.models.model import Model
 from flout.perturbations import announce
 from flout.perturbations.rewriting import rewrite
-from flout.runner.job import Arm, Output, Table, start
+from flout.runner.job import Arm, Output, Table
 from flout.study import arm_name
 
 
@@ -31,7 +31,3 @@ def main(
     for modifier, table in tables.items():
         announce(arm_name(model.name, modifier), table)
         rewrites[modifier].write(table, schemas.PERTURBATIONS)
-
-
-if __name__ == "__main__":
-    start(main)

@@ -3,7 +3,7 @@
 from flout import schemas
 from flout.config.datasets import RECORDED_KINDS
 from flout.data.selection import select
-from flout.runner.job import Json, Output, Table, start
+from flout.runner.job import Json, Output, Table
 
 
 def main(
@@ -22,7 +22,3 @@ def main(
     )
     sample.write(chosen, schemas.SAMPLE)
     hashes.write(found)
-
-
-if __name__ == "__main__":
-    start(main)

@@ -2,7 +2,7 @@
 
 from flout import schemas
 from flout.config.schema import Scoring
-from flout.runner.job import Json, Output, Table, start
+from flout.runner.job import Json, Output, Table
 from flout.scoring.metrics import measure
 from flout.scoring.replies import with_readings
 
@@ -18,7 +18,3 @@ def main(
 ) -> None:
     table = measure(with_readings(predictions, readings), sample, judgements, scoring, pin["label"])
     metrics.write(table, schemas.METRICS)
-
-
-if __name__ == "__main__":
-    start(main)

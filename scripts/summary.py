@@ -1,7 +1,7 @@
 """Write what a finished run prints."""
 
 from flout.report.summary import summary
-from flout.runner.job import ByArm, ByModel, Output, Table, start
+from flout.runner.job import ByArm, ByModel, Output, Table
 from flout.study import arm_name
 
 
@@ -17,7 +17,3 @@ def main(
 ) -> None:
     written = {arm_name(*arm): table for arm, table in rewrites.items()}
     text.write(summary(significance, sample, metrics, judges, written, verifiers, further))
-
-
-if __name__ == "__main__":
-    start(main)

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from flout.runner.job import Output, Table, start
+from flout.runner.job import Output, Table
 from flout.schemas.training import TABLE5
 from flout.stats.multiplicity import holm
 
@@ -12,7 +12,3 @@ def main(cells: list[Table], figures: Output, table: Output) -> None:
     rows["p_holm"] = holm(rows["p"])
     figures.write(rows, TABLE5)
     table.write(rows)
-
-
-if __name__ == "__main__":
-    start(main)

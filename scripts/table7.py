@@ -5,7 +5,7 @@ import pandas as pd
 from flout import schemas
 from flout.analysis.significance import corrected
 from flout.report.tables import further_table
-from flout.runner.job import Output, Table, start
+from flout.runner.job import Output, Table
 from flout.schemas.study import FURTHER
 
 
@@ -15,7 +15,3 @@ def main(cells: list[Table], maxims: dict[str, str | None], figures: Output, tab
         found = further_table(corrected(pd.concat(cells, ignore_index=True)), maxims)
     figures.write(found, FURTHER)
     table.write(schemas.conform(found, FURTHER))
-
-
-if __name__ == "__main__":
-    start(main)

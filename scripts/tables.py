@@ -1,7 +1,7 @@
 """Write the tables of cells."""
 
 from flout.report.tables import cell_table, control_table, paper_table, subset_table
-from flout.runner.job import Output, Table, start
+from flout.runner.job import Output, Table
 
 
 def main(
@@ -18,7 +18,3 @@ def main(
     table3.write(cells)
     table6.write(control_table(significance))
     subsets.write(subset_table(significance))
-
-
-if __name__ == "__main__":
-    start(main)

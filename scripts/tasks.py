@@ -1,7 +1,7 @@
 """List what raters are asked."""
 
 from flout import schemas
-from flout.runner.job import ByArm, Output, Table, start
+from flout.runner.job import ByArm, Output, Table
 from flout.study import arm_name
 from flout.verification.tasks import tasks as listed
 
@@ -18,7 +18,3 @@ def main(
     arms = {arm_name(*arm): table for arm, table in rewrites.items()}
     table = listed(questions, sample, arms, kind=kind, originals=originals, seed=seed)
     tasks.write(table, schemas.TASKS)
-
-
-if __name__ == "__main__":
-    start(main)

@@ -4,7 +4,7 @@ from dataclasses import asdict
 
 from flout.config.training import Lora
 from flout.models.model import Model
-from flout.runner.job import ByArm, Output, Table, start
+from flout.runner.job import ByArm, Output, Table
 from flout.training.checkpoints import provide
 from flout.training.examples import batches
 
@@ -23,7 +23,3 @@ def main(
     provide(model, batches(sample, arms, lora, seed), lora, seed, checkpoint.path)
     trained = model.config.model_copy(update={"id": str(checkpoint.path), "revision": None})
     pin.write(asdict(model.module.pin(trained)))
-
-
-if __name__ == "__main__":
-    start(main)

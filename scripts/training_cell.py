@@ -2,7 +2,7 @@
 
 from flout import schemas
 from flout.analysis import robustness
-from flout.runner.job import ByArm, Output, Table, start
+from flout.runner.job import ByArm, Output, Table
 from flout.schemas.training import TABLE5
 
 
@@ -23,7 +23,3 @@ def main(
     row = {"model": label, "recipe": recipe, "sampler": sampler}
     row |= robustness.row(sample, arms, metrics, controls, held_out, seed)
     cell.write(schemas.frame([row], TABLE5), TABLE5)
-
-
-if __name__ == "__main__":
-    start(main)

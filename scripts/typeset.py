@@ -4,7 +4,7 @@ import pandas as pd
 
 from flout.report import typeset
 from flout.report.layouts import layouts
-from flout.runner.job import Output, Table, start
+from flout.runner.job import Output, Table
 
 
 def main(
@@ -19,7 +19,3 @@ def main(
     for name in latex:
         latex[name].write(typeset.latex(name, tables[name]))
         markdown[name].write(typeset.markdown(tables[name]))
-
-
-if __name__ == "__main__":
-    start(main)

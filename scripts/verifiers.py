@@ -4,7 +4,7 @@ import pandas as pd
 
 from flout import schemas
 from flout.config.verification import Verification
-from flout.runner.job import Output, Table, start
+from flout.runner.job import Output, Table
 from flout.verification.reliability import reliability
 
 
@@ -19,7 +19,3 @@ def main(
     found = reliability(findings, votes, verification)
     figures.write(found, schemas.VERIFIERS)
     table.write(found)
-
-
-if __name__ == "__main__":
-    start(main)

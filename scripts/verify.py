@@ -4,7 +4,7 @@ import pandas as pd
 
 from flout import schemas
 from flout.config.verification import Verification
-from flout.runner.job import Arm, ByArm, Output, Table, start
+from flout.runner.job import Arm, ByArm, Output, Table
 from flout.verification import by_people as people
 from flout.verification.verdicts import verdicts as decide
 from flout.verification.verdicts import what_is_missing, with_originals_in
@@ -31,7 +31,3 @@ def main(
     for arm, table in decide(rewrites, decided, source, unchecked, further).items():
         verdicts[arm].write(table, schemas.VERIFICATION)
     missing.write("" if verification.partial else message)
-
-
-if __name__ == "__main__":
-    start(main)

@@ -2,7 +2,7 @@
 
 from flout import schemas
 from flout.config.verification import Verification
-from flout.runner.job import Output, Table, start
+from flout.runner.job import Output, Table
 from flout.verification.by_people import counted_votes
 from flout.verification.votes.quality import Tally
 from flout.verification.votes.store import VoteStore
@@ -12,7 +12,3 @@ def main(tasks: Table, verification: Verification, votes: Output, raters: Output
     tally = Tally(VoteStore(verification.folder).votes().values(), verification)
     votes.write(counted_votes(tasks, tally), schemas.VOTES)
     raters.write(tally.table())
-
-
-if __name__ == "__main__":
-    start(main)

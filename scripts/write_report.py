@@ -4,7 +4,7 @@ import pandas as pd
 
 from flout.report.page import Results
 from flout.report.page import page as render
-from flout.runner.job import ByModel, Json, Output, Table, start
+from flout.runner.job import ByModel, Json, Output, Table
 
 
 def main(
@@ -21,7 +21,3 @@ def main(
     results = Results(families=pd.concat(families, ignore_index=True), **tables)
     shown = {"config": config, "prompts": prompts}
     page.write(render(results, metrics, figures, pins, text_model, shown))
-
-
-if __name__ == "__main__":
-    start(main)

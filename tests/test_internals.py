@@ -108,7 +108,7 @@ def test_snakemake_lists_its_jobs_and_parses_its_targets(monkeypatch):
 
 def test_no_other_module_reaches_into_a_workflow():
     reaching = re.compile(r"workflow\.(dag|\w+_settings|global_resources|is_main_process|rule\b)")
-    sources = [ROOT / "Snakefile", *ROOT.glob("rules/*.smk"), *ROOT.glob("src/**/*.py")]
+    sources = [ROOT / "Snakefile", *ROOT.glob("rules/**/*.smk"), *ROOT.glob("src/**/*.py")]
     found = [path.name for path in sources if reaching.search(path.read_text())]
     assert found == ["snakemake_internals.py"]
 

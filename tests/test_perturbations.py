@@ -73,7 +73,7 @@ def test_a_perturbation_that_returns_no_question_is_named(result):
 
 def test_ones_own_rewordings_pass_once_the_checks_for_modifiers_are_off(tmp_path):
     (tmp_path / "own.csv").write_text("question_id,modifier,modified_question\nq000,other,Up?\n")
-    reworded = dict.fromkeys(SAMPLE["question_id"], Rewrite("Has the animal got up?", None, ""))
+    reworded = dict.fromkeys(SAMPLE["question_id"], Rewrite("Has the animal got up?", "", ""))
 
     def passing(checks):
         rewriting = {"files": {"mine": "own.csv"}, "checks": checks}

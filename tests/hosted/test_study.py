@@ -94,6 +94,7 @@ def test_jobs_on_one_provider_take_turns(project, server):
     project.configure(
         models=models, generators=list(models), evaluate=["gpt"], modifiers=["visual"]
     )
+    project.configure(sample={"size": 16})
     server.latency = 0.3
     targets = [f"results/perturbations/study/{name}/visual.parquet" for name in models]
     project.run(*targets, "--cores", "4")

@@ -115,6 +115,7 @@ def test_a_smaller_batch_follows_running_out_of_memory(folders, sample, monkeypa
         texts(model, asked)
 
 
+@pytest.mark.long
 def test_four_shards_give_the_predictions_of_one(sample):
     def run(shards):
         shutil.rmtree("cache/replies", ignore_errors=True)

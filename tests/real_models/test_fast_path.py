@@ -102,6 +102,7 @@ def test_the_fast_path_is_right_with_tiling():
     assert texts(engine, [request]) == expected_texts("smolvlm-256m", [request], tiling=True)
 
 
+@pytest.mark.long
 def test_an_unproven_architecture_takes_the_general_path_and_says_so(monkeypatch, caplog):
     monkeypatch.setattr(split_chat, "PROVEN", set())
     engine = engine_of("smolvlm-256m")

@@ -27,14 +27,15 @@ def test_the_wheel_runs_a_study_outside_any_checkout(tmp_path):
         assert done.returncode == 0, done.stderr
         return done.stdout + done.stderr
 
+    with (tmp_path / "site/flout/workflow/scripts/tables.py").open("a") as script:
+        script.write("print('From the wheel.')")
     flout("init", study, cwd=tmp_path)
     tables.write(study / "pairs.csv", tables.RECORDED, tables.recorded_rows(20))
     config = (study / "config.yaml").read_text()
     config = config.replace("{kind: demo}", "{kind: recorded, path: pairs.csv}")
     (study / "config.yaml").write_text(config + "judge: {kind: vqa}\n")
     output = flout("run", "results/table1.csv", cwd=study)
-    assert str(tmp_path / "site/flout/workflow/scripts") in output
-    assert str(ROOT / "scripts") not in output
+    assert "From the wheel." in output
     assert (study / "results/table1.csv").read_text().startswith("model,g/visual\nm,")
     again = flout("run", "-n", "results/table1.csv", "--directory", study, cwd=tmp_path)
     assert "Nothing to be done" in again

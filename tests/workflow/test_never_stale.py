@@ -69,7 +69,7 @@ from pathlib import Path
 if Path("overwrite").exists():
     Path({str(annotations)!r}).write_text({content.replace('"yes"', '"no"')!r})
 """
-    script.write_text(script.read_text().replace("\nif __name__", f"{overwrite}\nif __name__"))
+    script.write_text(script.read_text() + overwrite)
     (finished.directory / "overwrite").touch()
     assert "annotations.json changed during the run" in finished.run(fails=True)
     (finished.directory / "overwrite").unlink()

@@ -29,6 +29,7 @@ def test_a_recorded_file_is_used_whole_with_only_the_dataset_set(tmp_path):
     assert (cell["n"], cell["lost"], cell["drop_pct"]) == (5000, lost, pytest.approx(lost / 50))
 
 
+@pytest.mark.long
 def test_odd_names_and_texts_survive_a_run_that_needs_no_torch(tmp_path):
     texts = ["None", "NA", "null", "007"]
     rows = [

@@ -74,6 +74,7 @@ def test_three_raters_in_a_browser_decide_which_pairs_count(project):
     assert project.take_calls() == []
 
 
+@pytest.mark.long
 def test_thirty_raters_and_a_kill_lose_and_double_no_acknowledged_vote(finished):
     finished.configure(verification={"by": "people", "votes": 20, "checks": {"every": 0}})
     finished.run(TASKS)

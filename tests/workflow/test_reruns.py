@@ -1,5 +1,7 @@
 """A change reruns what it touches, and no more. `test_plan.py` has more changes, without runs."""
 
+import pytest
+
 from support import data
 
 FROM_SAMPLING_ON = {
@@ -69,6 +71,7 @@ def test_data_that_was_only_touched_reruns_nothing(finished):
     assert finished.planned() == {}
 
 
+@pytest.mark.long
 def test_forcing_every_job_loads_no_model(finished):
     tables = finished.tables()
     finished.run("--forceall")

@@ -59,7 +59,8 @@ def outdated_by(directory: Path, path: str) -> str | None:
         for earlier, expected in records[name]["upstream"].items():
             if earlier not in records or digest(records[earlier])[:16] != expected:
                 return str(earlier)
-            waiting += [earlier] * (earlier not in waiting)
+            if earlier not in waiting:
+                waiting.append(earlier)
     return None
 
 

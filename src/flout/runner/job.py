@@ -3,6 +3,7 @@
 import gc
 import inspect
 import logging
+import runpy
 import sys
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -29,9 +30,9 @@ Json = dict[str, Any]
 log = logging.getLogger("flout")
 
 
-def start(main: Callable[..., None]) -> None:
+def start() -> None:
     """Run the job that the command line names: `SCRIPT SETTINGS LOG [BUDGET_USD]`."""
-    scratch, log_file, *budget = sys.argv[1:]
+    script, scratch, log_file, *budget = sys.argv[1:]
     workspace = Workspace(Path.cwd(), float(budget[0]) if budget else None)
     # Collecting at the usual rate costs seconds while torch is imported, and again at exit.
     gc.set_threshold(200_000)
@@ -40,6 +41,7 @@ def start(main: Callable[..., None]) -> None:
             start_log(Path(log_file))
         offered = read(Path(scratch))
         name, settings = offered["step"], offered["settings"]
+        main = runpy.run_path(script)["main"]
         with writing_to(f"the outputs of {name}"), registry.plugin_errors():
             with unchanged(settings.get("files") or {}):
                 main(**arguments(main, settings, workspace, read, Output))

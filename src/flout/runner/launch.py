@@ -136,6 +136,7 @@ def shell_prefix(workflow: Any, budget_usd: float | None = None) -> str:
     else:
         export = f'PATH={shlex.quote(str(Path(sys.executable).parent))}:"$PATH"'
     export += f" {BUDGET_VARIABLE}={'' if budget_usd is None else budget_usd}"
+    export += f" FLOUT_SCRIPTS={shlex.quote(str(WORKFLOW / 'scripts'))}"
     # Else a script's own folder comes first, and `scripts/tables.py` could shadow a library.
     prefix = f"set -euo pipefail; export PYTHONSAFEPATH=1 {export}; "
     # Libraries batch texts in the order of a set, and a score's last digits depend on its batch.

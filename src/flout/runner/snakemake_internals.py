@@ -72,7 +72,7 @@ def _with(workflow: Any, info: Any, directives: Directives) -> Any:
     info = copy.copy(info)
     info.params = None  # They are in the settings. Here they would be one more trigger.
     for name, value in directives.items():
-        method = getattr(workflow, "register_" * (name == "wildcard_constraints") + name)
+        method = getattr(workflow, f"register_{name}" if name == "wildcard_constraints" else name)
         info = (method(**value) if isinstance(value, Mapping) else method(value))(info)
     return info
 

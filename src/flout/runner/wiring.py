@@ -10,18 +10,18 @@ from snakemake.io import ancient
 from flout.errors import plain_errors
 from flout.runner import freshness
 from flout.runner.declarations import Earlier, Rule, leaves
-from flout.runner.locations import SETTINGS, WORKFLOW
+from flout.runner.locations import BUDGET_VARIABLE, SETTINGS, WORKFLOW
 from flout.runner.plan import Plan, Step
 from flout.runner.scheduling import ON_SUBMIT_HOST, Needs, Scheduling
 from flout.runner.snakemake_internals import Directives, Written, note_new_file
 
+_RUN = 'python "$FLOUT_SCRIPTS"/run_step.py "$FLOUT_SCRIPTS"/'
 CHEAP = {"mem_mb": 2000, "runtime": 10}
 
 
 def script(name: str) -> str:
-    """A step's command. Its settings hold all its arguments; the cap is not among them, so that a
-    new one reruns nothing."""
-    return f"python {{SCRIPTS:q}}/{name}.py {{input.settings:q}} {{log:q}} {{BUDGET_USD}}"
+    """A step's command. The variables come from `shell_prefix`, so a new cap reruns nothing."""
+    return f"{_RUN}{name}.py {{input.settings:q}} {{log:q}} ${BUDGET_VARIABLE}"
 
 
 class Wiring:
@@ -33,7 +33,7 @@ class Wiring:
 
     def complete(self, written: Written) -> list[Directives]:
         """Give a step's rule its settings, pins, log, conda env and resources."""
-        if not (named := re.match(r"python \{SCRIPTS:q\}/(\w+\.py)", written.shell or "")):
+        if not (named := re.match(rf"{re.escape(_RUN)}(\w+\.py)", written.shell or "")):
             return []
         rule = self._plan.rules[written.name] = Rule(
             written.name,

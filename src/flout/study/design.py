@@ -60,7 +60,7 @@ class Study:
         parts = {(RULE, name): part for name, part in found}
         verified = [arm for arm in every if _perturbation(config, arm, parts.get(arm)).is_verified]
         verifiers = {generator: verifier_of(generator, config) for generator, _ in verified if asks}
-        people = [PEOPLE] * config.verification.has_people_row
+        people = [PEOPLE] if config.verification.has_people_row else []
         generators = [generator for generator, _ in every]
         safe_arms = tuple(Arm(*map(path_safe, arm)) for arm in arms)
         training = Training.of(config, safe_arms)
@@ -68,7 +68,7 @@ class Study:
             None, [*verifiers.values(), config.analysis.maxims_by, config.scoring.reader]
         )
         labels = _labels([*generators, *models, *people, *helpers])
-        trainers = [*training.verifiers.values(), *[config.train.model] * bool(training.model)]
+        trainers = [*training.verifiers.values(), *([config.train.model] if training.model else [])]
         try:
             labels = _labels([*labels.values(), *trainers])
         except ConfigError as error:
@@ -154,7 +154,7 @@ class Study:
     @property
     def rows(self) -> tuple[str, ...]:
         """The rows of the tables: the models, and the raters if they answered both wordings."""
-        return (*self.models, *[PEOPLE] * self.config.verification.has_people_row)
+        return (*self.models, PEOPLE) if self.config.verification.has_people_row else self.models
 
     def is_people(self, row: str) -> bool:
         return row in self.rows and row not in self.models
@@ -182,7 +182,7 @@ class Study:
         """Those, and the ones that only table 5 needs."""
         further = [
             *self.training.verifiers.values(),
-            *[self.config.train.model] * bool(self.training.model),
+            *([self.config.train.model] if self.training.model else []),
         ]
         return self.asked | {path_safe(label): label for label in further}
 

@@ -59,7 +59,9 @@ def _records(path: Path, key: str) -> list[Any]:
     content = parse_json(vqav2_download.unpacked(path) if is_zip else read_bytes(path), path)
     records = content.get(key) if isinstance(content, dict) else None
     if not records or not isinstance(records, list):
-        hint = " If the split has no answers, use one that has them." * (key == "annotations")
+        hint = (
+            " If the split has no answers, use one that has them." if key == "annotations" else ""
+        )
         raise DataError(f"{path} is not a VQA file: it has no list of `{key}`.{hint}")
     return records
 

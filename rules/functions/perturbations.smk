@@ -1,0 +1,32 @@
+WRITERS = [name for name in STUDY.generators if name not in STUDY.file_generators]
+PROMPTED = [arm for arm in STUDY.controls if STUDY.perturbation(arm).prompt]
+
+
+def way_of_rewriting(job):
+    way = CONFIG.models[STUDY.labels[job.generator]].rewrite
+    probes = [Part(registry.MODIFIERS, one) for one in CONFIG.modifiers if way == "probe"]
+    return [Part(registry.REWRITERS, way), *probes]
+
+
+def templates(job):
+    own, model = CONFIG.rewriting.templates, CONFIG.models[STUDY.labels[job.generator]]
+    return {
+        one: template(one, own.get(one), f"rewriting.templates.{one}")
+        for one in CONFIG.modifiers
+        if model.rewrite == "prompt"
+    }
+
+
+def own_file(job):
+    return CONFIG.rewriting.files[STUDY.labels[job.generator]]
+
+
+def matched(arm):
+    """The modifiers' rewrites, for a perturbation that is made from them."""
+    return (
+        by_arm(REWRITE, STUDY.arms, "{sample}") if STUDY.perturbation(arm).matches_modifiers else {}
+    )
+
+
+def further_arm(job):
+    return next(arm for arm in STUDY.further if arm.modifier == job.perturbation)

@@ -1,0 +1,51 @@
+def shows_table5():
+    """Once it is asked for, however that is spelled, or for as long as it is current."""
+    spelling = r"table5|results/(analysis/|typeset/)?table5\.\w+"
+    if any(re.fullmatch(spelling, target) for target in RUN.targets.values()):
+        return not TRAINING.obstacle
+    with suppress(FloutError):  # A study that never asks for it need not have its data.
+        return RUN.offered is None and PLAN.is_built(TABLE5)
+    return False
+
+
+def steps_that_ask(with_training):
+    """All whose replies the report rests on, less the checkpoints'. The estimate counts these."""
+    ends = [rules.summary.output.text, rules.maxims.output.maxims]
+    if with_training and "augmented" in CONFIG.train.recipes:
+        ends += [rules.verify.output.missing.format(sample=one) for one in TRAINING.samples]
+    steps = [step for step in PLAN.upstream(ends) if step.models]
+    # A reply that several steps use counts for the first, so the study's own steps come first.
+    order = list(PLAN.rules)
+    return sorted(
+        steps,
+        key=lambda step: (
+            step.wildcards.get("sample", STUDY_SAMPLE) != STUDY_SAMPLE,
+            order.index(step.rule.name),
+        ),
+    )
+
+
+def shown_config(job):
+    """A report is passed around, so it holds no completion code, rater's id or unused model."""
+    private = {"verification": {"page", "exclude"}, "cluster": True, "budget_usd": True}
+    shown = CONFIG.model_dump(mode="json", exclude=private | ({} if TRAINED else {"train": True}))
+    names = [*PINNED.values(), *CONFIG.judge_models]
+    return shown | {
+        "models": {one: model_settings(one, CONFIG.models[one])["config"] for one in names}
+    }
+
+
+def prompts(job):
+    found = {}
+    for step in steps_that_ask(TRAINED):
+        found |= step.params.get("templates", {})
+        found |= {step.rule.name: text} if (text := step.params.get("template")) else {}
+    return found | ({"judge": judges(job)[0]["template"]} if JUDGES else {})
+
+
+TRAINED = rules.table5.output.figures if shows_table5() else None
+PINNED = STUDY.pinned if TRAINED else STUDY.asked
+FIGURES = ["heat_closed", "heat_open", "forest", "true_answers", "attrition", "clusters"]
+TYPESET = ["table1", "table2", "table3", "table4", "table6"]
+TYPESET += ["table5"] if TRAINED else []
+TYPESET += ["table7"] if STUDY.further else []

@@ -1,0 +1,7 @@
+READINGS = "results/readings/{model}.parquet"
+
+
+def references(job):
+    """Raters are scored against the data set, never against themselves."""
+    are_fresh = VERIFICATION.references == "people" and job.model in STUDY.models
+    return rules.references.output.references if are_fresh else SAMPLE

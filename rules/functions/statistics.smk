@@ -1,0 +1,24 @@
+def cells_of(folder, model, arms):
+    """By group, generator and modifier."""
+    path = "results/{}/{}/{}/{}/{}.parquet"
+    return {
+        (group, *STUDY.label(arm)): path.format(folder, group, model, *arm)
+        for group in GROUPS
+        for arm in arms
+    }
+
+
+def cell_files(folders, is_further):
+    return [
+        f"results/{folder}/{'/'.join(cell)}.parquet"
+        for cell in STUDY.cells
+        for folder in folders
+        if (Arm(cell.generator, cell.modifier) in STUDY.further) == is_further
+    ]
+
+
+def own_verifiers(job):
+    """The verifiers that are this model, under whatever name."""
+    names = [STUDY.labels[name] for name in STUDY.checking(STUDY_SAMPLE)]
+    models = CONFIG.models
+    return [name for name in names if models[name].id == models[STUDY.labels[job.model]].id]

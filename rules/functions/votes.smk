@@ -1,0 +1,11 @@
+VERIFICATION = CONFIG.verification
+VOTES = "results/verification/study/votes.parquet"
+JUDGED_VOTES = "results/verification/study/judged_votes.parquet"
+ARE_ANSWERS = VERIFICATION.task == "answer"
+
+
+def verification_keys(*names):
+    return VERIFICATION.model_dump(mode="json", include={"by", *names})
+
+
+DECIDING = verification_keys("votes", "rule", "threshold", "partial", "folder")
