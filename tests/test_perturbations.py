@@ -14,6 +14,7 @@ from flout.errors import ConfigError, PluginError
 from flout.perturbations import given as supplied
 from flout.perturbations.by_rule import typos
 from flout.perturbations.writing import wordings
+from flout.report import summary
 from flout.study import Arm
 from flout.study.design import Study
 from flout.study.perturbation import find
@@ -107,3 +108,12 @@ def test_one_check_can_be_switched_for_one_arm():
 def test_a_misspelled_name_gets_a_hint(keys, message):
     with pytest.raises(ConfigError, match=message):
         study(**keys)
+
+
+@pytest.mark.parametrize(("text", "is_advised"), [("Has it got up?", True), (None, False)])
+def test_the_summary_names_the_switch_only_where_it_would_help(text, is_advised):
+    reworded = {
+        one.question_id: Rewrite(text or one.question, "", "") for one in SAMPLE.itertuples()
+    }
+    notes = summary._ill_formed({"mine/other": supplied.given(SAMPLE, reworded, as_given=False)})
+    assert ("{checks: {mine/other: rewording}}" in "".join(notes)) == is_advised

@@ -9,7 +9,7 @@ from tabulate import tabulate
 
 from flout import schemas
 from flout.analysis import pairs
-from flout.config.checks import TEXT_CHECKS
+from flout.config.checks import PRESETS, TEXT_CHECKS
 from flout.report.caveats import model_notes, verification_notes
 from flout.report.tables import cell_table, paper_table
 from flout.scoring.agreement import agreement
@@ -114,7 +114,9 @@ def _notes(cells: pd.DataFrame, sample: pd.DataFrame) -> list[str]:
         f"means worse answers. (n) counts pairs; * marks p_holm < {ALPHA}."
     ]
     if cells["drop_pct"].isna().any():
-        notes.append("A cell shown as - is undefined; `reason` in table3.csv says why.")
+        notes.append(
+            "A cell shown as - is undefined; `reason` in table3.csv or table7.csv says why."
+        )
     if (images := sample["image_id"].nunique()) < FEW_IMAGES:
         notes.append(f"The sample has too few images ({images}) to conclude anything.")
     return notes
@@ -133,7 +135,8 @@ def _ill_formed(rewrites: Mapping[str, pd.DataFrame]) -> Iterator[str]:
             "tables count them; the `well_formed` rows of subsets.csv do not."
         )
     for arm, table in rewrites.items():
-        left_out = table.loc[~table["as_given"] & table["status"].isin(TEXT_CHECKS), "status"]
+        for_modifiers = table["status"].isin(set(TEXT_CHECKS) - set(PRESETS["rewording"]))
+        left_out = table.loc[~table["as_given"] & for_modifiers, "status"]
         if len(left_out) > (written := table["modified_question"].notna().sum()) / 2:
             yield (
                 f"Warning: {len(left_out)} of the {written} rewrites of {arm} fail the checks and "
