@@ -46,9 +46,8 @@ def run(
     with writing_to(directory):
         (log := directory / LOG).parent.mkdir(parents=True, exist_ok=True)
         for keys in layers:
-            (file := directory / SCRATCH / f"given-{digest(keys)[:16]}.yaml").parent.mkdir(
-                parents=True, exist_ok=True
-            )
+            file = directory / SCRATCH / f"given-{digest(keys)[:16]}.yaml"
+            file.parent.mkdir(parents=True, exist_ok=True)
             file.write_text(yaml.safe_dump(keys, sort_keys=False), encoding="utf-8")
             command += ["--configfile", str(file)]
     command += ["--", *map(str, [targets] if isinstance(targets, str) else targets or ["all"])]

@@ -10,10 +10,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, get_args, get_origin
 
-from flout.errors import FloutError, damaged, writing_to
+from flout.errors import FloutError, writing_to
 from flout.models import usage
-from flout.runner.job import start_log
-from flout.storage.fingerprints import read_json, unchanged
+from flout.runner.job import required_json, start_log
+from flout.storage.fingerprints import unchanged
 
 Json = dict[str, Any]
 """As an annotation of `main`: the argument is a JSON file, and `main` gets its content."""
@@ -46,9 +46,9 @@ def run(main: Callable[..., None]) -> None:
             start_log(log_file)
             for name, parameter in inspect.signature(main).parameters.items():
                 if parameter.annotation == Json:
-                    arguments[name] = _read_json(arguments[name])
+                    arguments[name] = required_json(arguments[name])
                 elif parameter.annotation == list[Json]:
-                    arguments[name] = list(map(_read_json, arguments[name]))
+                    arguments[name] = list(map(required_json, arguments[name]))
             with unchanged(arguments.get("settings", {}).get("files") or {}):
                 main(**arguments)
             if usage_file:
@@ -65,9 +65,3 @@ def run(main: Callable[..., None]) -> None:
 def write_json(content: object, path: Path) -> None:
     with writing_to(path):
         path.write_text(json.dumps(content, indent=1) + "\n")
-
-
-def _read_json(path: Path) -> Any:
-    if (content := read_json(path)) is None:
-        raise damaged(path)
-    return content

@@ -33,8 +33,8 @@ class Steps:
         self.shows_table5 = False
         self.study, self.config = study, study.config
         self.directory, self.fingerprints, self._scripts = directory, fingerprints, scripts
-        self._launch = present_launch.planned(study.config, directory)
-        self.plan, self.names = self._launch.plan, self._launch.names
+        found = present_launch.planned(study.config, directory)
+        self.plan, self.names = found.plan, found.names
 
     @cached_property
     def declared(self) -> dict[str, Step]:

@@ -93,10 +93,14 @@ def read(path: Path) -> Any:
     if path.suffix == ".parquet":
         return schemas.read(path)
     if path.suffix == ".json":
-        if (content := read_json(path)) is None:
-            raise damaged(path)
-        return content
+        return required_json(path)
     return path.read_text(encoding="utf-8") if path.suffix == ".txt" else path.read_bytes()
+
+
+def required_json(path: Path) -> Any:
+    if (content := read_json(path)) is None:
+        raise damaged(path)
+    return content
 
 
 def start_log(path: Path) -> None:
