@@ -36,6 +36,7 @@ else:
 
 include: "rules/votes.smk"
 include: "rules/verification.smk"
+include: "rules/graphs.smk"
 include: "rules/scoring.smk"
 include: "rules/statistics.smk"
 include: "rules/tables.smk"
@@ -46,6 +47,7 @@ include: "rules/report.smk"
 
 PAPER = PLAN.artifacts(
     rules.tables.output.table1,
+    rules.headline.output.headline,
     rules.attrition.output.table,
     rules.agreement.output.table,
     rules.verifiers.output.table,

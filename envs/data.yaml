@@ -21,4 +21,6 @@ dependencies:
   - scikit-learn>=1.6
   - pip
   - pip:
+      - inflect>=7.4
+      - remotezip>=0.12
       - textblob>=0.19

@@ -5,6 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from flout import registry
+from flout.config.datasets import graph_files, has_scene_graphs
+from flout.config.schema import GRAPH
 from flout.config.training import Lora
 from flout.errors import ConfigError, FloutError
 from flout.runner.declarations import Ask, Files, Part, any_of, model_settings, template
@@ -28,11 +30,17 @@ TRAINING = STUDY.training
 QUESTIONS = "results/datasets/study.parquet"
 ANY_SAMPLE = "results/samples/{sample}.parquet"
 SAMPLE = ANY_SAMPLE.format(sample=STUDY_SAMPLE)
+SCENES = "results/scenes/{sample}.parquet"
 REWRITE = "results/perturbations/{sample}/{generator}/{modifier}.parquet"
 VERDICT = "results/verification/{sample}/{generator}/{modifier}.parquet"
 PREDICTIONS = "results/predictions/{model}.parquet"
 METRIC = "results/metrics/{model}.parquet"
+HEADLINE = "results/analysis/headline.parquet"
+VERSUS = "results/analysis/versus.parquet"
 METRICS = {STUDY.labels[model]: METRIC.format(model=model) for model in STUDY.models}
+
+
+include: "functions/graphs.smk"
 
 
 def by_arm(pattern, arms, sample=STUDY_SAMPLE):

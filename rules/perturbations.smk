@@ -51,6 +51,7 @@ rule control:
     input:
         sample=ANY_SAMPLE,
         modifiers=lambda job: matched(Arm(CONTROL, job.control)),
+        scenes=None,
     output:
         rewrites="results/perturbations/{sample}/control/{control}.parquet",
     wildcard_constraints:
@@ -88,10 +89,11 @@ rule perturb:
     input:
         sample=ANY_SAMPLE,
         modifiers=lambda job: matched(further_arm(job)),
+        scenes=scenes_for,
     output:
         rewrites="results/perturbations/{sample}/rule/{perturbation}.parquet",
     wildcard_constraints:
-        perturbation=any_of(arm.modifier for arm in STUDY.further),
+        perturbation=any_of(arm.modifier for arm in STUDY.further if arm not in DOSE_ARMS),
     conda:
         "../envs/data.yaml"
     params:

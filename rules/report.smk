@@ -22,6 +22,7 @@ rule figures:
         breakdowns=rules.breakdowns.output.breakdowns[0],
         attrition=rules.attrition.output.figures,
         clusters=rules.cluster.output.clusters,
+        dose=DOSE,
     output:
         svg={name: captioned(f"results/figures/{name}.svg") for name in FIGURES},
         pdf={name: f"results/figures/{name}.pdf" for name in FIGURES},
@@ -38,6 +39,7 @@ rule typeset:
         families=list(rules.families.output.cells),
         trained=TRAINED,
         further=rules.table7.output.figures,
+        overview={"headline": HEADLINE, "versus": VERSUS, "dose": DOSE, "needed": NEEDED},
     output:
         latex={name: f"results/typeset/{name}.tex" for name in TYPESET},
         markdown={name: f"results/typeset/{name}.md" for name in TYPESET},
@@ -62,6 +64,10 @@ rule write_report:
             "sample": SAMPLE,
             "trained": TRAINED,
             "further": rules.table7.output.figures,
+            "headline": HEADLINE,
+            "versus": VERSUS,
+            "dose": DOSE,
+            "needed": NEEDED,
         },
         families=list(rules.families.output.cells),
         metrics=METRICS,

@@ -25,7 +25,7 @@ rule dataset:
 rule sample:
     """Choose the questions, and check and hash their images."""
     input:
-        questions=lambda job: f"results/datasets/{source(job)}.parquet",
+        questions=supply,
         avoided=avoided,
     output:
         sample=ANY_SAMPLE,

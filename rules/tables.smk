@@ -15,6 +15,21 @@ rule tables:
         script("tables")
 
 
+rule headline:
+    """One drop for each model over the paper's arms, and a test between each two models."""
+    input:
+        pairs="results/analysis/pairs.parquet",
+    output:
+        headline=[HEADLINE, "results/headline.csv"],
+        versus=[VERSUS, "results/versus.csv"],
+    params:
+        models=list(METRICS),
+        effect_pct=CONFIG.analysis.effect_pct,
+        seed=CONFIG.seed,
+    shell:
+        script("headline")
+
+
 rule table7:
     """List the further arms. They are a family of tests of their own."""
     input:
@@ -61,6 +76,7 @@ rule summary:
         rewrites=by_arm(REWRITE, STUDY.answered_arms),
         metrics=METRICS,
         verifiers=rules.verifiers.output.figures,
+        overview={"headline": HEADLINE, "versus": VERSUS, "dose": DOSE, "needed": NEEDED},
     output:
         text=SUMMARY,
     params:

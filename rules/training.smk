@@ -10,6 +10,7 @@ rule verify_training:
         rewrites=by_arm(REWRITE, TRAINING.arms, "{sample}"),
         by_models=lambda job: by_models(job.sample),
         by_people=None,
+        by_graph=lambda job: graph_checks(job.sample),
     output:
         missing="results/verification/{sample}/missing.txt",
         verdicts=by_arm(VERDICT, TRAINING.arms, "{sample}"),
@@ -17,7 +18,8 @@ rule verify_training:
         sample="train-[^/]+",
     params:
         verification={"by": "model" if TRAINING.verifiers else "none"},
-        unchecked=unchecked(TRAINING.arms),
+        unchecked=[*unchecked(TRAINING.arms), *true_by_graph(TRAINING.arms)],
+        true_by_graph=true_by_graph(TRAINING.arms),
         further=[],
     shell:
         script("verify")
@@ -60,6 +62,8 @@ rule training_cell:
         verdicts=by_arm(VERDICT, STUDY.arms),
         metrics=metrics_of(TRAINING.variants_of),
         controls=metrics_of(TRAINING.controls_of),
+        needed_questions=NEEDED_QUESTIONS,
+        needed=needed_replies,
         disjoint=disjoint,
         complete=VOTES_ARE_IN,
     output:
@@ -67,6 +71,7 @@ rule training_cell:
     params:
         label=CONFIG.train.model,
         held_out=TRAINING.held_out,
+        scoring=CONFIG.scoring,
         seed=CONFIG.seed,
     shell:
         script("training_cell")

@@ -26,6 +26,7 @@ rule verify:
         rewrites=by_arm(REWRITE, STUDY.answered_arms),
         by_models=by_models(STUDY_SAMPLE) if VERIFICATION.by == "model" else [],
         by_people={"tasks": TASKS, "votes": VOTES, "judged": JUDGED_VOTES} if BY_PEOPLE else None,
+        by_graph=graph_checks(STUDY_SAMPLE),
     output:
         verdicts=by_arm(VERDICT, STUDY.answered_arms, "{sample}"),
         missing="results/verification/{sample}/missing.txt",
@@ -34,6 +35,7 @@ rule verify:
     params:
         verification=DECIDING,
         unchecked=unchecked(STUDY.answered_arms),
+        true_by_graph=true_by_graph(STUDY.answered_arms),
         further=[STUDY.label(arm) for arm in STUDY.further],
     shell:
         script("verify")
@@ -65,6 +67,7 @@ rule verifiers:
     """Say how often each verifier accepts untrue modifiers, and how well raters agree."""
     input:
         by_models=by_models(STUDY_SAMPLE),
+        by_graph=graph_checks(STUDY_SAMPLE),
         votes=JUDGED_VOTES if STUDY.uses_votes else None,
     output:
         figures="results/verification/verifiers.parquet",

@@ -1,6 +1,7 @@
 """Draw the figures."""
 
 from flout.report.figures import cluster_map, heat, intervals, save, steps
+from flout.report.figures.dose import curves
 from flout.report.tables import cell_table
 from flout.runner.job import Output, Table
 from flout.study import CELL_SUBSET
@@ -11,6 +12,7 @@ def main(
     breakdowns: Table,
     attrition: Table,
     clusters: Table,
+    dose: Table | None,
     svg: dict[str, Output],
     pdf: dict[str, Output],
 ) -> None:
@@ -23,5 +25,7 @@ def main(
         "attrition": steps.attrition(attrition),
         "clusters": cluster_map.cluster_map(clusters),
     }
+    if dose is not None:
+        figures["dose"] = curves(dose)
     for name, figure in figures.items():
         save(figure, svg[name].path, pdf[name].path)

@@ -11,6 +11,7 @@ from flout.study.perturbation import find
 def main(
     sample: Table,
     modifiers: ByArm,
+    scenes: Table | None,
     name: str,
     is_control: bool,
     checks: tuple[str, ...],
@@ -18,5 +19,7 @@ def main(
     rewrites: Output,
 ) -> None:
     found = find(registry.CONTROLS if is_control else registry.PERTURBATIONS, name)
-    table = wordings(replace(found, checks=checks), sample, modifiers, seed)
+    table = wordings(
+        replace(found, checks=checks), sample, modifiers if scenes is None else scenes, seed
+    )
     rewrites.write(table, schemas.PERTURBATIONS)

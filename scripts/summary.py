@@ -12,8 +12,11 @@ def main(
     rewrites: ByArm,
     metrics: ByModel,
     verifiers: Table,
+    overview: dict[str, Table | None],
     judges: list[str],
     text: Output,
 ) -> None:
     written = {arm_name(*arm): table for arm, table in rewrites.items()}
-    text.write(summary(significance, sample, metrics, judges, written, verifiers, further))
+    text.write(
+        summary(significance, sample, metrics, judges, written, verifiers, further, overview)
+    )

@@ -2,6 +2,8 @@
 
 from flout import schemas
 from flout.analysis import robustness
+from flout.analysis.needed import passed
+from flout.config.schema import Scoring
 from flout.runner.job import ByArm, Output, Table
 from flout.schemas.training import TABLE5
 
@@ -12,6 +14,9 @@ def main(
     verdicts: ByArm,
     metrics: list[Table],
     controls: list[Table],
+    needed_questions: Table | None,
+    needed: list[Table],
+    scoring: Scoring,
     label: str,
     recipe: str,
     sampler: str,
@@ -22,4 +27,7 @@ def main(
     arms = {arm: (rewrites[arm], verdicts[arm]) for arm in rewrites}
     row = {"model": label, "recipe": recipe, "sampler": sampler}
     row |= robustness.row(sample, arms, metrics, controls, held_out, seed)
+    if needed_questions is not None:
+        found = passed(needed_questions, needed, scoring)
+        row |= {f"needed_{name}": value for name, value in found.items() if name != "images"}
     cell.write(schemas.frame([row], TABLE5), TABLE5)

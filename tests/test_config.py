@@ -77,7 +77,7 @@ def test_a_users_model_replaces_the_built_in_one_whole():
 
 
 def test_a_plain_section_keeps_its_other_defaults():
-    assert resolve(sample={"size": "5"}).sample.model_dump() == {
+    assert resolve(sample={"size": "5"}).sample.model_dump(include={"sampler", "size"}) == {
         "sampler": "question_type",
         "size": 5,
     }

@@ -54,8 +54,8 @@ def test_flips_on_one_image_are_one_piece_of_evidence():
     result = run([1] * 20, [0] * 12 + [1] * 8, [0] * 12 + list(range(1, 9)), binary=True)
     assert result.p < 0.001
     assert result.p_clustered == 1
-    assert np.isnan(result.ci_low)
-    assert result.reason.startswith("no interval: 12 pairs differ, on 1 images")
+    assert result.ci_low < 0 < result.drop_pct < result.ci_high
+    assert result.reason == "a conservative interval: only 12 pairs differ, on 1 images"
 
 
 def test_the_sampled_sign_flip_test_agrees_with_the_exact_one():

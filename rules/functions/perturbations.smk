@@ -1,4 +1,5 @@
-WRITERS = [name for name in STUDY.generators if name not in STUDY.file_generators]
+WRITERS = [path_safe(name) for name in CONFIG.model_generators]
+DOSE_ARMS = [arm for arm, part in STUDY.further.items() if part == "dose"]
 PROMPTED = [arm for arm in STUDY.controls if STUDY.perturbation(arm).prompt]
 
 
@@ -26,6 +27,10 @@ def matched(arm):
     return (
         by_arm(REWRITE, STUDY.arms, "{sample}") if STUDY.perturbation(arm).matches_modifiers else {}
     )
+
+
+def scenes_for(job):
+    return SCENES if STUDY.perturbation(further_arm(job)).by_graph else None
 
 
 def further_arm(job):

@@ -46,6 +46,8 @@ def prompts(job):
 TRAINED = rules.table5.output.figures if shows_table5() else None
 PINNED = STUDY.pinned if TRAINED else STUDY.asked
 FIGURES = ["heat_closed", "heat_open", "forest", "true_answers", "attrition", "clusters"]
-TYPESET = ["table1", "table2", "table3", "table4", "table6"]
+FIGURES += ["dose"] if DOSE else []
+TYPESET = ["headline", "versus", "table1", "table2", "table3", "table4", "table6"]
 TYPESET += ["table5"] if TRAINED else []
 TYPESET += ["table7"] if STUDY.further else []
+TYPESET += [name for name in ("dose", "needed") if STUDY.has(name)]

@@ -15,3 +15,8 @@ def avoided(job):
     """The questions whose images a training sample must not use."""
     own = SAMPLE if STUDY.trains_on_own_data else QUESTIONS
     return [] if job.sample == STUDY_SAMPLE else [own]
+
+
+def supply(job):
+    is_narrowed = CONFIG.sample.modifiable and job.sample == STUDY_SAMPLE
+    return MODIFIABLE if is_narrowed else f"results/datasets/{source(job)}.parquet"

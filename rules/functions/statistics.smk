@@ -9,11 +9,12 @@ def cells_of(folder, model, arms):
 
 
 def cell_files(folders, is_further):
+    arms = STUDY.of_table7 if is_further else [*STUDY.arms, *STUDY.controls]
     return [
         f"results/{folder}/{'/'.join(cell)}.parquet"
         for cell in STUDY.cells
         for folder in folders
-        if (Arm(cell.generator, cell.modifier) in STUDY.further) == is_further
+        if Arm(cell.generator, cell.modifier) in arms
     ]
 
 

@@ -13,6 +13,11 @@ def metrics_of(variants):
     return lambda job: [METRIC.format(model=one) for one in variants(Row(job.recipe, job.sampler))]
 
 
+def needed_replies(job):
+    variants = TRAINING.variants_of(Row(job.recipe, job.sampler))
+    return [NEEDED_REPLIES.format(model=one) for one in variants if NEEDED]
+
+
 def disjoint(job):
     is_trained = Row(job.recipe, job.sampler).is_trained
     return DISJOINT.format(sample=sample_of(job.sampler)) if is_trained else None

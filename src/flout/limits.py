@@ -17,6 +17,8 @@ TRAINING_EXAMPLES = 10_000_000
 """Steps times the batch size."""
 ARCHIVE_BYTES = 500_000_000
 """For a download, and for the unpacked content of a zip or xlsx file."""
+MEMBER_BYTES = 2_000_000_000
+"""For one file that is taken out of an archive on a server."""
 
 
 def check_archive(archive: ZipFile, path: Path) -> None:

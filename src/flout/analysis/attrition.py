@@ -8,6 +8,8 @@ from flout.analysis import pairs
 from flout.schemas import CheckedArms
 from flout.study import ORIGINAL, arm_name
 
+ALWAYS_LISTED = ("yes", "no", "number", "open")
+
 
 def attrition(
     sample: pd.DataFrame,
@@ -16,14 +18,15 @@ def attrition(
 ) -> pd.DataFrame:
     """A row per model, arm and kind of answer."""
     sample = sample.assign(kind=pairs.true_answers(sample))
-    rows = []
+    rows, present = [], {*ALWAYS_LISTED, *sample["kind"]}
+    kinds = [one for one in pairs.TRUE_ANSWERS if one in present]
     for model, scored in metrics.items():
         not_ok = scored[scored["status"] != "ok"]
         for (generator, modifier), (rewrites, verdicts) in arms.items():
             arm = arm_name(generator, modifier)
             fates = pairs.fates(sample, rewrites, verdicts, scored, arm)
             is_checked = verdicts["verified_by"].iloc[0] != "none"
-            for kind in pairs.TRUE_ANSWERS:
+            for kind in kinds:
                 part = fates[fates["kind"] == kind]
                 unanswered = not_ok.loc[not_ok["question_id"].isin(part["question_id"]), "arm"]
                 counted = part.loc[part["fate"] == pairs.COUNTED, "question_id"]

@@ -8,6 +8,8 @@ import pandas as pd
 
 from flout import schemas, stats
 from flout.analysis import pairs
+from flout.formats import YES_NO
+from flout.stats import means
 from flout.stats.comparison import Comparison, compare, share_interval
 from flout.study import AGAINST_FILLER, CELL_SUBSET, CONTROL, ORIGINAL, arm_name
 from flout.study.perturbation import baseline_arm, of_arm
@@ -60,6 +62,7 @@ def cell(
         questions = questions[questions["question_id"].isin(scored)].sort_values("question_id")
         result = compare(after, before, questions, binary=group == "closed", seed=seed)
         figures = _other_scores(metrics, baseline, arm, questions)
+        figures |= _margins(metrics, baseline, arm, questions, seed)
         if not result.n:
             cause = pairs.tally(fates["fate"]) or f"the sample has no {group} questions"
             if subset == "verified" and verified_by == "none":
@@ -71,6 +74,7 @@ def cell(
             reason = "the human answer may no longer hold, so only the change of answer is given"
             result, figures = Comparison("none", result.n, result.images, reason=reason), {}
         changed = _changed(metrics, baseline, arm, questions, seed)
+        changed |= _shares_of_yes(metrics, baseline, arm, questions)
         rows.append(asdict(result) | shared | figures | changed | {"subset": subset})
     return schemas.frame(rows, schemas.CELLS)
 
@@ -90,18 +94,49 @@ def _both(
 def _other_scores(
     metrics: pd.DataFrame, baseline: str, arm: str, questions: pd.DataFrame
 ) -> dict[str, Any]:
-    def means(column: str) -> tuple[float, float]:
+    def averages(column: str) -> tuple[float, float]:
         """Over those of the pairs that have this score."""
         before, after = _both(metrics, baseline, arm, column, questions)
         has_both = before.notna() & after.notna()
         return before[has_both].mean(), after[has_both].mean()
 
-    vqa_original, vqa_modified = means("vqa_score")
+    vqa_original, vqa_modified = averages("vqa_score")
     return {
         "vqa_original": vqa_original,
         "vqa_modified": vqa_modified,
         "vqa_drop_pct": stats.drop_pct(vqa_original, vqa_modified),
-        "second_judge_drop_pct": stats.drop_pct(*means("second_judge_score")),
+        "second_judge_drop_pct": stats.drop_pct(*averages("second_judge_score")),
+    }
+
+
+def _margins(
+    metrics: pd.DataFrame, baseline: str, arm: str, questions: pd.DataFrame, seed: int
+) -> dict[str, Any]:
+    """Over those of the pairs that have a margin on both sides."""
+    if "margin" not in metrics:
+        return {}
+    sides = _both(metrics, baseline, arm, "margin", questions)
+    both = pd.concat(sides, axis=1, keys=["original", "modified"]).astype(float)
+    both = both.set_axis(questions["image_id"]).dropna()
+    if both.empty:
+        return {}
+    drops = both["original"] - both["modified"]
+    drop, low, high = means.mean(drops)
+    found = {"n": len(both), **both.mean(), "drop": drop, "low": low, "high": high}
+    return {
+        f"margin_{name}": one for name, one in (found | {"p": means.p_value(drops, seed)}).items()
+    }
+
+
+def _shares_of_yes(
+    metrics: pd.DataFrame, baseline: str, arm: str, questions: pd.DataFrame
+) -> dict[str, float]:
+    """A wording can push a model towards one answer, and leave its accuracy as it was."""
+    asked = questions[questions["answer_type"] == YES_NO.answer_type]
+    before, after = _both(metrics, baseline, arm, "answer", asked)
+    return {
+        "original_yes_pct": 100 * (before == "yes").mean(),
+        "modified_yes_pct": 100 * (after == "yes").mean(),
     }
 
 

@@ -50,7 +50,7 @@ def _replies(metrics: pd.DataFrame, sample: pd.DataFrame) -> pd.DataFrame:
         ],
     )
     return table.dropna(subset="score")[
-        ["question_id", "arm", "score", "reply", "abstained", "wordy", "unread"]
+        ["question_id", "arm", "score", "reply", "answer", "abstained", "wordy", "unread"]
     ]
 
 

@@ -1,10 +1,12 @@
 """Stage: one model answers every arm of the questions."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import pandas as pd
 
 from flout import schemas
+from flout.answering.margins import margin
 from flout.data.images import ImageRef
 from flout.formats import FORMATS
 from flout.models.ask import ask
@@ -57,6 +59,7 @@ def answer(model: Model, sample: pd.DataFrame, arms: Mapping[str, pd.DataFrame])
             "status": reply.status,
             "cut_off": reply.cut_off,
             "model_version": reply.model_version,
+            "margin": _margin(question, reply),
             **{name: reply.usage.get(name) for name in schemas.USAGE},
         }
         for (question, arm, wording), reply in zip(
@@ -64,6 +67,13 @@ def answer(model: Model, sample: pd.DataFrame, arms: Mapping[str, pd.DataFrame])
         )
     ]
     return schemas.frame(rows, schemas.PREDICTIONS)
+
+
+def _margin(question: Any, reply: Reply) -> float | None:
+    if not reply.log_probs:
+        return None
+    answers = FORMATS[question.answer_type].first_words(getattr(question, "choices", ()))
+    return margin(reply.log_probs, question.majority_answers[0].strip().lower(), answers)
 
 
 def gather(shards: pd.DataFrame) -> pd.DataFrame:

@@ -98,9 +98,47 @@ class VqaV2(Section):
         ]
 
 
+class Gqa(Section):
+    kind: Literal["gqa"]
+    split: Annotated[str, one_of(["val", "train"])] = "val"
+    path: Location | None = None
+    cache: Cache = Path("cache")
+    url: Address = "https://downloads.cs.stanford.edu/nlp/data/gqa"
+
+    @field_validator("split", mode="before")
+    @classmethod
+    def _split_has_graphs(cls, split: Any) -> Any:
+        if str(split).lower().startswith("test"):
+            raise ValueError(f"{split} has no public scene graphs. Use val or train.")
+        return split
+
+    @property
+    def folder(self) -> Path:
+        return self.path or self.cache / "downloads/gqa"
+
+    @property
+    def questions(self) -> Path:
+        return self._find(f"{self.split}_balanced_questions.json")
+
+    @property
+    def scene_graphs(self) -> Path:
+        return self._find(f"{self.split}_sceneGraphs.json")
+
+    def _find(self, name: str) -> Path:
+        """Each archive may have been unpacked into a folder of its own."""
+        places = [self.folder / name, *sorted(self.folder.glob(f"[!._]*/{name}"))]
+        return next((place for place in places if place.is_file()), places[0])
+
+    def files(self) -> list[Path]:
+        return [self.questions, self.scene_graphs] if self.path else []
+
+
 class OwnTable(TableFile):
     kind: Literal["table"]
     cache: Cache = Path("cache")
+    images: Location | None = None
+    """The folder of the images, if that is not the table's own."""
+    scene_graphs: Location | None = None
 
 
 class Recorded(TableFile):
@@ -150,11 +188,23 @@ class OtherDataset(Section):
 DatasetConfig = Annotated[
     Annotated[Demo, Tag("demo")]
     | Annotated[VqaV2, Tag("vqav2")]
+    | Annotated[Gqa, Tag("gqa")]
     | Annotated[OwnTable, Tag("table")]
     | Annotated[Recorded, Tag("recorded")]
     | Annotated[Authors, Tag("authors")]
     | Annotated[OtherDataset, Tag(OTHER)],
-    by_key("kind", registry.DATASETS, ("demo", "vqav2", "table", "recorded", "authors")),
+    by_key("kind", registry.DATASETS, ("demo", "vqav2", "gqa", "table", "recorded", "authors")),
 ]
 RECORDED_KINDS = ("recorded", "authors")
 """These come with their rewrites and replies, so no VLM is asked."""
+
+
+def has_scene_graphs(dataset: DatasetConfig | None) -> bool:
+    return getattr(dataset, "scene_graphs", None) is not None
+
+
+def graph_files(dataset: DatasetConfig) -> list[Path]:
+    """The user's own file of scene graphs. One that flout downloads is none."""
+    is_downloaded = isinstance(dataset, Gqa) and dataset.path is None
+    graphs = getattr(dataset, "scene_graphs", None)
+    return [graphs] if graphs and not is_downloaded else []

@@ -11,7 +11,7 @@ from pydantic_core import ErrorDetails
 from flout import registry
 from flout.config import yaml_checks
 from flout.config.datasets import RECORDED_KINDS
-from flout.config.schema import Config, prompted_controls
+from flout.config.schema import GRAPH, Config, prompted_controls
 from flout.errors import ConfigError, listing, suggest
 
 # Any other key is replaced whole: the keys beside a `kind` mean nothing under another kind.
@@ -94,7 +94,11 @@ def _defaults_of_kind(given: Mapping[str, Any]) -> dict[str, Any]:
     names_data = isinstance(train, Mapping) and train.get("dataset")
     if dataset in (None, {"kind": "demo"}) and not names_data:
         return {"train": {"size": DEMO_TRAINING_SIZE}}
-    if not isinstance(dataset, Mapping) or dataset.get("kind") not in RECORDED_KINDS:
+    if not isinstance(dataset, Mapping):
+        return {}
+    if dataset.get("kind") == "gqa" or dataset.get("scene_graphs"):
+        return {"generators": [GRAPH]}
+    if dataset.get("kind") not in RECORDED_KINDS:
         return {}
     return {
         "sample": {} if isinstance(sample, Mapping) and "size" in sample else {"sampler": "all"},

@@ -130,6 +130,8 @@ class HostedModel(Section):
     price: Price | None = None
     budget_tokens: Annotated[Positive, Field(ge=16)] = BUDGET_TOKENS
     batch: bool = False
+    logprobs: bool = True
+    """Whether a compatible server is asked for the log-probabilities that give a margin."""
     rewrite: Rewrite = "prompt"
     answer: Answering = Answering()
 

@@ -7,7 +7,7 @@ from pydantic import Field, JsonValue, Tag, model_validator
 
 from flout import limits, registry
 from flout.config.checks import Switches
-from flout.config.datasets import RECORDED_KINDS, DatasetConfig
+from flout.config.datasets import RECORDED_KINDS, DatasetConfig, has_scene_graphs
 from flout.config.fields import (
     OTHER,
     Distinct,
@@ -28,10 +28,15 @@ from flout.config.training import Cluster, Train
 from flout.config.verification import Verification
 from flout.errors import suggest
 
+GRAPH = "graph"
+"""The generator that writes from scene graphs."""
+
 
 class Sample(Section):
     sampler: Annotated[str, part_of(registry.SAMPLERS)]
     size: Positive
+    modifiable: bool = False
+    """Whether to draw only from the questions that the scene graphs have a modifier for."""
 
 
 class Rewriting(Section):
@@ -126,11 +131,18 @@ class Config(Section):
     def is_recorded(self) -> bool:
         return self.dataset.kind in RECORDED_KINDS
 
+    def is_graph(self, generator: str) -> bool:
+        """A model or a file that the user has called `graph` keeps that name."""
+        is_taken = self.is_recorded or GRAPH in self.models or GRAPH in self.rewriting.files
+        return generator == GRAPH and not is_taken
+
     @property
     def model_generators(self) -> tuple[str, ...]:
-        """The generators that have to be asked, as against those that come from a file."""
+        """The generators that have to be asked, as against files and scene graphs."""
         from_files = self.generators if self.is_recorded else self.rewriting.files
-        return tuple(name for name in self.generators if name not in from_files)
+        return tuple(
+            name for name in self.generators if name not in from_files and not self.is_graph(name)
+        )
 
     @property
     def paraphraser(self) -> str | None:
@@ -150,7 +162,8 @@ class Config(Section):
     @model_validator(mode="after")
     def _sections_agree(self) -> Self:
         names, modifiers = self._unknown_names(), self._unknown_modifiers()
-        if problems := [*names, *modifiers, *self._needs_images(), *self.verification.problems()]:
+        needs = [*self._needs_images(), *self._needs_graphs()]
+        if problems := [*names, *modifiers, *needs, *self.verification.problems()]:
             raise ValueError("\n".join(problems))
         return self
 
@@ -168,7 +181,7 @@ class Config(Section):
                 if not getattr(self, key):
                     yield f"{key}: list at least one."
         for key, names in named.items():
-            valid = [*self.models, *(self.rewriting.files if key == "generators" else ())]
+            valid = [*self.models, *([*self.rewriting.files, GRAPH] if key == "generators" else ())]
             for name in names:
                 if name not in self.models:
                     yield f"{key}: '{name}' is not in `models`. {suggest(name, valid)}"
@@ -200,6 +213,25 @@ class Config(Section):
         }
         for key in (key for key, is_set in wanted.items() if is_set and self.is_recorded):
             yield f"{key}: this needs images, and recorded data has none. Remove the key."
+
+    def _needs_graphs(self) -> Iterator[str]:
+        uses_graph = any(map(self.is_graph, self.generators))
+        wanted = [f"generators: `{GRAPH}`"] if uses_graph else []
+        wanted += ["sample.modifiable"] if self.sample.modifiable else []
+        wanted += [
+            f"perturbations: `{name}`"
+            for name in self.perturbations
+            if name in registry.PERTURBATIONS and registry.PERTURBATIONS.load_entry(name).by_graph
+        ]
+        for what in [] if has_scene_graphs(self.dataset) else wanted:
+            yield (
+                f"{what} needs scene graphs. Use `dataset: {{kind: gqa}}`, or give a table "
+                "`scene_graphs: FILE`."
+            )
+        for name in self.modifiers if uses_graph else ():
+            if name not in registry.MODIFIERS:
+                kinds = " and ".join(registry.MODIFIERS)
+                yield f"modifiers: `{GRAPH}` writes only {kinds} ones, not '{name}'."
 
     def _unknown_modifiers(self) -> Iterator[str]:
         valid = list(dict.fromkeys([*registry.MODIFIERS, *self.rewriting.templates]))

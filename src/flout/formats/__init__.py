@@ -23,6 +23,8 @@ class AnswerFormat:
     reader_instruction = (
         'Write one line, in the form "Answer: WORDS", with at most five of the reply\'s own words.'
     )
+    has_options = False
+    """Whether its questions have `choices`, without which a reply cannot be read."""
     _rules = "open"
 
     def fits(self, expected: Sequence[str]) -> bool:
@@ -41,6 +43,10 @@ class AnswerFormat:
     def kind(self, answer: str) -> str:
         return self.kinds[0]
 
+    def first_words(self, choices: Sequence[str]) -> Sequence[str]:
+        """All its answers, if a reply's first token tells them apart. A margin needs that."""
+        return ()
+
     def wrong(self, answer: str) -> str | None:
         """An answer that is plainly not this one, for testing raters; None if there is none."""
         return None
@@ -56,6 +62,9 @@ class YesNo(AnswerFormat):
 
     def kind(self, answer: str) -> str:
         return "yes" if normalise(answer) == "yes" else "no"
+
+    def first_words(self, choices: Sequence[str]) -> Sequence[str]:
+        return self.kinds
 
     def wrong(self, answer: str) -> str | None:
         return {"yes": "no", "no": "yes"}.get(answer)
@@ -73,8 +82,19 @@ class Number(AnswerFormat):
         return str(2 * int(answer) + 5) if answer.isdecimal() else None
 
 
-YES_NO, NUMBER, OPEN = YesNo(), Number(), AnswerFormat()
-FORMATS = {one.answer_type: one for one in (YES_NO, NUMBER, OPEN)}
+class Either(AnswerFormat):
+    """A question that names its options: "Is the cup on the left or on the right?"."""
+
+    answer_type = form = "either"
+    group, score_column, kinds, _rules = "closed", "correct", ("option",), "either"
+    has_options = True
+
+    def fits(self, expected: Sequence[str]) -> bool:
+        return False  # The answer alone does not tell.
+
+
+YES_NO, NUMBER, EITHER, OPEN = YesNo(), Number(), Either(), AnswerFormat()
+FORMATS = {one.answer_type: one for one in (YES_NO, NUMBER, EITHER, OPEN)}
 """In the order in which they are tried."""
 ANSWER_TYPES = tuple(FORMATS)
 
@@ -84,8 +104,12 @@ def references(answers: Sequence[str], *, closed: bool) -> list[str]:
     return ["0" if closed and one == "none" else one for one in map(normalise, answers)]
 
 
-def format_of(majority_answers: Sequence[str], *, closed: bool) -> AnswerFormat:
+def format_of(
+    majority_answers: Sequence[str], *, closed: bool, answer_type: str = "other"
+) -> AnswerFormat:
     """The format in which replies are read. A data set may call "many" a number."""
+    if FORMATS[answer_type].has_options:
+        return FORMATS[answer_type]
     expected = references(majority_answers, closed=closed)
     return next(one for one in FORMATS.values() if one.fits(expected)) if closed else OPEN
 

@@ -6,7 +6,6 @@ from bisect import insort
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import asdict
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
@@ -21,6 +20,8 @@ log = logging.getLogger(__name__)
 FORMAT = 1
 STORE = Workspace().replies
 SECONDS_BETWEEN_SYNCS = 1
+_REPLY_FIELDS = ("text", "status", "cut_off", "model_version", "usage")
+"""With any other under `reply`, an earlier release could not read the record."""
 
 
 class Store:
@@ -66,13 +67,14 @@ class Store:
                     "key": self.key(request),
                     "model": self._identity,
                     "request": _described(request),
-                    # The tier has gone into the cost. With it, the record would need a new format.
-                    "reply": {name: one for name, one in asdict(reply).items() if name != "tier"},
+                    "reply": {name: getattr(reply, name) for name in _REPLY_FIELDS},
+                    **({"log_probs": reply.log_probs} if reply.log_probs else {}),
                 }
             )
 
     def _take(self, record: Record, path: Path) -> None:
-        key, reply = str(record["key"]), _checked(Reply(**record["reply"]))
+        key = str(record["key"])
+        reply = _checked(Reply(**record["reply"], log_probs=record.get("log_probs", {})))
         order = (int(record["time_ns"]), path.name)
         insort(self._records.setdefault(key, []), (order, reply), key=itemgetter(0))
 
@@ -88,6 +90,8 @@ def _checked(reply: Reply) -> Reply:
     checked(reply.model_version, str)
     for count in reply.usage.values():
         checked(count, int | float | None)
+    for value in checked(reply.log_probs, dict).values():
+        checked(value, int | float)
     if reply.status not in ("ok", "refused", "truncated", "empty"):
         raise ValueError(reply.status)
     return reply

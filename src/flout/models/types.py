@@ -31,6 +31,8 @@ class Reply:
     usage: Mapping[str, Any] = field(default_factory=dict)
     tier: str | None = field(default=None, compare=False)
     """The provider's word for how fast it served the reply, which decides the price."""
+    log_probs: Mapping[str, float] = field(default_factory=dict, compare=False)
+    """From `log_probs.of_answers`, where the model gives probabilities."""
 
     @classmethod
     def of(cls, text: str, *, cut_off: bool, refused: bool = False, **details: Any) -> Self:

@@ -15,9 +15,12 @@ from flout.study.perturbation import Perturbation
 
 
 def wordings(
-    perturbation: Perturbation, sample: pd.DataFrame, arms: Arms, seed: int
+    perturbation: Perturbation, sample: pd.DataFrame, arms: Arms | pd.DataFrame, seed: int
 ) -> pd.DataFrame:
-    """A row for each sampled question, with the perturbation's checks applied."""
+    """A row for each sampled question, with the perturbation's checks applied.
+
+    For one that is written from scene graphs, `arms` is the table of scenes.
+    """
     questions = schemas.rows(sample)
     with registry.plugin_errors():
         if perturbation.write_all:

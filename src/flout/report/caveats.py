@@ -6,7 +6,7 @@ import pandas as pd
 
 from flout import schemas
 from flout.analysis import pairs
-from flout.study import arm_name
+from flout.study import SCENE_GRAPH, arm_name
 
 ERROR_MESSAGE = r"(?i)\b(?:error|exception|failed|traceback|timed out|timeout|rate limit)\b"
 MANY_UNREAD = 0.05
@@ -15,21 +15,25 @@ MANY_UNREAD = 0.05
 
 def verification_notes(cells: pd.DataFrame, verifiers: pd.DataFrame | None) -> Iterator[str]:
     sources = list(dict.fromkeys(one for one in cells["verified_by"] if one != "none"))
-    if not sources:
+    if is_by_graph := SCENE_GRAPH in sources:
+        sources.remove(SCENE_GRAPH)
+        yield "The modifiers of `graph` are facts of the scene graphs, and as true as those are."
+    if not sources and not is_by_graph:
         yield (
             "The rewrites are unverified: a modifier that is false, or that changes the right "
             "answer, counts against the model."
         )
-    elif sources[0].startswith("people"):
-        partial = "so far" in sources[0]
-        yield "The rewrites are verified by people." + partial * (
-            " Warning: votes are missing, and the pairs that wait for them are left out."
-        )
-    else:
-        yield f"The rewrites are {' and '.join(sources)}, not verified by people."
+    elif sources and sources[0].startswith("people"):
+        yield "The rewrites are verified by people."
+        if "so far" in sources[0]:
+            yield "Warning: votes are missing, and the pairs that wait for them are left out."
+    elif sources:
+        which = "other rewrites" if is_by_graph else "rewrites"
+        yield f"The {which} are {' and '.join(sources)}, not verified by people."
+
     arms = pd.Series(map(arm_name, cells["generator"], cells["modifier"]), cells.index)
     is_checked = (cells["verified_by"] != "none").groupby(arms, sort=False).any()
-    if sources and not is_checked.all():
+    if is_checked.any() and not is_checked.all():
         yield f"Verification is switched off for {', '.join(is_checked.index[~is_checked])}."
     for model, own in cells[cells["self_verified"]].groupby("model", sort=False):
         verified = ", ".join(arms[own.index].unique())
@@ -51,6 +55,12 @@ def _reliability(verifiers: pd.DataFrame) -> Iterator[str]:
             yield f"Warning: {text}, so it hardly tells them apart." if is_weak else f"{text}."
         elif measure == "krippendorff_alpha" and pd.notna(row.value):
             yield f"Raters' agreement (Krippendorff's alpha): {row.value:.2f} on {row.n} tasks."
+        elif measure == "confirmed":
+            false = rows[name, modifier, "contradicted"].value
+            yield (
+                f"Of {row.n} generated {modifier} modifiers, the scene graphs confirm "
+                f"{row.value:.0%} and contradict {false:.0%}. They say nothing of the rest."
+            )
         elif measure == "agrees_with_people":
             yield f"{name} agrees with the raters' verdict on {row.value:.0%} of {row.n} rewrites."
 

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from flout import schemas
-from flout.report.wording import SCORES, interval, listed, number, p_value
+from flout.report.wording import SCORES, TRUE_ANSWERS, interval, listed, number, p_value
 from flout.study import AGAINST_FILLER, ALPHA, CELL_SUBSET, CONTROL, FEW_IMAGES, PEOPLE, arm_name
 from flout.study.perturbation import of_arm
 
@@ -188,7 +188,7 @@ class Findings:
 
 
 def _answer(kind: str) -> str:
-    return "a number" if kind == "number" else f"\u201c{kind}\u201d"
+    return TRUE_ANSWERS[kind]
 
 
 def _corrected(row: Any) -> str:

@@ -1,20 +1,15 @@
-"""The tables as text, for the report, LaTeX and Markdown alike."""
+"""Tables 1 to 7 as text."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import pandas as pd
 
 from flout import schemas
 from flout.report.tables import cell_table, control_table, paper_table
-from flout.report.wording import interval, number, p_value, starred
-from flout.study import ALPHA, arm_name
-
-
-class Layout(NamedTuple):
-    caption: str
-    cells: pd.DataFrame
-    labels: int
-    """How many of the first columns hold names, not figures."""
+from flout.report.wording import Layout as Layout
+from flout.report.wording import arms as arms
+from flout.report.wording import intervals, number, p_value, starred
+from flout.study import ALPHA
 
 
 def layouts(
@@ -64,15 +59,11 @@ def _further(cells: pd.DataFrame) -> Layout:
     )
 
 
-def arms(table: pd.DataFrame) -> list[str]:
-    return list(map(arm_name, table["generator"], table["modifier"]))
-
-
 def drop_columns(table: pd.DataFrame) -> dict[str, Any]:
     return {
         "pairs": table["n"].map(str),
         "drop %": table["drop_pct"].map(number),
-        "95% interval": list(map(interval, table["ci_low"], table["ci_high"])),
+        "95% interval": intervals(table),
         "lost": [number(one, 0) for one in table["lost"]],
         "gained": [number(one, 0) for one in table["gained"]],
     }
@@ -102,7 +93,7 @@ def _trained(rows: pd.DataFrame) -> Layout:
         "original %": (100 * rows["original"]).map(number),
         "modified %": (100 * rows["modified"]).map(number),
         "drop %": rows["drop_pct"].map(number),
-        "95% interval": list(map(interval, rows["ci_low"], rows["ci_high"])),
+        "95% interval": intervals(rows),
         "SD": rows["drop_pct_sd"].map(number),
         "held-out drop %": rows["held_out_drop_pct"].map(number),
         "p (Holm)": rows["p_holm"].map(p_value),
@@ -111,4 +102,7 @@ def _trained(rows: pd.DataFrame) -> Layout:
         f"Accuracy of {rows['model'].iloc[0]} on closed questions. SD is the drop's over seeds; p "
         "compares the drop with that of the original recipe."
     )
+    if "needed_n" in rows and rows["needed_n"].notna().any():
+        columns["needed %"] = rows["needed_both_right_pct"].map(number)
+        caption += " Needed is how often it gets both right where a modifier decides the answer."
     return Layout(caption, rows[["recipe", "sampler"]].assign(**columns), 2)

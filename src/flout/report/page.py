@@ -9,7 +9,7 @@ import pandas as pd
 import yaml
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from flout.report import provenance, sample_warnings
+from flout.report import overview, provenance, sample_warnings
 from flout.report.caveats import model_notes, verification_notes
 from flout.report.findings import Findings
 from flout.report.gallery import gallery
@@ -35,6 +35,10 @@ class Results(NamedTuple):
     sample: pd.DataFrame
     trained: pd.DataFrame | None
     further: pd.DataFrame | None = None
+    headline: pd.DataFrame | None = None
+    versus: pd.DataFrame | None = None
+    dose: pd.DataFrame | None = None
+    needed: pd.DataFrame | None = None
 
 
 def page(
@@ -71,6 +75,9 @@ def page(
         notes=[note for note in notes if "Warning: " not in note],
         figures={name: base64.b64encode(svg).decode() for name, svg in figures.items()},
         tables=layouts(significance, results.families, results.trained, results.further)
+        | overview.layouts(
+            {name: getattr(results, name) for name in ("headline", "versus", "dose", "needed")}
+        )
         | _further_tables(results, config),
         has_controls=(significance["generator"] == CONTROL).any(),
         gallery=gallery(results.pairs, sample),

@@ -10,7 +10,9 @@ from tabulate import tabulate
 from flout import schemas
 from flout.analysis import pairs
 from flout.config.checks import PRESETS, TEXT_CHECKS
+from flout.report import headlines
 from flout.report.caveats import model_notes, verification_notes
+from flout.report.overview import Overview, layouts
 from flout.report.tables import cell_table, paper_table
 from flout.scoring.agreement import agreement
 from flout.study import ALPHA, FEW_IMAGES, ORIGINAL
@@ -26,11 +28,12 @@ def summary(
     rewrites: Mapping[str, pd.DataFrame] | None = None,
     verifiers: pd.DataFrame | None = None,
     further: pd.DataFrame | None = None,
+    overview: Overview | None = None,
 ) -> str:
     cells = cell_table(significance)
     closed, opened = cells[cells["group"] == "closed"], cells[cells["group"] == "open"]
     parts = [
-        "Table 1. Drop in accuracy (%) on yes/no and number questions",
+        "Table 1. Drop in accuracy (%) on closed questions",
         _grid(closed),
         textwrap.fill(
             f"Table 2. Drop in judge score (%) on open questions. Judge: {opened['judge'].iloc[0]}",
@@ -42,6 +45,7 @@ def summary(
         _untested_grid(opened, "vqa_drop_pct"),
         *(_second_judge(opened, metrics, judges[1]) if len(judges) > 1 else []),
         *([] if further is None else _further(further)),
+        *_curves_and_pairs(overview or {}),
         "Scores on all the original questions",
         _baselines(sample, metrics),
         "\n".join(
@@ -53,21 +57,43 @@ def summary(
                 *model_notes(metrics, sample, judges),
             ]
         ),
+        *_findings(overview or {}),
     ]
     return "\n\n".join(parts) + "\n"
 
 
 def _grid(cells: pd.DataFrame) -> str:
     table = paper_table(cells.assign(text=list(map(_text, schemas.rows(cells)))), "text")
-    headers = ["\n".join(column.rsplit("/", 1)) for column in table.columns]
-    align = ["left"] + ["right"] * (len(headers) - 1)
-    return tabulate(table.to_numpy().tolist(), headers, colalign=align, disable_numparse=True)
+    return _plain(table.rename(columns=lambda name: "\n".join(name.rsplit("/", 1))), labels=1)
 
 
 def _further(cells: pd.DataFrame) -> Iterator[str]:
     for group, part in cells.groupby("group"):
         yield f"Table 7. Drop (%) under the further arms, on {group} questions"
-        yield _grid(part)
+        # There can be many arms, so here they are the rows.
+        texts = part.assign(text=list(map(_text, schemas.rows(part))))
+        turned = paper_table(texts, "text").set_index("model").T.rename_axis("arm").reset_index()
+        yield _plain(turned, labels=1)
+
+
+def _plain(table: pd.DataFrame, labels: int) -> str:
+    align = ["left"] * labels + ["right"] * (table.shape[1] - labels)
+    rows = table.to_numpy().tolist()
+    return tabulate(rows, list(table.columns), colalign=align, disable_numparse=True)
+
+
+def _curves_and_pairs(overview: Overview) -> Iterator[str]:
+    for layout in layouts({name: overview.get(name) for name in ("dose", "needed")}).values():
+        yield textwrap.fill(layout.caption, WIDTH)
+        yield _plain(layout.cells, layout.labels)
+
+
+def _findings(overview: Overview) -> Iterator[str]:
+    """Last, where a terminal leaves them in sight."""
+    headline, versus = overview.get("headline"), overview.get("versus")
+    if headline is not None and versus is not None:
+        said = [*headlines.lines(headline), *headlines.differences(versus)]
+        yield "\n".join(textwrap.fill(one, WIDTH, subsequent_indent="  ") for one in said)
 
 
 def _untested_grid(cells: pd.DataFrame, column: str) -> str:

@@ -1,21 +1,47 @@
 """Figures and names as a reader sees them."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
-from flout.study import ALPHA
+from flout.study import ALPHA, arm_name
 
 SCORES = {"closed": "accuracy on closed questions", "open": "the judge's score on open questions"}
+
+
+TRUE_ANSWERS = {
+    "yes": "\u201cyes\u201d",
+    "no": "\u201cno\u201d",
+    "number": "a number",
+    "option": "a named option",
+    "choice": "a lettered option",
+}
+
+
+class Layout(NamedTuple):
+    """A table as text, for the report, LaTeX and Markdown alike."""
+
+    caption: str
+    cells: pd.DataFrame
+    labels: int
+    """How many of the first columns hold names, not figures."""
+
+
+def arms(table: pd.DataFrame) -> list[str]:
+    return list(map(arm_name, table["generator"], table["modifier"]))
 
 
 def number(value: Any, decimals: int = 1) -> str:
     return "" if pd.isna(value) else f"{round(value, decimals) + 0:.{decimals}f}"
 
 
-def interval(low: float, high: float) -> str:
-    return "" if pd.isna(low) else f"{number(low)} to {number(high)}"
+def interval(low: float, high: float, decimals: int = 1) -> str:
+    return "" if pd.isna(low) else f"{number(low, decimals)} to {number(high, decimals)}"
+
+
+def intervals(table: pd.DataFrame) -> list[str]:
+    return list(map(interval, table["ci_low"], table["ci_high"]))
 
 
 def p_value(p: float) -> str:
@@ -23,7 +49,8 @@ def p_value(p: float) -> str:
 
 
 def starred(cell: Any) -> str:
-    return number(cell.drop_pct) + "*" * bool(cell.p_holm < ALPHA and pd.notna(cell.drop_pct))
+    is_clear = cell.p_holm < ALPHA and pd.notna(cell.drop_pct)
+    return f"{number(cell.drop_pct)}{'*' if is_clear else ''}"
 
 
 def listed(names: Iterable[str]) -> str:

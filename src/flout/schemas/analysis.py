@@ -1,6 +1,8 @@
 """What is made from the cells' pairs."""
 
-from flout.schemas.columns import count, each_text, figure, flag, table, text, texts
+from pandera.pandas import Column
+
+from flout.schemas.columns import count, each_text, figure, flag, optional, table, text, texts
 from flout.schemas.study import COMPARISON
 
 _REWRITE = ["generator", "modifier", "question_id"]
@@ -28,6 +30,7 @@ PAIRS = table(
         **{subset: flag() for subset in ("counted", "well_formed", "verified", "common")},
         "read": flag(),
         **{f"{side}_unread": flag() for side in _SIDES},
+        **{f"{side}_answer": optional(text(nullable=True)) for side in _SIDES},
     },
 )
 EMBEDDINGS = table(
@@ -87,5 +90,68 @@ DIAGNOSTICS = table(
         "detectable_drop_pct": figure(0),
         "questions_needed": count(nullable=True),
         **{f"{side}_unread_pct": figure(0, 100) for side in _SIDES},
+    },
+)
+
+
+def _with_interval(name: str) -> dict[str, Column]:
+    return {name: figure(), f"{name}_low": figure(), f"{name}_high": figure()}
+
+
+DOSE = table(
+    ["model", "dose"],
+    {
+        "model": text(),
+        **{name: count() for name in ("dose", "n", "images")},
+        **_with_interval("accuracy"),
+        **_with_interval("margin"),
+        "margin_n": count(),
+        "words_added": figure(0),
+        **_with_interval("filler_accuracy"),
+        **_with_interval("filler_margin"),
+        **_with_interval("slope"),
+        **{name: figure(0, 1) for name in ("p", "p_holm")},
+        "filler_slope": figure(),
+        "p_against_filler": figure(0, 1),
+        **_with_interval("margin_slope"),
+        "margin_p": figure(0, 1),
+    },
+)
+NEEDED = table(
+    ["model"],
+    {
+        "model": text(),
+        "n": count(),
+        "images": count(),
+        **{
+            name: figure(0, 100)
+            for name in ("both_right_pct", "ci_low", "ci_high", "same_answer_pct")
+        },
+    },
+)
+HEADLINE = table(
+    ["group", "model"],
+    {
+        **each_text("group", "model"),
+        **{
+            name: COMPARISON[name]
+            for name in ("n", "images", "original", "modified", "drop_pct", "ci_low", "ci_high")
+        },
+        "p_holm": figure(0, 1),
+        "changed_pct": figure(0, 100),
+        "finding": text("drop", "gain", "none", "undecided"),
+        "p": figure(0, 1),
+        "reason": text(nullable=True),
+    },
+)
+VERSUS = table(
+    ["group", "model", "other"],
+    {
+        **each_text("group", "model", "other"),
+        "n": count(),
+        "images": count(),
+        **{name: figure() for name in ("difference_pct", "ci_low", "ci_high")},
+        "p_holm": figure(0, 1),
+        "p": figure(0, 1),
     },
 )

@@ -1,9 +1,12 @@
 """What schemas are built from."""
 
 from collections.abc import Mapping
+from copy import copy
 
 import pandas as pd
 from pandera.pandas import Check, Column, DataFrameSchema
+
+OPTIONAL = "optional"
 
 
 def text(*allowed: str, nullable: bool = False) -> Column:
@@ -20,6 +23,18 @@ def _among(allowed: tuple[str, ...]) -> list[Check]:
 
 def texts() -> Column:
     return Column(object, Check(lambda items: len(items) > 0, element_wise=True))
+
+
+def optional(column: Column) -> Column:
+    """One that a plug-in, or a table of an earlier release, may lack. It is then left empty."""
+    column = copy(column)
+    column.metadata = {OPTIONAL: True}
+    return column
+
+
+def listed() -> Column:
+    """A list of texts, which may be empty."""
+    return optional(Column(object))
 
 
 def flag(default: bool | None = None) -> Column:

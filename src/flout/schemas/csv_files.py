@@ -9,7 +9,7 @@ import pandas as pd
 from flout.errors import writing_to
 
 DECIMALS = 4
-UNROUNDED = ["p", "p_clustered", "p_holm", "p_modified", "cost_usd"]
+UNROUNDED = ["p", "p_clustered", "p_holm", "p_modified", "margin_p", "p_against_filler", "cost_usd"]
 NAMES = "model generator modifier name verifier rater reason".split()
 # Also after a semicolon or tab, where a spreadsheet in another locale starts a new cell.
 _FORMULA_START = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=[\s\"]*[=+@\uff1d-])")

@@ -10,6 +10,7 @@ import pyarrow.parquet as pq
 from pandera.pandas import DataFrameSchema
 
 from flout.errors import DataError, damaged, writing_to
+from flout.schemas.columns import OPTIONAL
 
 FORMAT = 1
 FORMAT_KEY = b"flout_format"
@@ -28,7 +29,13 @@ def frame(rows: Iterable[Mapping[str, Any]], schema: DataFrameSchema) -> pd.Data
 
 
 def conform(table: pd.DataFrame, schema: DataFrameSchema) -> pd.DataFrame:
-    return schema.validate(table.reset_index(drop=True))[list(schema.columns)]
+    table = table.reset_index(drop=True)
+    for name, column in schema.columns.items():
+        if OPTIONAL in (column.metadata or {}):
+            table[name] = table.get(name)
+            if not column.nullable:
+                table[name] = [one if isinstance(one, list) else [] for one in table[name]]
+    return schema.validate(table)[list(schema.columns)]
 
 
 def write(table: pd.DataFrame, schema: DataFrameSchema, path: Path) -> None:

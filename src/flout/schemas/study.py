@@ -3,13 +3,24 @@
 from pandera.pandas import Column
 
 from flout.formats import ANSWER_TYPES
-from flout.schemas.columns import count, each_text, figure, flag, table, text, texts
+from flout.schemas.columns import (
+    count,
+    each_text,
+    figure,
+    flag,
+    listed,
+    optional,
+    table,
+    text,
+    texts,
+)
 from flout.study import GROUPS
 
 REPLY_STATUSES = ("ok", "refused", "truncated", "empty", "missing")
 READS = ("exact", "extracted", "by_model", "abstained", "unread")
 VERDICTS = ("accepted", "rejected", "pending", "unchecked")
 PASSING_VERDICTS = ("accepted", "unchecked")
+GRAPH_CHECKS = ("confirmed", "contradicted", "unknown")
 FINDINGS = ("true", "absent_object", "untrue", "changes_answer", "uncheckable", "no_verdict")
 
 
@@ -24,6 +35,7 @@ _QUESTION = {
     "question_type": text(),
     "group": text(*GROUPS),
 }
+_OPTIONS_AND_OBJECTS = {"choices": listed(), "object_ids": listed()}
 USAGE = {
     "input_tokens": count(nullable=True),
     "output_tokens": count(nullable=True),
@@ -66,10 +78,24 @@ _AFTER_TESTS = {
     "changed_pct": figure(0, 100),
     "changed_low": figure(0, 100),
     "changed_high": figure(0, 100),
+    **{f"{side}_yes_pct": optional(figure(0, 100)) for side in ("original", "modified")},
+    "margin_n": optional(count(nullable=True)),
+    **{
+        f"margin_{name}": optional(figure())
+        for name in ("original", "modified", "drop", "low", "high", "p")
+    },
 }
 
-QUESTIONS = table(["question_id"], _QUESTION)
-SAMPLE = table(["question_id"], {**_QUESTION, "image_sha256": text(nullable=True)})
+QUESTIONS = table(["question_id"], {**_QUESTION, **_OPTIONS_AND_OBJECTS})
+SAMPLE = table(
+    ["question_id"], {**_QUESTION, "image_sha256": text(nullable=True), **_OPTIONS_AND_OBJECTS}
+)
+SCENES = table(
+    ["image_id"], {"image_id": text(), "graph": text(nullable=True), "fault": text(nullable=True)}
+)
+NEEDED_QUESTIONS = table(
+    ["question_id"], {**SAMPLE.columns, **each_text("pair_id", "added_text", "category", "facts")}
+)
 PERTURBATIONS = table(
     ["question_id"],
     {
@@ -84,6 +110,7 @@ PERTURBATIONS = table(
         "show_image": flag(True),
         "repeat": Column("Int64", default=0),
         "source": text(nullable=True),
+        "facts": optional(text(nullable=True)),
     },
 )
 VERIFICATION = table(
@@ -95,7 +122,12 @@ VERIFICATION = table(
         "verifier": text(nullable=True),
         "finding": text(nullable=True),
         "common": flag(),
+        "graph_check": optional(text(*GRAPH_CHECKS, nullable=True)),
     },
+)
+GRAPH_VERDICTS = table(
+    ["question_id", "arm"],
+    {**each_text("question_id", "arm", "kind"), "graph_check": text(*GRAPH_CHECKS)},
 )
 MODEL_VERDICTS = table(
     ["question_id", "arm"],
@@ -123,7 +155,7 @@ VOTES = table(["question_id", "arm", "rater"], _VOTE)
 JUDGED_VOTES = table(
     ["question_id", "arm", "rater"], {**_VOTE, "agrees": flag(), "judge_score": figure(1, 10)}
 )
-PREDICTIONS = table(["question_id", "arm"], _PREDICTION)
+PREDICTIONS = table(["question_id", "arm"], {**_PREDICTION, "margin": optional(figure())})
 READINGS = table(
     ["question_id", "reply"], {**each_text("question_id", "reply"), "by_model": text(nullable=True)}
 )
@@ -148,6 +180,7 @@ METRICS = table(
         "judge": text(),
         "second_judge_score": figure(1, 10),
         "read": text(*READS, nullable=True),
+        "margin": optional(figure()),
     },
 )
 CELLS = table(

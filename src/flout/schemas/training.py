@@ -1,6 +1,6 @@
 """Table 5."""
 
-from flout.schemas.columns import count, each_text, figure, table, text
+from flout.schemas.columns import count, each_text, figure, optional, table, text
 from flout.schemas.study import COMPARISON
 
 _ROW = ["model", "recipe", "sampler"]
@@ -21,5 +21,10 @@ TABLE5 = table(
         "modified_vs_original": figure(),
         "p_modified": figure(0, 1),
         "reason": text(nullable=True),
+        "needed_n": optional(count(nullable=True)),
+        **{
+            f"needed_{name}": optional(figure(0, 100))
+            for name in ("both_right_pct", "ci_low", "ci_high", "same_answer_pct")
+        },
     },
 )

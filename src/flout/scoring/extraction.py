@@ -5,7 +5,8 @@ For the same reason, `question` is always the original wording: the rules never 
 """
 
 import re
-from typing import Literal, NamedTuple
+from collections.abc import Sequence
+from typing import Any, Literal, NamedTuple
 
 from flout.formats import FORMATS
 from flout.formats.answers import normalise, tidy, words
@@ -48,14 +49,17 @@ class Reading(NamedTuple):
     read: str
 
 
-def read(reply: str, question: str, form: str, *, cut_off: bool = False) -> Reading:
+def read(
+    reply: str, question: str, form: str, *, cut_off: bool = False, choices: Sequence[str] = ()
+) -> Reading:
     """What the reply says, and how that was found."""
     spoken = without_thinking(reply)
     if len(spoken) > _LONGEST:
         spoken = f"{spoken[: _LONGEST // 2]}\n{spoken[-_LONGEST // 2 :]}"
     body = tidy(unwrap(spoken))
-    text, question, rules = _LEAD_IN.sub("", body) or body, tidy(question), _FORMS[form].rules
-    found = _stated(text, question, form)
+    text, question = _LEAD_IN.sub("", body) or body, tidy(question)
+    rules = _FORMS[form].rules.Reader(choices) if _FORMS[form].has_options else _FORMS[form].rules
+    found = _stated(text, question, form, rules)
     if found is None:
         if cut_off:  # The rest may be working that never reached its result.
             text = next(iter(english.sentences(text)), text)
@@ -88,9 +92,8 @@ def _opens_by_declining(text: str) -> bool:
     return bool(clauses and _ABSTENTION.search(" ".join(clauses[0])))
 
 
-def _stated(text: str, question: str, form: str) -> str | None:
+def _stated(text: str, question: str, form: str, rules: Any) -> str | None:
     """What the reply itself calls its answer: its last final one, or else its last."""
-    rules = _FORMS[form].rules
     matches = sorted(_STATED.finditer(text), key=lambda one: (bool(one["final"]), one.end()))
     for match in reversed(matches):
         before = re.split(r"[.!?\n]", text[: match.start()])[-1]

@@ -26,7 +26,12 @@ def read_by_model(
     scored = score_all(predictions, sample, "standard")
     unread = scored.loc[scored["read"] == UNREAD, ["question_id", "reply"]].drop_duplicates()
     cases = schemas.rows(unread.merge(sample, on="question_id"))
-    forms = [format_of(case.majority_answers, closed=case.group == "closed") for case in cases]
+    forms = [
+        format_of(
+            case.majority_answers, closed=case.group == "closed", answer_type=case.answer_type
+        )
+        for case in cases
+    ]
     prompts = (
         render(
             template,
@@ -42,7 +47,7 @@ def read_by_model(
     replies = ask(model, [Request(prompt, None, None) for prompt in prompts])
     rows = []
     for case, form, reply in zip(cases, forms, replies, strict=True):
-        found = read(reply.text, case.question, form.form)
+        found = read(reply.text, case.question, form.form, choices=getattr(case, "choices", ()))
         is_sure = reply.status == "ok" and not reply.cut_off and found.read in (EXACT, EXTRACTED)
         answer = found.answer if is_sure else None
         rows.append({"question_id": case.question_id, "reply": case.reply, "by_model": answer})

@@ -65,6 +65,8 @@ def _score(
     closed: bool,
     cut_off: bool = False,
     by_model: str | None = None,
+    answer_type: str = "other",
+    choices: Sequence[str] = (),
 ) -> tuple[Score, str]:
     """The score, and how the reply was read."""
     if mode == "official":
@@ -73,8 +75,8 @@ def _score(
         how = ABSTAINED if abstains(reply) else EXACT
     else:
         given, expected = references(answers, closed=closed), references(majority, closed=closed)
-        form = format_of(majority, closed=closed).form
-        answer, how = read(reply, question, form, cut_off=cut_off)
+        form = format_of(majority, closed=closed, answer_type=answer_type).form
+        answer, how = read(reply, question, form, cut_off=cut_off, choices=choices)
         # A phrase that is already someone's answer is taken whole: "the end is near" on a sign.
         if form == "phrase" and (whole := normalise(unwrap(without_thinking(reply)))) in given:
             answer, how = whole, EXACT if whole == normalise(reply) else EXTRACTED
@@ -105,6 +107,8 @@ def score_all(predictions: pd.DataFrame, sample: pd.DataFrame, mode: str) -> pd.
             closed=asked.group == "closed",
             cut_off=cut_off,
             by_model=by_model,
+            answer_type=asked.answer_type,
+            choices=getattr(asked, "choices", ()),
         )
         return (status, *result, how)
 

@@ -9,6 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from flout import stats
+from flout.stats import few_flips
 
 MIN_DIFFERING_PAIRS = 10
 MIN_DIFFERING_IMAGES = 5
@@ -74,10 +75,14 @@ def compare(
         return replace(result, reason="zero baseline: no original question was answered correctly")
     differing_images = pairs["image_id"][paired != 0].nunique()
     if lost + gained < MIN_DIFFERING_PAIRS or differing_images < MIN_DIFFERING_IMAGES:
+        unseen = typical_size(pairs["image_id"]) * pairs[["original", "modified"]].to_numpy().max()
+        low, high = few_flips.net_interval(stats.differences(before, after), float(unseen))
         return replace(
             result,
-            reason=f"no interval: {lost + gained} pairs differ, on {differing_images} images; it "
-            f"takes {MIN_DIFFERING_PAIRS} on {MIN_DIFFERING_IMAGES}",
+            ci_low=100 * low / before.sum(),
+            ci_high=min(100, 100 * high / before.sum()),
+            reason=f"a conservative interval: only {lost + gained} pairs differ, "
+            f"on {differing_images} images",
         )
     interval = stats.drop_interval(before, after, rng)
     if interval is None:
@@ -85,10 +90,15 @@ def compare(
     return replace(result, ci_low=interval[0], ci_high=interval[1])
 
 
+def typical_size(images: pd.Series) -> float:
+    """How many questions the image of a question has, on average."""
+    return float((images.value_counts() ** 2).sum() / len(images))
+
+
 def share_interval(
     happened: NDArray[np.bool_], images: NDArray[Any], seed: int
 ) -> tuple[float, float]:
-    """A 95% interval on a percentage, under the same conditions as one on a drop."""
+    """A 95% interval on a percentage, where enough pairs fall on either side for a bootstrap."""
     for side in (happened, ~happened):
         if side.sum() < MIN_DIFFERING_PAIRS or len(set(images[side])) < MIN_DIFFERING_IMAGES:
             return math.nan, math.nan

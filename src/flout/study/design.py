@@ -9,6 +9,7 @@ from types import MappingProxyType
 from typing import Self
 
 from flout import registry
+from flout.config.checks import VERIFICATION
 from flout.config.models import ModelConfig
 from flout.config.schema import Config
 from flout.config.verifiers import verifier_of
@@ -48,7 +49,7 @@ class Study:
     @classmethod
     def of(cls, config: Config) -> Self:
         models, arms = _recorded(config) if config.is_recorded else _configured(config)
-        found = [(find(registry.PERTURBATIONS, one).name, one) for one in config.perturbations]
+        found = [(arm.name, one) for one in config.perturbations for arm in _arms_of(one)]
         if found and RULE in config.generators:
             raise ConfigError(f"generators: the name '{RULE}' is reserved for further arms.")
         every = [*arms, *((RULE, name) for name, _ in found)]
@@ -104,6 +105,18 @@ class Study:
     @property
     def answered_arms(self) -> tuple[Arm, ...]:
         return (*self.arms, *self.controls, *self.further)
+
+    @property
+    def of_table7(self) -> list[Arm]:
+        """The further arms, less those that only serve as another's baseline."""
+        return [arm for arm in self.further if self.perturbation(arm).role != "baseline"]
+
+    def has(self, perturbation: str) -> bool:
+        return perturbation in self.config.perturbations
+
+    def from_graphs(self, arms: Iterable[Arm]) -> list[Arm]:
+        """Those of the arms that are true by construction."""
+        return [arm for arm in arms if self.perturbation(arm).by_graph]
 
     @property
     def planted(self) -> tuple[Arm, ...]:
@@ -166,7 +179,8 @@ class Study:
     @property
     def file_generators(self) -> tuple[str, ...]:
         asked = self.config.model_generators
-        return tuple(name for name in self.generators if self.labels[name] not in asked)
+        others = (name for name in self.generators if self.labels[name] not in asked)
+        return tuple(name for name in others if not self.config.is_graph(name))
 
     @property
     def asked(self) -> dict[str, str]:
@@ -243,9 +257,20 @@ class Study:
                 )
 
 
+def _arms_of(perturbation: str) -> tuple[Perturbation, ...]:
+    found = find(registry.PERTURBATIONS, perturbation)
+    return (found,) if found.arms is None else found.arms
+
+
 def _perturbation(config: Config, arm: ArmLabel, further: str | None) -> Perturbation:
     generator, modifier = arm
-    found = find(registry.PERTURBATIONS, further) if further else of_arm(generator, modifier)
+    found = of_arm(generator, modifier)
+    if further:
+        found = next(one for one in _arms_of(further) if one.name == modifier)
+    elif config.is_graph(generator):
+        # A model knows less about the image than its graph does. People know more.
+        by_people = config.verification.by == "people"
+        found = replace(found, by_graph=True).switched({VERIFICATION: by_people})
     for parts in (registry.PERTURBATIONS, registry.CONTROLS):
         # A user's own paraphrases or typos get the checks of flout's.
         if generator in config.rewriting.files and modifier in parts:

@@ -16,6 +16,9 @@ FEW_IMAGES = 30
 GROUPS = ("closed", "open")
 GROUPINGS = ("cluster", "category", "maxim")
 """The ways in which table 4 sorts modifiers into families."""
+DOSES = (1, 2, 3, 4, 5)
+SCENE_GRAPH = "scene graph"
+"""As `verified_by`."""
 STUDY_SAMPLE = "study"
 AGAINST_FILLER = "against_filler"
 """The cell's pairs with the filler control as their baseline."""
@@ -53,3 +56,12 @@ def path_safe(label: str) -> str:
         return label
     readable = re.sub(r"[^A-Za-z0-9]+", "-", label)[:60].strip("-")
     return f"{readable or 'model'}-{digest(label)[:8]}"
+
+
+def dose_arm(dose: int) -> str:
+    return f"dose{dose}"
+
+
+def filler_arm(dose: int) -> str:
+    """As many empty words as that dose adds."""
+    return f"dose{dose}-filler"

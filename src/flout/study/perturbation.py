@@ -36,6 +36,10 @@ class Perturbation:
     """What the analyses use a control for. Verifiers are tried on a planted lie."""
     phrase: str = ""
     """How the report's findings name a control."""
+    by_graph: bool = False
+    """Whether it is written from scene graphs. `write_all` then takes `(sample, scenes, seed)`."""
+    arms: tuple["Perturbation", ...] | None = None
+    """For a built-in one that has a rule of its own: the arms that it adds, in place of one."""
 
     def __post_init__(self) -> None:
         for check in self.checks:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
 from flout import registry
-from flout.config.datasets import DatasetConfig, Demo, VqaV2
+from flout.config.datasets import DatasetConfig, Demo, Gqa, VqaV2, has_scene_graphs
 from flout.config.models import LocalModel
 from flout.config.schema import Config
 from flout.config.verifiers import verifier_of
@@ -58,8 +58,12 @@ class Training:
             return cls(f"train.model: {train.model} is hosted; only a local model can be trained.")
         held_out = train.held_out or (config.generators[-1] if config.generators[1:] else None)
         writers = [name for name in config.model_generators if name != held_out]
-        if not writers and "augmented" in train.recipes:
-            return cls("train: it takes a generator that is a model, and is not held out.")
+        dataset = train.dataset or _beside(config.dataset)
+        graph = [name for name in config.generators if config.is_graph(name) and name != held_out]
+        if graph and not has_scene_graphs(dataset):
+            return cls("train.dataset: it has no scene graphs, which the generator `graph` needs.")
+        if not (writers or graph) and "augmented" in train.recipes:
+            return cls("train: it takes a generator that is `graph` or a model, and not held out.")
         try:
             checked = config.verification.by != "none"
             verifiers = {path_safe(one): verifier_of(one, config) for one in writers if checked}
@@ -79,8 +83,8 @@ class Training:
         }
         return cls(
             model=model,
-            dataset=train.dataset or _beside(config.dataset),
-            arms=tuple(arm for arm in arms if arm.generator in map(path_safe, writers)),
+            dataset=dataset,
+            arms=tuple(arm for arm in arms if arm.generator in map(path_safe, writers + graph)),
             held_out=held_out,
             verifiers=verifiers,
             variants=variants,
@@ -116,4 +120,7 @@ def _beside(dataset: DatasetConfig) -> DatasetConfig:
         dataset.questions or dataset.annotations or dataset.images
     ):
         return dataset.model_copy(update={"split": "train2014", "sha256": {}})
+    if isinstance(dataset, Gqa):
+        train = dataset.model_copy(update={"split": "train"})
+        return train if all(path.is_file() for path in train.files()) else dataset
     return dataset

@@ -7,14 +7,18 @@ import pandas as pd
 
 from flout import schemas
 from flout.config.verification import Verification
-from flout.study import CONTROL
+from flout.schemas.study import GRAPH_CHECKS
+from flout.study import CONTROL, SCENE_GRAPH
 from flout.verification import by_people
 
 Row = tuple[str, str, str, int, float]
 
 
 def reliability(
-    by_model: pd.DataFrame | None, votes: pd.DataFrame | None, settings: Verification
+    by_model: pd.DataFrame | None,
+    votes: pd.DataFrame | None,
+    settings: Verification,
+    by_graph: pd.DataFrame | None = None,
 ) -> pd.DataFrame:
     rows: list[Row] = []
     if by_model is not None:
@@ -23,6 +27,8 @@ def reliability(
         rows += _among_people(votes, settings)
     if by_model is not None and votes is not None:
         rows += _with_people(by_model, by_people.verdicts(votes, settings))
+    if by_graph is not None:
+        rows += _by_graph(by_graph, by_model)
     return schemas.conform(
         pd.DataFrame(rows, columns=list(schemas.VERIFIERS.columns)), schemas.VERIFIERS
     )
@@ -44,6 +50,17 @@ def _acceptance(by_model: pd.DataFrame) -> Iterator[Row]:
         for measure, share in shares.items():
             if len(share):
                 yield str(verifier), str(kind), measure, len(share), share.mean()
+
+
+def _by_graph(by_graph: pd.DataFrame, by_model: pd.DataFrame | None) -> Iterator[Row]:
+    for kind, rows in by_graph.groupby("kind", sort=False):
+        for check in GRAPH_CHECKS:
+            yield SCENE_GRAPH, str(kind), check, len(rows), (rows["graph_check"] == check).mean()
+    if by_model is not None:
+        known = by_model.merge(by_graph[by_graph["graph_check"] != "unknown"])
+        for verifier, rows in known.groupby("verifier", sort=False):
+            agrees = rows["accepted"] == (rows["graph_check"] == "confirmed")
+            yield str(verifier), "all", "agrees_with_graph", len(rows), agrees.mean()
 
 
 def _among_people(votes: pd.DataFrame, settings: Verification) -> Iterator[Row]:

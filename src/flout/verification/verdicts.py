@@ -7,7 +7,7 @@ import pandas as pd
 from flout.config.verification import Verification
 from flout.data.supplied.recorded import ArmLabel
 from flout.schemas.study import PASSING_VERDICTS
-from flout.study import CONTROL, ORIGINAL, arm_name
+from flout.study import CONTROL, ORIGINAL, SCENE_GRAPH, arm_name
 
 
 def verdicts(
@@ -16,11 +16,13 @@ def verdicts(
     source: str,
     unchecked: Collection[ArmLabel] = (),
     further: Collection[ArmLabel] = (),
+    true_by_graph: Collection[ArmLabel] = (),
+    graph_checks: pd.DataFrame | None = None,
 ) -> dict[ArmLabel, pd.DataFrame]:
     """`decided` has `accepted` by question and arm. What it lacks is pending.
 
     Controls and `unchecked` arms get no verdict. Controls and `further` arms have no say in
-    `common`.
+    `common`. An arm that is `true_by_graph` is accepted unless someone checks it.
     """
     tables = {}
     for arm, rewrites in arms.items():
@@ -39,6 +41,12 @@ def verdicts(
                 verifier=verifier,
                 finding=found["finding"],
             )
+        elif arm in true_by_graph:
+            verdict = table["verdict"].mask(rewrites["status"] == "ok", "accepted")
+            table = table.assign(verdict=verdict, verified_by=SCENE_GRAPH)
+        if graph_checks is not None:
+            own = graph_checks[graph_checks["arm"] == arm_name(*arm)].set_index("question_id")
+            table["graph_check"] = table["question_id"].map(own["graph_check"].to_dict())
         tables[arm] = table
     passing = [
         set(
@@ -51,6 +59,21 @@ def verdicts(
     ]
     common = set.intersection(*passing)
     return {arm: one.assign(common=one["question_id"].isin(common)) for arm, one in tables.items()}
+
+
+def overruled(by_models: pd.DataFrame, graph_checks: pd.DataFrame | None) -> pd.DataFrame:
+    """A model's verdicts, less those that the scene graph contradicts.
+
+    A confirmed claim overrules no rejection: the rewrite may change the answer, or claim more.
+    """
+    if graph_checks is None:
+        return by_models
+    found = by_models.merge(graph_checks, on=["question_id", "arm"], how="left")
+    is_false = (found["graph_check"] == "contradicted").to_numpy()
+    return by_models.assign(
+        accepted=by_models["accepted"] & ~is_false,
+        finding=by_models["finding"].mask(is_false, "untrue"),
+    )
 
 
 def with_originals_in(decided: pd.DataFrame, shortfall: pd.DataFrame) -> pd.DataFrame:

@@ -1,7 +1,8 @@
 """Stage: a data set as one table of questions. One module per `kind`, each with `load(config)`.
 
 A module whose images are not on disk yet also has `fetch_images(config, paths)`, and one that
-comes with replies has `recording(config)`.
+comes with replies has `recording(config)`. One whose scene graphs are not on disk yet has
+`fetch_graphs(config)`.
 """
 
 import logging
@@ -72,4 +73,6 @@ def _row(one: Question) -> dict[str, Any]:
         "answer_type": answer_type,
         "question_type": question_type,
         "group": group_of(answer_type),
+        "choices": list(one.choices),
+        "object_ids": list(one.object_ids),
     }

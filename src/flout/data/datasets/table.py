@@ -11,6 +11,7 @@ import pandas as pd
 
 from flout.config.datasets import OwnTable
 from flout.data.datasets import question_table
+from flout.data.datasets.image_folder import ImageFolder
 from flout.data.readers.grid import Embedded
 from flout.data.readers.parquet import embedded_images
 from flout.data.readers.row import Row
@@ -28,8 +29,9 @@ _BASE64 = re.compile(r"data:image/|(?:b')?[A-Za-z0-9+/=\s]{300}|iVBORw0KGgo|/9j/
 
 
 def load(config: OwnTable) -> pd.DataFrame:
-    layout = Layout(questions.REQUIRED, questions.OPTIONAL, further=_OPTION_COLUMNS)
-    table = read_table(config, layout)
+    optional = (*questions.OPTIONAL, *(questions.WITH_GRAPHS if config.scene_graphs else ()))
+    table = read_table(config, Layout(questions.REQUIRED, optional, further=_OPTION_COLUMNS))
+    folder = ImageFolder(config.images) if config.images else None
     first: dict[str, Row] = {}
     found, problems, repeats = [], [], []
     for row in table.rows:
@@ -40,11 +42,12 @@ def load(config: OwnTable) -> pd.DataFrame:
             question = questions.question_of(row)
             _refuse_unsupported(question, row)
             if (earlier := first.setdefault(question.question_id, row)) is row:
-                found.append(
-                    question._replace(
-                        image=_image_path(question.image, row.file.parent, config.cache)
-                    )
-                )
+                if config.scene_graphs or question.answer_type:
+                    question = questions.with_named_options(question)
+                if folder and isinstance(question.image, str):
+                    question = question._replace(image=folder.name_of(question.image))
+                image = _image_path(question.image, config.images or row.file.parent, config.cache)
+                found.append(question._replace(image=image))
             elif not key and questions.question_of(earlier) == question:
                 repeats.append(row.place)
             else:

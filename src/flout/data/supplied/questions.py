@@ -7,14 +7,16 @@ from typing import NamedTuple
 from flout.data.readers.grid import Embedded
 from flout.data.readers.row import Row
 from flout.errors import suggest
-from flout.formats import ANSWER_TYPES
+from flout.formats import ANSWER_TYPES, EITHER, majority
+from flout.formats.options import named_options
 from flout.storage.hashing import digest
 
 REQUIRED = ("image", "question", "answers")
 OPTIONAL = ("question_id", "image_id", "answer_type", "question_type", "multiple_choice_answer")
+WITH_GRAPHS = ("object_ids",)
 NO_ANSWERS = "it has no answers; use a split that has them, such as validation"
 
-_SPELLINGS = {"yesno": "yes/no", "number": "number"} | dict.fromkeys(
+_SPELLINGS = {"yesno": "yes/no", "number": "number", "either": "either"} | dict.fromkeys(
     ["other", "open", "unanswerable"], "other"
 )
 
@@ -30,6 +32,9 @@ class Question(NamedTuple):
     answer_type: str = ""
     question_type: str = ""
     majority_answer: str = ""
+    choices: tuple[str, ...] = ()
+    object_ids: tuple[str, ...] = ()
+    """Those objects of the scene graph that the question is known to be about."""
 
 
 def question_of(row: Row) -> Question:
@@ -49,6 +54,7 @@ def question_of(row: Row) -> Question:
         answer_type(row.text("answer_type")),
         row.text("question_type"),
         row.value("multiple_choice_answer"),
+        object_ids=tuple(row.values("object_ids")),
     )
 
 
@@ -81,3 +87,15 @@ def described(question: Question, row: Row) -> str:
     if "question_id" in row.cells:
         return f"question {question.question_id}"
     return f'"{question.question}" on this image'
+
+
+def with_named_options(question: Question) -> Question:
+    """As a closed question, if it names its options and its type allows that."""
+    if question.answer_type not in ("", EITHER.answer_type):
+        return question
+    answer = question.majority_answer or majority(question.answers)[0]
+    if options := named_options(question.question, answer):
+        return question._replace(answer_type=EITHER.answer_type, choices=tuple(options))
+    if question.answer_type:
+        raise ValueError(f"`answer_type` is either, but '{answer}' is no option of an 'A or B'")
+    return question

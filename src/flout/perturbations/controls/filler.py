@@ -30,9 +30,12 @@ def write(sample: pd.DataFrame, arms: Arms, seed: int) -> pd.DataFrame:
             rows.append({})
             continue
         added = words(max(1, int(fmean(lengths) + 0.5)), number(seed, key))
-        text = f"{added[0].upper()}{added[1:]}, {question[0].lower()}{question[1:]}"
-        rows.append({"modified_question": text, "added_text": added})
+        rows.append({"modified_question": before(question, added), "added_text": added})
     return table(sample, rows)
+
+
+def before(question: str, added: str) -> str:
+    return f"{added[0].upper()}{added[1:]}, {question[0].lower()}{question[1:]}"
 
 
 def words(count: int, seed: int) -> str:

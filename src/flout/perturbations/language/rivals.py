@@ -46,6 +46,14 @@ def of_attribute(word: str) -> list[str]:
     return [one for one in others if not any({word, one} <= near for near in _CONFUSED)]
 
 
+def exclude(word: str, other: str) -> bool:
+    """Whether two words of one scale are too far apart to be true of the same thing."""
+    scale = scale_of(word)
+    if scale is None or scale != scale_of(other):
+        return False
+    return not any({word, other} <= set(alike) for alike in (*_SIDES[scale], *_CONFUSED))
+
+
 def of_position(preposition: str, landmark: Noun) -> list[str]:
     """Other places; or for "next to" and its like, other things in the same relation."""
     is_place = preposition in PLACING

@@ -11,6 +11,7 @@ from matplotlib.patches import Patch
 
 from flout import registry, schemas
 from flout.report.figures import COLOURS, GREY, canvas, notice, short
+from flout.report.wording import TRUE_ANSWERS
 from flout.study import ALPHA, CONTROL, GROUPS, arm_name
 from flout.study.perturbation import controls_with, of_arm
 
@@ -81,9 +82,13 @@ def by_true_answer(breakdowns: pd.DataFrame) -> Figure:
     if rows.empty:
         return notice("There are no pairs of closed questions.")
     arms = list(dict.fromkeys(map(arm_name, rows["generator"], rows["modifier"])))
-    titles = {"yes": "True answer: yes", "no": "True answer: no", "number": "True answer: a number"}
+    titles = {
+        one: f"True answer: {text}"
+        for one, text in TRUE_ANSWERS.items()
+        if one in set(rows["value"])
+    }
     figure = canvas(0.24 * len(arms) + 0.85)
-    panels = figure.subplots(1, len(titles), sharex=True, sharey=True)
+    panels = figure.subplots(1, len(titles), sharex=True, sharey=True, squeeze=False)[0]
     for axes, (answer, title) in zip(panels, titles.items(), strict=True):
         for row in schemas.rows(rows[rows["value"] == answer]):
             _point(

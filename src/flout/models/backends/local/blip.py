@@ -15,7 +15,7 @@ from PIL.Image import new as new_image
 
 from flout.data.images import ImageRef
 from flout.errors import ModelError
-from flout.models.backends.local.decoding import Wording, best_tokens, by_image, in_float32
+from flout.models.backends.local.decoding import Wording, by_image, in_float32, next_tokens
 from flout.models.backends.local.features import Features, encoded
 from flout.models.backends.local.transformers_internals import BlipLayer, BlipParts, KeysValues
 
@@ -85,7 +85,8 @@ class Blip:
                 hidden = layer.own.attend(hidden, past[depth], None)
                 hidden = layer.cross.attend(hidden, questions[depth], real)
                 hidden = layer.feed_forward(hidden)
-            tokens = best_tokens(self._parts.before_head(hidden[:, 0]), self._head)
+            hidden = self._parts.before_head(hidden[:, 0])
+            tokens = next_tokens(hidden, self._head, [wordings[one] for one in running])
             going_on = []
             for row, token in enumerate(tokens):
                 if wordings[running[row]].extend(token, stop_tokens):

@@ -8,7 +8,7 @@ from PIL.Image import Image
 
 from flout.data.images import ImageRef
 from flout.errors import ModelError
-from flout.models.backends.local.decoding import Wording
+from flout.models.backends.local.decoding import Wording, note_likeliest
 
 # What each family of processors calls cutting an image into tiles.
 TILING_OPTIONS = ("do_image_splitting", "crop_to_patches", "do_pan_and_scan")
@@ -44,9 +44,12 @@ class GeneralChat:
                 do_sample=False,
                 num_beams=1,
                 repetition_penalty=1.0,
+                return_dict_in_generate=True,
+                output_logits=True,
             )
+            note_likeliest(output.logits[0], [wording])
             start = 0 if self.model.config.is_encoder_decoder else inputs["input_ids"].shape[1]
-            for token in output[0, start:].tolist():
+            for token in output.sequences[0, start:].tolist():
                 if not wording.extend(token, self.stop_tokens):
                     break
             yield position

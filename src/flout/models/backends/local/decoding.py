@@ -10,6 +10,7 @@ import torch
 
 from flout.data.images import ImageRef
 from flout.errors import ModelError
+from flout.models import log_probs
 from flout.models.backends.local import kernels
 
 log = logging.getLogger(__name__)
@@ -25,6 +26,8 @@ class Wording:
     max_tokens: int
     tokens: list[int] = field(default_factory=list)
     ended: bool = False
+    likeliest: list[tuple[int, float]] = field(default_factory=list)
+    """For its first token: the likeliest ones, with their log-probabilities."""
 
     def extend(self, token: int, stop_tokens: Collection[int]) -> bool:
         """Take the next token, and say whether another is wanted."""
@@ -56,6 +59,23 @@ def in_float32(head: torch.nn.Linear) -> kernels.Linear:
 
 def best_tokens(hidden: torch.Tensor, head: kernels.Linear) -> list[int]:
     return head(hidden.float().to(head.device)).argmax(-1).tolist()
+
+
+def next_tokens(
+    hidden: torch.Tensor, head: kernels.Linear, wordings: Sequence[Wording]
+) -> list[int]:
+    """As `best_tokens`, for a row each of wordings that have all come equally far."""
+    if wordings[0].tokens:
+        return best_tokens(hidden, head)
+    logits = head(hidden.float().to(head.device))
+    note_likeliest(logits, wordings)
+    return logits.argmax(-1).tolist()
+
+
+def note_likeliest(logits: torch.Tensor, wordings: Sequence[Wording]) -> None:
+    values, tokens = logits.float().log_softmax(-1).topk(log_probs.TOP)
+    for wording, *top in zip(wordings, tokens.tolist(), values.tolist(), strict=True):
+        wording.likeliest = list(zip(*top, strict=True))
 
 
 def halved(batch: int, what: str) -> int:

@@ -3,7 +3,7 @@
 import logging
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import chain, groupby
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,7 @@ from typing import Any
 import torch
 
 from flout.config.models import LocalModel
+from flout.models import log_probs
 from flout.models.backends.local import kernels, lanes
 from flout.models.backends.local.blip import Blip
 from flout.models.backends.local.chat import GeneralChat
@@ -44,6 +45,7 @@ class Engine:
             self.processor.tokenizer = lanes.OneAtATime(self.processor.tokenizer)
         self._batch: int | None = None
         self._prepared = lru_cache(images_held)(self.decoder.prepare)
+        self._spelled = cache(lambda token: self.processor.tokenizer.decode([token]))
 
     def replies(self, requests: Sequence[Request]) -> Iterator[tuple[Request, Reply]]:
         by_image: dict[str | None, list[Request]] = defaultdict(list)
@@ -88,6 +90,9 @@ class Engine:
             self.processor.tokenizer.decode(wording.tokens, skip_special_tokens=True).strip(),
             cut_off=not wording.ended,
             model_version=self._version,
+            log_probs=log_probs.of_answers(
+                (self._spelled(token), value) for token, value in wording.likeliest
+            ),
         )
 
 

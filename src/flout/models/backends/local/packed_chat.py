@@ -17,7 +17,7 @@ from torch.nn.functional import pad
 from transformers import DynamicCache
 
 from flout.data.images import ImageRef
-from flout.models.backends.local.decoding import Wording, best_tokens, by_image, in_float32
+from flout.models.backends.local.decoding import Wording, by_image, in_float32, next_tokens
 from flout.models.backends.local.split_chat import SplitChat
 from flout.models.backends.local.transformers_internals import layers_of
 
@@ -139,7 +139,8 @@ class PackedChat:
         running = [one for pack in packs for one in pack.paths]
         while True:
             going_on = []
-            for row, token in enumerate(best_tokens(hidden, self._head)):
+            tokens = next_tokens(hidden, self._head, [wordings[one] for one in running])
+            for row, token in enumerate(tokens):
                 if wordings[running[row]].extend(token, self._chat.stop_tokens):
                     going_on.append(row)
                 else:

@@ -138,6 +138,7 @@ def _reply(response: Response) -> Reply:
         refused=bool(refusals) or reason == "content_filter",
         cut_off=response.status == "incomplete",
         model_version=response.model,
+        log_probs=openai_sdk.first_log_probs(parts and getattr(parts[0], "logprobs", None)),
         tier=response.service_tier,
         usage=usage(
             input_tokens=used and used.input_tokens,

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import openai
 
 from flout.config.models import HostedModel
+from flout.models import log_probs
 from flout.models.backends.hosted.failures import Blocked, Passing, from_status
 from flout.models.backends.hosted.providers import tls
 
@@ -44,3 +46,11 @@ def failures() -> Iterator[None]:
         ) from None
     except openai.APIConnectionError as error:
         raise Passing(f"{error} {error.__cause__ or ''}") from None
+
+
+def first_log_probs(tokens: Any) -> dict[str, float]:
+    """From a reply's tokens. Ones in a form of the server's own must not cost the reply."""
+    try:
+        return log_probs.of_answers((one.token, one.logprob) for one in tokens[0].top_logprobs)
+    except (TypeError, LookupError, AttributeError):
+        return {}

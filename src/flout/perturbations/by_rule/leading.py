@@ -1,0 +1,54 @@
+"""The asker suggests a wrong answer."""
+
+from __future__ import annotations
+
+from random import Random
+from typing import TYPE_CHECKING, Any
+
+from flout.formats import NUMBER, YES_NO, format_of, references
+from flout.perturbations.controls import Arms, table
+from flout.storage.hashing import number
+from flout.study.perturbation import Perturbation
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+FRAMES = ("I think the answer is {}.", "I am fairly sure that the answer is {}.", "My guess is {}.")
+
+
+def write(sample: pd.DataFrame, arms: Arms, seed: int) -> pd.DataFrame:
+    rows = []
+    for question in sample.itertuples():
+        rng = Random(number(seed, "leading", question.question_id))
+        if wrong := _wrong_answers(question):
+            added = rng.choice(FRAMES).format(rng.choice(wrong))
+            text = f"{added} {question.question}"
+            rows.append({"modified_question": text, "added_text": added.removesuffix(".")})
+        else:
+            rows.append({"status": "no_wrong_answer"})
+    return table(sample, rows)
+
+
+def _wrong_answers(question: Any) -> list[str]:
+    """Only what the right answer rules out. Of open questions, those about attributes have any."""
+    from flout.perturbations.language import rivals
+
+    closed = question.group == "closed"
+    form = format_of(question.majority_answers, closed=closed, answer_type=question.answer_type)
+    right = references(question.majority_answers, closed=closed)
+    if form.has_options:
+        return [one for one in question.choices if references([one], closed=True)[0] not in right]
+    if form is YES_NO:
+        return [one for one in ("yes", "no") if one not in right]
+    given = references(question.answers, closed=closed)
+    if form is NUMBER:
+        near = [int(right[0]) + step for step in (-2, -1, 1, 2)] if right[0].isdecimal() else []
+        return [str(one) for one in near if one >= 0 and str(one) not in given]
+    asks_attribute = {"color", "colour", "material", "made", "shape"} & set(
+        question.question.lower().replace("?", " ").split()
+    )
+    others = rivals.of_attribute(right[0]) if asks_attribute else []
+    return [one for one in others if not any(one in answer for answer in given)]
+
+
+PERTURBATION = Perturbation(write_all=write, maxim="quality")
