@@ -29,7 +29,7 @@ test-conda:
 	$(STUDY)/launcher/bin/pip install --quiet --constraint constraints.txt --requirement envs/launcher.txt
 	$(STUDY)/launcher/bin/pip install --quiet --no-deps --editable .
 	! $(STUDY)/launcher/bin/pip list | grep -E '^(torch|scipy|statsmodels|pandera) '
-	$(STUDY)/launcher/bin/snakemake all results/table5.csv --profile slurm --sdm conda \
+	FLOUT_ALLOW_CPU=1 $(STUDY)/launcher/bin/snakemake all results/table5.csv --profile slurm --sdm conda \
 		--directory $(STUDY) $(ARGS)
 	grep -q 'Does training remove it?' $(STUDY)/results/report.html
 

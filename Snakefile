@@ -79,6 +79,12 @@ rule all:
         EVERYTHING,
 
 
+rule wordings:
+    """The sample, its rewrites and their verdicts, which is all that `flout export` needs."""
+    input:
+        lambda job: PLAN.artifacts(rules.verify.output.missing.format(sample=STUDY_SAMPLE)),
+
+
 rule settings:
     """The settings that each step of the default target was made from."""
     input:

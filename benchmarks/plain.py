@@ -15,7 +15,12 @@ def load(folder: str, dtype: str = "float32") -> tuple[Any, Any]:
         else transformers.AutoModelForImageTextToText
     )
     model = loader.from_pretrained(folder, dtype=getattr(torch, dtype)).eval()
-    return model, transformers.AutoProcessor.from_pretrained(folder)
+    processor = transformers.AutoProcessor.from_pretrained(folder)
+    if not hasattr(processor, "video_processor"):  # As flout does, whatever is installed.
+        processor.image_processor = transformers.AutoImageProcessor.from_pretrained(
+            folder, backend="pil"
+        )
+    return model, processor
 
 
 def conversation(processor: Any, prompt: str) -> str:
@@ -35,7 +40,8 @@ def generate(
         inputs, start = processor(images=image, text=prompt, return_tensors="pt"), 0
     else:
         text = conversation(processor, prompt)
-        options = {"do_image_splitting": tiling} if model.config.model_type == "idefics3" else {}
+        switches = ("do_image_splitting", "crop_to_patches")
+        options = {one: tiling for one in switches if hasattr(processor.image_processor, one)}
         inputs = processor(text=text, images=[image], return_tensors="pt", **options)
         start = inputs["input_ids"].shape[1]
     output = model.generate(

@@ -16,7 +16,7 @@ dependencies:
   - pyyaml>=6
   - pip
   - pip:
-      - anthropic>=2.25,<3
+      - anthropic[bedrock,vertex]>=2.25,<3
       - genai-prices>=0.4
       - google-genai>=3.12,<4
       - openai>=3.76,<4

@@ -14,13 +14,15 @@ dependencies:
   - jinja2>=3.1
   - pyyaml>=6
   - pytorch>=2.9
+  - torchvision>=0.24
   - pip
   - pip:
       - transformers>=5.27,<6
+      - num2words>=0.5
       - peft>=0.17
       - textblob>=0.19
       # For a judging job with one local and one hosted judge.
-      - anthropic>=2.25,<3
+      - anthropic[bedrock,vertex]>=2.25,<3
       - genai-prices>=0.4
       - google-genai>=3.12,<4
       - openai>=3.76,<4

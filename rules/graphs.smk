@@ -56,6 +56,8 @@ if any(map(CONFIG.is_graph, CONFIG.generators)):
             "../envs/data.yaml"
         params:
             seed=CONFIG.seed,
+            edits=edits,
+            files=edited_files,
         shell:
             script("rewrite_from_graph")
 

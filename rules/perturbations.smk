@@ -22,6 +22,8 @@ rule rewrite:
         attempts=CONFIG.rewriting.attempts,
         max_tokens=CONFIG.rewriting.max_tokens,
         seed=CONFIG.seed,
+        edits=edits,
+        files=edited_files,
     shell:
         script("rewrite")
 
@@ -63,6 +65,7 @@ rule control:
         is_control=True,
         checks=lambda job: STUDY.perturbation(Arm(CONTROL, job.control)).checks,
         seed=CONFIG.seed,
+        edits=None,
     shell:
         script("perturb")
 
@@ -101,5 +104,7 @@ rule perturb:
         is_control=False,
         checks=lambda job: STUDY.perturbation(further_arm(job)).checks,
         seed=CONFIG.seed,
+        edits=edits,
+        files=edited_files,
     shell:
         script("perturb")

@@ -3,8 +3,11 @@
 from dataclasses import replace
 
 from flout import registry, schemas
+from flout.config.files import TableFile
+from flout.perturbations.edits import edited
 from flout.perturbations.writing import wordings
 from flout.runner.job import ByArm, Output, Table
+from flout.study import RULE, arm_name
 from flout.study.perturbation import find
 
 
@@ -16,10 +19,12 @@ def main(
     is_control: bool,
     checks: tuple[str, ...],
     seed: int,
+    edits: TableFile | None,
     rewrites: Output,
 ) -> None:
     found = find(registry.CONTROLS if is_control else registry.PERTURBATIONS, name)
     table = wordings(
         replace(found, checks=checks), sample, modifiers if scenes is None else scenes, seed
     )
+    table = edited(table, sample, arm_name(RULE, found.name), edits, checks)
     rewrites.write(table, schemas.PERTURBATIONS)

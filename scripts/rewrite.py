@@ -1,8 +1,10 @@
 """Add one generator's modifiers to a sample."""
 
 from flout import schemas
+from flout.config.files import TableFile
 from flout.models.model import Model
 from flout.perturbations import announce
+from flout.perturbations.edits import edited
 from flout.perturbations.rewriting import rewrite
 from flout.runner.job import Arm, Output, Table
 from flout.study import arm_name
@@ -16,6 +18,7 @@ def main(
     attempts: int,
     max_tokens: int | None,
     seed: int,
+    edits: TableFile | None,
     rewrites: dict[str, Output],
 ) -> None:
     tables = rewrite(
@@ -28,6 +31,7 @@ def main(
         seed=seed,
         checks={modifier: listed for (_, modifier), listed in checks.items()},
     )
-    for modifier, table in tables.items():
-        announce(arm_name(model.name, modifier), table)
-        rewrites[modifier].write(table, schemas.PERTURBATIONS)
+    for arm, listed in checks.items():
+        table = edited(tables[arm[1]], sample, arm_name(*arm), edits, listed)
+        announce(arm_name(*arm), table)
+        rewrites[arm[1]].write(table, schemas.PERTURBATIONS)

@@ -10,12 +10,12 @@ models:
     id: llava-hf/llava-1.5-7b-hf
     dtype: bfloat16
     rewrite: probe
-    resources: {gpus: 1, cpus: 4, mem_mb: 32000, runtime: 240}
+    resources: {gpus: 1, cpus: 4}
   qwen-7b:
     backend: transformers
     id: Qwen/Qwen2.5-VL-7B-Instruct
     dtype: bfloat16
-    resources: {gpus: 1, cpus: 4, mem_mb: 32000, runtime: 240}
+    resources: {gpus: 1, cpus: 4}
 generators: [qwen-7b, llava-7b]
 evaluate: [qwen-7b, llava-7b]
 

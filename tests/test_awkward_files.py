@@ -68,7 +68,6 @@ def test_keys_are_ids_a_list_of_one_path_is_the_path_and_a_repeat_is_announced(c
     ("name", "cause"),
     [
         ("base64_images.tsv", "holds base64"),
-        ("option_letters.csv", "multiple choice is not supported"),
         ("answers_numpy_strings.csv", "is not a list such as"),
     ],
 )

@@ -29,12 +29,20 @@ def messages(question: tuple[str, str]) -> list[dict[str, Any]]:
     return [{"role": "user", "content": [image, {"type": "text", "text": question[1]}]}]
 
 
+def like_flout(model: Any, dtype: str, tiling: bool) -> None:
+    folder = model.processor.tokenizer.name_or_path
+    model.model.to(getattr(torch, dtype))
+    model.processor.image_processor = transformers.AutoImageProcessor.from_pretrained(
+        folder, backend="pil"
+    )
+    model.processor = ForStills(model.processor, tiling)
+
+
 def load(setup: Setup) -> Answer:
     # It would pick a class that cannot generate, and it always loads in bfloat16.
     huggingface.AutoModel = transformers.AutoModelForImageTextToText
     model = huggingface.Huggingface(setup.folder, device="cpu", device_map="cpu")
-    model.model.to(getattr(torch, setup.dtype))
-    model.processor = ForStills(model.processor, setup.tiling)
+    like_flout(model, setup.dtype, setup.tiling)
     options = {"max_new_tokens": setup.max_tokens, "temperature": 0}
 
     def answer(asked: Asked) -> list[str]:

@@ -35,3 +35,11 @@ def scenes_for(job):
 
 def further_arm(job):
     return next(arm for arm in STUDY.further if arm.modifier == job.perturbation)
+
+
+def edits(job):
+    return CONFIG.rewriting.edits if job.sample == STUDY_SAMPLE else None
+
+
+def edited_files(job):
+    return Files("rewriting.edits", edits(job).files() if edits(job) else [])

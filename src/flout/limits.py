@@ -8,6 +8,8 @@ from flout.errors import DataError
 PIXELS = 80_000_000
 QUESTION_LENGTH = 2_000
 COLUMNS = 2_000
+CELL_LENGTH = 200_000_000
+"""Characters, for an image as base64."""
 SHEET_CELLS = 20_000_000
 CONFIG_VALUES = 100_000
 """Once YAML's aliases are written out."""

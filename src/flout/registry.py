@@ -180,7 +180,7 @@ def _entry_points(group: str) -> dict[str, str]:
 _HOSTED = "flout.models.backends.hosted"
 PROVIDERS = {
     name: f"{_HOSTED}.providers.{name.replace('-', '_')}"
-    for name in ("openai", "anthropic", "gemini", "openai-compatible")
+    for name in ("openai", "anthropic", "gemini", "openai-compatible", "azure", "vertex", "bedrock")
 }
 BACKENDS = Parts(
     "backends",

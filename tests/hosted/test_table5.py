@@ -137,7 +137,9 @@ def test_on_slurm_a_cancelled_job_resumes_and_the_table_is_the_local_one(study, 
         ).stdout.splitlines()
         return [fields for line in lines if (fields := line.split("|"))[1] == str(tmp_path)]
 
-    process = project.start(TABLE, "--profile", "slurm", "--seconds-between-status-checks", "1")
+    process = project.start(
+        TABLE, "--profile", "slurm", "--seconds-between-status-checks", "1", FLOUT_ALLOW_CPU="1"
+    )
     os.set_blocking(process.stdout.fileno(), False)
     output, cancelled, deadline = b"", None, time.monotonic() + 600
     try:

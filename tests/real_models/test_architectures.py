@@ -1,4 +1,4 @@
-"""Inference and training on tiny LLaVA and Qwen-VL models with random weights."""
+"""Inference and training on tiny models of each architecture, with random weights."""
 
 import json
 import logging
@@ -23,6 +23,7 @@ from flout.models.backends.local import loading, packed_chat, split_chat
 from flout.models.model import Model
 from flout.models.types import Request
 from flout.perturbations.controls import blind
+from flout.runner import memory
 from flout.training import loss, trainer
 from flout.training.examples import batches
 from support import tiny
@@ -70,20 +71,79 @@ def test_both_paths_give_the_text_of_plain_generate(
     name, path, folders, sample, caplog, monkeypatch
 ):
     caplog.set_level(logging.INFO)
-    if path == "general":
-        monkeypatch.setattr(split_chat, "PROVEN", set())
-    model, asked = model_of(folders[name]), requests(sample)
+    model, asked = model_of(folders[name], fast=path == "fast"), requests(sample)
     untouched = loading.load(model.config, model.pin)
     expected = [plain.generate(*untouched, one.image.open(), one.prompt, 6) for one in asked]
     assert len(set(expected)) > len(PROMPTS)
     assert texts(model, asked) == expected
     assert f"takes the {path} path" in caplog.text
+    if path == "general":
+        return
     monkeypatch.setattr(packed_chat, "PACK_TOKENS", 5)
     assert texts(model, asked) == expected
     assert texts(model_of(folders[name], device_map="cpu"), asked) == expected
 
 
 @pytest.mark.parametrize("name", tiny.MAKERS)
+def test_each_image_is_encoded_once_over_all_wordings_and_jobs(name, folders, sample, monkeypatch):
+    encode, shown = split_chat.SplitChat._encode_image, []
+    monkeypatch.setattr(
+        split_chat.SplitChat, "_encode_image", lambda *given: shown.append(1) or encode(*given)
+    )
+    asked = requests(sample)
+    assert texts(model_of(folders[name]), asked) == texts(model_of(folders[name]), asked)
+    assert len(shown) == len({one.image for one in asked})
+
+
+def test_settings_for_images_and_prompts_change_the_replies_and_their_keys(folders, sample):
+    asked, usual = requests(sample), model_of(folders["llava"])
+    assert usual.backend.processor.image_processor.backend == "pil"
+    for entry in (
+        {"chat_template_kwargs": {"enable_thinking": True}},
+        {"image_processor_kwargs": {"do_normalize": False, "do_rescale": False}},
+    ):
+        assert texts(model_of(folders["llava"], **entry), asked) != texts(usual, asked)
+        assert model_of(folders["llava"], **entry).store.key(asked[0]) != usual.store.key(asked[0])
+    other = model_of(folders["llava"], image_processor="torchvision")
+    assert other.backend.processor.image_processor.backend == "torchvision"
+    assert other.store.key(asked[0]) != usual.store.key(asked[0])
+    with pytest.raises(ModelError, match="has no setting max_pixles"):
+        texts(model_of(folders["llava"], image_processor_kwargs={"max_pixles": 1}), asked)
+
+
+def test_an_offloaded_output_layer_gives_the_same_text(folders, sample, caplog):
+    asked, places = requests(sample), {"model": "cpu", "lm_head": "disk"}
+    expected = texts(model_of(folders["llava"]), asked)
+    assert texts(model_of(folders["llava"], device_map=places), asked) == expected
+    assert "offloaded weights, such as lm_head.weight" in caplog.text
+
+
+def test_a_full_feature_cache_takes_no_more(folders, sample, tmp_path):
+    texts(model_of(folders["llava"], feature_cache_mb=0), requests(sample))
+    assert not list(tmp_path.glob("cache/features/*/*"))
+
+
+@pytest.mark.skipif(torch.cuda.is_available(), reason="it takes a machine without a GPU")
+def test_a_job_that_was_given_a_gpu_and_finds_none_stops(monkeypatch):
+    monkeypatch.setenv("SLURM_JOB_GPUS", "0")
+    with pytest.raises(ModelError, match="was given a GPU"):
+        loading.resolve_device("auto")
+    assert loading.resolve_device("cpu").type == "cpu"
+
+
+def test_memory_follows_the_size_of_the_model(folders, tmp_path, monkeypatch):
+    def asked(model_id, **entry):
+        config = model_config({"backend": "transformers", "id": str(model_id), **entry})
+        return memory.needed_mb(config, tmp_path / "no pin.json")
+
+    assert asked("Qwen/Qwen3-VL-32B-Instruct", dtype="bfloat16") == 80_800
+    assert asked("lab/unsized") == asked(folders["llava"]) == 8000
+    monkeypatch.setattr(memory, "HEADROOM", 1000)
+    weights = sum(one.numel() for one in model_of(folders["llava"]).backend.model.parameters())
+    assert asked(folders["llava"]) == round(weights * 4 / 1000) + 4000
+
+
+@pytest.mark.parametrize("name", ["llava", "qwen2_vl", "gemma3"])
 def test_lanes_and_shared_decoding_change_no_reply(name, folders, sample, set_threads):
     model, shown = model_of(folders[name]), schemas.rows(sample.drop_duplicates("image")[:5])
     asked = [
@@ -137,6 +197,7 @@ def train(folder, sample, out, lora=LORA):
 
 
 @pytest.mark.parametrize("name", tiny.MAKERS)
+@torch.no_grad()
 def test_the_loss_is_the_models_own_on_the_answer_alone(name, folders, sample):
     model = model_of(folders[name])
     split, examples = model.backend.decoder._split, batches(sample, [], LORA, 0)[0]
@@ -184,7 +245,7 @@ def test_a_checkpoint_has_learnt_and_is_a_model_with_replies_of_its_own(
         model_of(tmp_path / "a")
 
 
-@pytest.mark.parametrize("name", tiny.MAKERS)
+@pytest.mark.parametrize("name", ["llava", "qwen2_5_vl", "qwen3_vl", "gemma3"])
 def test_training_and_answering_store_the_same_features(name, folders, sample, tmp_path):
     def stored():
         return {path.name: path.read_bytes() for path in tmp_path.glob("cache/features/*/*")}

@@ -11,7 +11,7 @@ QWEN_TOKENS = ["<|vision_start|>", "<|image_pad|>", "<|vision_end|>", "<|video_p
 
 def _template(image):
     parts = "{% for part in messages[0].content %}{{ part.text or '" + image + "' }} {% endfor %}"
-    return f"USER: {parts}ASSISTANT:"
+    return f"USER: {parts}ASSISTANT:" + "{% if enable_thinking %} Hm.{% endif %}"
 
 
 def _tokenizer():
@@ -99,8 +99,132 @@ def qwen(folder, name):
     return folder
 
 
+def _with_tokens(**named):
+    tokenizer = hf.AutoTokenizer.from_pretrained(
+        _tokenizer().name_or_path, extra_special_tokens=named
+    )
+    return tokenizer, {name: tokenizer.convert_tokens_to_ids(one) for name, one in named.items()}
+
+
+def _saved(folder, config, processor):
+    torch.manual_seed(0)
+    model = hf.AutoModelForImageTextToText.from_config(config)
+    for weight in model.parameters():  # Gemma's projection starts as zeros, which hide the image.
+        if weight.dim() == 2 and not weight.any():
+            torch.nn.init.normal_(weight)
+    model.save_pretrained(folder)
+    processor.save_pretrained(folder)
+    return folder
+
+
+def qwen3_vl(folder):
+    names = ["vision_start_token", "image_token", "vision_end_token", "video_token"]
+    tokenizer, ids = _with_tokens(**dict(zip(names, QWEN_TOKENS, strict=True)))
+    rope = {"rope_type": "default", "rope_theta": 100.0, "mrope_section": [6, 5, 5]}
+    config = hf.Qwen3VLConfig(
+        text_config=_text(tokenizer)
+        | {
+            "num_hidden_layers": 3,
+            "num_key_value_heads": 1,
+            "head_dim": 32,
+            "rope_parameters": rope,
+        },
+        vision_config={"depth": 2, "num_heads": 2, "hidden_size": 32, "intermediate_size": 32}
+        | {"out_hidden_size": 64, "deepstack_visual_indexes": [0, 1], "initializer_range": 0.3},
+        **{f"{name}_id": token for name, token in ids.items()},
+    )
+    images = hf.Qwen2VLImageProcessor(
+        size={"shortest_edge": 64**2, "longest_edge": 128**2}, patch_size=16
+    )
+    template = _template("".join(QWEN_TOKENS[:3]))
+    return _saved(
+        folder, config, hf.Qwen3VLProcessor(images, tokenizer, hf.Qwen3VLVideoProcessor(), template)
+    )
+
+
+def gemma3(folder):
+    """Its window is shorter than a prompt, so that it slides."""
+    tokenizer, ids = _with_tokens(boi_token="<boi>", eoi_token="<eoi>", image_token="<soft>")
+    layers = {"layer_types": ["sliding_attention", "full_attention"], "sliding_window": 12}
+    config = hf.Gemma3Config(
+        text_config=_text(tokenizer) | layers | {"num_key_value_heads": 1, "head_dim": 32},
+        vision_config=SIZE | {"num_hidden_layers": 1, "image_size": 64, "patch_size": 16},
+        mm_tokens_per_image=4,
+        tie_word_embeddings=False,
+        **{f"{name}_index": token for name, token in ids.items()},
+    )
+    images = hf.Gemma3ImageProcessorPil(size={"height": 64, "width": 64})
+    return _saved(folder, config, hf.Gemma3Processor(images, tokenizer, _template("<boi>"), 4))
+
+
+def internvl(folder, text_type="qwen2"):
+    tokenizer, ids = _with_tokens(
+        start_image_token="<img>",
+        end_image_token="</img>",
+        context_image_token="<IMG>",
+        video_token="<video>",
+    )
+    config = hf.InternVLConfig(
+        text_config=_text(tokenizer) | {"model_type": text_type, "num_key_value_heads": 1},
+        vision_config=SIZE
+        | {"num_hidden_layers": 1, "image_size": [56, 56], "patch_size": [14, 14]},
+        image_token_id=ids["context_image_token"],
+        image_seq_length=4,
+    )
+    images = hf.GotOcr2ImageProcessor(size={"height": 56, "width": 56})
+    videos = hf.InternVLVideoProcessor()
+    return _saved(
+        folder, config, hf.InternVLProcessor(images, tokenizer, videos, 4, _template("<IMG>"))
+    )
+
+
+def llava_onevision(folder):
+    tokenizer, ids = _with_tokens(image_token="<image>", video_token="<video>")
+    grids = {"image_grid_pinpoints": [[32, 32], [32, 64], [64, 32]]}
+    config = hf.LlavaOnevisionConfig(
+        text_config=_text(tokenizer) | {"model_type": "qwen2", "num_key_value_heads": 1},
+        vision_config=SIZE
+        | {
+            "model_type": "siglip_vision_model",
+            "num_hidden_layers": 1,
+            "image_size": 32,
+            "patch_size": 16,
+        },
+        **{f"{name}_index": token for name, token in ids.items()},
+        **grids,
+    )
+    images = hf.LlavaOnevisionImageProcessor(size={"height": 32, "width": 32}, **grids)
+    videos = hf.LlavaOnevisionVideoProcessor()
+    processor = hf.LlavaOnevisionProcessor(
+        images, tokenizer, videos, 4, "full", _template("<image>")
+    )
+    return _saved(folder, config, processor)
+
+
+def smolvlm2(folder):
+    tokenizer = _tokenizer()
+    config = hf.SmolVLMConfig(
+        text_config=_text(tokenizer) | {"model_type": "llama"},
+        vision_config=SIZE | {"num_hidden_layers": 1, "image_size": 64, "patch_size": 16},
+        image_token_id=tokenizer.convert_tokens_to_ids("<image>"),
+        pad_token_id=tokenizer.pad_token_id,
+    )
+    side = {"longest_edge": 64}
+    images = hf.SmolVLMImageProcessor(size=side, max_image_size=side, do_image_splitting=False)
+    videos = hf.SmolVLMVideoProcessor()
+    return _saved(
+        folder, config, hf.SmolVLMProcessor(images, tokenizer, videos, 4, _template("<image>"))
+    )
+
+
 MAKERS = {
     "llava": llava,
     "qwen2_vl": lambda folder: qwen(folder, "Qwen2VL"),
     "qwen2_5_vl": lambda folder: qwen(folder, "Qwen2_5_VL"),
+    "qwen3_vl": qwen3_vl,
+    "gemma3": gemma3,
+    "internvl": internvl,
+    "internvl_on_qwen3": lambda folder: internvl(folder, "qwen3"),
+    "llava_onevision": llava_onevision,
+    "smolvlm2": smolvlm2,
 }

@@ -1,10 +1,10 @@
 # Snakemake loads this by itself, through the link `profiles`.
 __use_yte__: true
 __definitions__:
-  - import sys
+  - import os, re, sys
 
-# This file overrides a --profile, where `cores` would cap the CPUs of cluster jobs.
-?if not any(argument.startswith("--profile") for argument in sys.argv):
+# Only for a run on this machine. On a cluster, these would cap its CPUs and serialise its jobs.
+?if not (os.getenv("SNAKEMAKE_PROFILE") or re.search(r" (--profile|(--executor|-e)[ =](?!local))", " ".join(sys.argv))):
   cores: all
   # Local models take turns: each uses all the cores that it is given, or the one GPU.
   resources:

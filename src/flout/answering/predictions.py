@@ -5,10 +5,9 @@ from typing import Any
 
 import pandas as pd
 
-from flout import schemas
+from flout import formats, schemas
 from flout.answering.margins import margin
 from flout.data.images import ImageRef
-from flout.formats import FORMATS
 from flout.models.ask import ask
 from flout.models.model import Model
 from flout.models.types import Reply, Request
@@ -38,7 +37,9 @@ def answer(model: Model, sample: pd.DataFrame, arms: Mapping[str, pd.DataFrame])
     ]
     requests = [
         Request(
-            model.answer_prompt(FORMATS[question.answer_type].ask(wording.modified_question)),
+            model.answer_prompt(
+                formats.asked(question, wording.modified_question, _order(wording))
+            ),
             ImageRef(question.image, question.image_sha256) if wording.show_image else None,
             model.config.answer.max_tokens,
             int(wording.repeat),
@@ -59,7 +60,8 @@ def answer(model: Model, sample: pd.DataFrame, arms: Mapping[str, pd.DataFrame])
             "status": reply.status,
             "cut_off": reply.cut_off,
             "model_version": reply.model_version,
-            "margin": _margin(question, reply),
+            "margin": _margin(question, _order(wording), reply),
+            "option_order": _order(wording),
             **{name: reply.usage.get(name) for name in schemas.USAGE},
         }
         for (question, arm, wording), reply in zip(
@@ -69,11 +71,16 @@ def answer(model: Model, sample: pd.DataFrame, arms: Mapping[str, pd.DataFrame])
     return schemas.frame(rows, schemas.PREDICTIONS)
 
 
-def _margin(question: Any, reply: Reply) -> float | None:
+def _order(wording: Any) -> object:
+    return getattr(wording, "option_order", None)
+
+
+def _margin(question: Any, order: object, reply: Reply) -> float | None:
     if not reply.log_probs:
         return None
-    answers = FORMATS[question.answer_type].first_words(getattr(question, "choices", ()))
-    return margin(reply.log_probs, question.majority_answers[0].strip().lower(), answers)
+    form, options = formats.FORMATS[question.answer_type], formats.options_of(question, order)
+    right = form.reply_for(question.majority_answers[0], options)
+    return margin(reply.log_probs, right.strip().lower(), form.first_words(options))
 
 
 def gather(shards: pd.DataFrame) -> pd.DataFrame:

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from flout.cli import cost, raters, workflow
+from flout.cli import cost, harnesses, raters, workflow
 from flout.errors import FloutError, writing_to
 
 
@@ -26,6 +26,8 @@ class _PlainErrors(click.Group):
         raters.votes,
         cost.estimate,
         cost.batches,
+        harnesses.export,
+        harnesses.compare,
     ],
 )
 @click.version_option(package_name="flout")

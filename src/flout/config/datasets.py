@@ -10,7 +10,7 @@ from pydantic import AfterValidator, Field, JsonValue, Tag, field_validator, mod
 
 from flout import registry
 from flout.config.fields import OTHER, Location, Section, Text, by_key, one_of, part_of
-from flout.config.files import TableFile
+from flout.config.files import Columns, TableFile
 from flout.storage.hashing import folder_files
 
 DOWNLOADS = Path("cache/downloads")
@@ -141,6 +141,44 @@ class OwnTable(TableFile):
     scene_graphs: Location | None = None
 
 
+class Pope(TableFile):
+    kind: Literal["pope"]
+    images: Location
+
+
+class VlmEvalKit(TableFile):
+    kind: Literal["vlmevalkit"]
+    cache: Cache = Path("cache")
+    images: Location | None = None
+
+    def files(self) -> list[Path]:
+        return [self.path]
+
+
+class HuggingFace(Section):
+    kind: Literal["hf"]
+    id: Text | None = None
+    path: Location | None = None
+    subset: Text | None = None
+    split: Text | None = None
+    revision: Text | None = None
+    columns: Columns = Field(default_factory=dict)
+    cache: Cache = Path("cache")
+    images: Location | None = None
+    url: Address | None = None
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Self:
+        if (self.id is None) == (self.path is None):
+            raise ValueError("give either the data set's `id` or the `path` of its parquet files")
+        return self
+
+    def files(self) -> list[Path]:
+        if self.path is None or not self.path.is_dir():
+            return TableFile(path=self.path).files() if self.path else []
+        return sorted(self.path.rglob("[!.]*.parquet")) or [self.path / "*.parquet"]
+
+
 class Recorded(TableFile):
     kind: Literal["recorded"]
     missing: tuple[Text, ...] = ()
@@ -190,10 +228,17 @@ DatasetConfig = Annotated[
     | Annotated[VqaV2, Tag("vqav2")]
     | Annotated[Gqa, Tag("gqa")]
     | Annotated[OwnTable, Tag("table")]
+    | Annotated[Pope, Tag("pope")]
+    | Annotated[VlmEvalKit, Tag("vlmevalkit")]
+    | Annotated[HuggingFace, Tag("hf")]
     | Annotated[Recorded, Tag("recorded")]
     | Annotated[Authors, Tag("authors")]
     | Annotated[OtherDataset, Tag(OTHER)],
-    by_key("kind", registry.DATASETS, ("demo", "vqav2", "gqa", "table", "recorded", "authors")),
+    by_key(
+        "kind",
+        registry.DATASETS,
+        ("demo", "vqav2", "gqa", "table", "pope", "vlmevalkit", "hf", "recorded", "authors"),
+    ),
 ]
 RECORDED_KINDS = ("recorded", "authors")
 """These come with their rewrites and replies, so no VLM is asked."""

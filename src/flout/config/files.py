@@ -1,16 +1,24 @@
 """A table that a user supplies."""
 
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from flout.config.fields import Location, Section, Text
 
 
+def _one_spelling(columns: dict[str, str | None]) -> dict[str, str | None]:
+    others = {"answer": "answers", "options": "choices"}
+    return {others.get(name, name): header for name, header in columns.items()}
+
+
+Columns = Annotated[dict[Text, Text | None], AfterValidator(_one_spelling)]
+
+
 class TableFile(Section):
     path: Location
-    columns: dict[Text, Text | None] = Field(default_factory=dict)
+    columns: Columns = Field(default_factory=dict)
     """flout's name for a column, and the file's. None passes over a column of flout's name."""
     sheet: Text | None = None
     encoding: Text | None = None

@@ -63,7 +63,8 @@ class Resources(Section):
 
     gpus: Whole = 1
     cpus: Positive = 8
-    mem_mb: Positive = 8000
+    mem_mb: Positive | None = None
+    """Unless it is set, it follows the size of the model."""
     runtime: Positive = 240
 
 
@@ -74,12 +75,23 @@ class LocalModel(Section):
     device: Annotated[str, Field(pattern=r"^(auto|cpu|mps|cuda(:\d+)?)$")] = "auto"
     dtype: Annotated[str, one_of(["float32", "bfloat16", "float16"])] = "float32"
     tiling: bool = False
+    fast: bool = True
+    image_processor: Annotated[str, one_of(["auto", "pil", "torchvision"])] = "auto"
+    image_processor_kwargs: dict[str, JsonValue] = Field(default_factory=dict)
+    chat_template_kwargs: dict[str, JsonValue] = Field(default_factory=dict)
+    feature_cache_mb: Whole = 20_000
     device_map: Text | dict[str, int | str] | None = None
     quantization: Annotated[str, one_of(["4bit", "8bit"])] | None = None
     token_env: VariableName | None = None
     resources: Resources = Resources()
     rewrite: Rewrite = "prompt"
     answer: LocalAnswering = LocalAnswering()
+
+    @property
+    def processing(self) -> dict[str, Any]:
+        """Those of its settings for images and prompts that differ from the defaults."""
+        keys = {"image_processor", "image_processor_kwargs", "chat_template_kwargs"}
+        return self.model_dump(include=keys, exclude_defaults=True)
 
     @property
     def resource(self) -> str:
@@ -104,9 +116,25 @@ PROVIDERS = {
         ("GOOGLE_API_KEY", "GEMINI_API_KEY"),
     ),
 }
+CLOUDS = ("azure", "vertex", "bedrock")
+"""They serve the providers' models, under credentials of their own."""
+_CLOUD_KEYS = {"azure": ("AZURE_OPENAI_API_KEY",)}
 BUDGET_TOKENS = 8192
 _SET_BY_FLOUT = ("model", "input", "messages", "contents", "stream", "background", "timeout")
 _MAY_HOLD_KEYS = ("api_key", "extra_headers", "extra_query", "http_options")
+
+
+def _cloud_address(entry: Mapping[str, Any]) -> str:
+    backend, region = entry["backend"], entry.get("region")
+    if backend == "azure":
+        if address := os.getenv("AZURE_OPENAI_ENDPOINT"):
+            return address
+        raise ValueError("set `base_url`, or AZURE_OPENAI_ENDPOINT, to the resource's endpoint")
+    if backend == "bedrock":
+        return f"https://bedrock-runtime.{region}.amazonaws.com"
+    if region in ("us", "eu"):
+        return f"https://aiplatform.{region}.rep.googleapis.com"
+    return f"https://{'' if region in (None, 'global') else f'{region}-'}aiplatform.googleapis.com"
 
 
 class Price(Section):
@@ -117,12 +145,17 @@ class Price(Section):
 
 
 class HostedModel(Section):
-    backend: Literal["openai", "anthropic", "gemini", "openai-compatible"]
+    backend: Literal[
+        "openai", "anthropic", "gemini", "openai-compatible", "azure", "vertex", "bedrock"
+    ]
     id: Text
     revision: Revision | None = None
     """Any label for the weights behind `id`. Replies under another one are not used."""
     base_url: str
     api_key_env: VariableName | None = None
+    region: Annotated[str, Field(pattern=r"^[a-z0-9-]+$")] | None = None
+    project: Annotated[str, Field(pattern=r"^[\w.:-]+$")] | None = None
+    api_version: Revision | None = None
     concurrency: Annotated[Positive, at_most(limits.CONCURRENCY)] = 8
     timeout: Annotated[float, Field(gt=0)] = 300
     retries: Whole = 8
@@ -143,7 +176,7 @@ class HostedModel(Section):
             return data
         if provider := PROVIDERS.get(str(data.get("backend"))):
             return {**data, "base_url": os.getenv(provider.address_variable) or provider.address}
-        return data
+        return {**data, "base_url": _cloud_address(data)} if data.get("backend") in CLOUDS else data
 
     # These values are written to files, so none may hold a key, and no message repeats them.
     @field_validator("base_url")
@@ -168,11 +201,21 @@ class HostedModel(Section):
 
     @model_validator(mode="after")
     def _limit_is_accepted(self) -> Self:
-        if self.backend == "openai" and (self.answer.max_tokens or 16) < 16:
+        key = {"vertex": "project", "bedrock": "region"}.get(self.backend)
+        if key and not getattr(self, key):
+            raise ValueError(f"the {self.backend} backend needs `{key}`")
+        if self.api == "openai" and (self.answer.max_tokens or 16) < 16:
             raise ValueError("OpenAI refuses an `answer.max_tokens` below 16")
         if self.batch and self.backend not in PROVIDERS:
             raise ValueError(f"`batch` works with {', '.join(PROVIDERS)} only")
         return self
+
+    @property
+    def api(self) -> str:
+        """Whose requests and replies it speaks."""
+        on_vertex = "anthropic" if self.id.startswith("claude") else "gemini"
+        by_cloud = {"azure": "openai", "bedrock": "anthropic", "vertex": on_vertex}
+        return by_cloud.get(self.backend, self.backend)
 
     @property
     def resource(self) -> str:
@@ -184,7 +227,8 @@ class HostedModel(Section):
 
     def api_key(self) -> str | None:
         """The key from the environment. A compatible server gets none unless one is named."""
-        usual = PROVIDERS[self.backend].key_variables if self.backend in PROVIDERS else ()
+        provider = PROVIDERS.get(self.backend)
+        usual = provider.key_variables if provider else _CLOUD_KEYS.get(self.backend, ())
         variables = (self.api_key_env,) if self.api_key_env else usual
         for variable in variables:
             if key := os.getenv(variable, "").strip():
@@ -224,6 +268,9 @@ ModelConfig = Annotated[
     | Annotated[HostedModel, Tag("anthropic")]
     | Annotated[HostedModel, Tag("gemini")]
     | Annotated[HostedModel, Tag("openai-compatible")]
+    | Annotated[HostedModel, Tag("azure")]
+    | Annotated[HostedModel, Tag("vertex")]
+    | Annotated[HostedModel, Tag("bedrock")]
     | Annotated[OtherModel, Tag("python")]
     | Annotated[OtherModel, Tag(OTHER)],
     by_key("backend", registry.BACKENDS, ("transformers", *registry.PROVIDERS, "python")),

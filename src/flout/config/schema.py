@@ -46,6 +46,7 @@ class Rewriting(Section):
     files: dict[Text, TableFile]
     checks: dict[Text, Switches] = Field(default_factory=dict)
     """By the name of an arm, a generator or a modifier."""
+    edits: TableFile | None = None
 
 
 class TextModel(Section):
@@ -207,6 +208,7 @@ class Config(Section):
     def _needs_images(self) -> Iterator[str]:
         wanted = {
             "rewriting.files": self.rewriting.files,
+            "rewriting.edits": self.rewriting.edits,
             "controls": self.controls,
             "perturbations": self.perturbations,
             "verification.by": self.verification.by != "none",

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from importlib import import_module
 from types import ModuleType
+from typing import Any
 
 from flout.formats.answers import ARTICLES, is_number, majority, normalise, tidy, words
+from flout.formats.choices import LETTERS, reordered, with_options
 
 __all__ = ["ARTICLES", "is_number", "majority", "normalise", "tidy", "words"]
 
@@ -31,9 +33,13 @@ class AnswerFormat:
         """Whether these normalised answers are of this format."""
         return True
 
-    def ask(self, wording: str) -> str:
+    def ask(self, wording: str, choices: Sequence[str] = (), context: str = "") -> str:
         """What a model gets for one wording, before the request for a short answer."""
         return wording
+
+    def reply_for(self, answer: str, choices: Sequence[str]) -> str:
+        """The shortest reply that gives this answer. Training teaches it."""
+        return answer
 
     @property
     def rules(self) -> ModuleType:
@@ -93,8 +99,26 @@ class Either(AnswerFormat):
         return False  # The answer alone does not tell.
 
 
-YES_NO, NUMBER, EITHER, OPEN = YesNo(), Number(), Either(), AnswerFormat()
-FORMATS = {one.answer_type: one for one in (YES_NO, NUMBER, EITHER, OPEN)}
+class Choice(Either):
+    """Multiple choice. Its answer is an option's text, which stays the same in any order."""
+
+    answer_type = form = "choice"
+    kinds, _rules = ("choice",), "choice"
+    reader_instruction = 'Write one line, in the form "Answer: X", with an option\'s letter as X.'
+
+    def ask(self, wording: str, choices: Sequence[str] = (), context: str = "") -> str:
+        return with_options(wording, choices, context)
+
+    def reply_for(self, answer: str, choices: Sequence[str]) -> str:
+        return LETTERS[list(choices).index(answer)]
+
+    def first_words(self, choices: Sequence[str]) -> Sequence[str]:
+        # Where an option stands twice, two letters are right.
+        return list(LETTERS[: len(choices)].lower()) if len(set(choices)) == len(choices) else ()
+
+
+YES_NO, NUMBER, EITHER, CHOICE, OPEN = YesNo(), Number(), Either(), Choice(), AnswerFormat()
+FORMATS = {one.answer_type: one for one in (YES_NO, NUMBER, EITHER, CHOICE, OPEN)}
 """In the order in which they are tried."""
 ANSWER_TYPES = tuple(FORMATS)
 
@@ -122,3 +146,15 @@ def answer_type_of(question: str, majority_answers: Sequence[str]) -> str:
 
 def group_of(answer_type: str) -> str:
     return FORMATS[answer_type].group
+
+
+def asked(question: Any, wording: str, order: object = None) -> str:
+    """One wording of a sample's row, with its options if it has any."""
+    context = getattr(question, "context", None)
+    return FORMATS[question.answer_type].ask(
+        wording, options_of(question, order), context if isinstance(context, str) else ""
+    )
+
+
+def options_of(question: Any, order: object = None) -> list[str]:
+    return reordered(getattr(question, "choices", ()), order)

@@ -10,6 +10,7 @@ from typing import Any, Self, cast
 
 from flout import registry
 from flout.config.models import ModelConfig, model_config
+from flout.formats.choices import ends_in_options
 from flout.models.store import Store
 from flout.models.types import Backend, BackendModule, Pin, Reply, Request
 from flout.workspace import Workspace
@@ -17,7 +18,12 @@ from flout.workspace import Workspace
 log = logging.getLogger(__name__)
 
 INSTRUCTION = "Give a very brief answer."
+CHOICE_INSTRUCTION = "Answer with the letter of the right option."
 QUESTION_SLOT = re.compile(r"\{\{\s*question\s*\}\}|\{question\}")
+
+
+def with_instruction(question: str) -> str:
+    return f"{question}\n{CHOICE_INSTRUCTION if ends_in_options(question) else INSTRUCTION}"
 
 
 def backend_module(backend: str) -> BackendModule:
@@ -64,7 +70,7 @@ class Model:
 
     def short_answer_prompt(self, question: str) -> str:
         """The question with flout's own request for a short answer, if the model takes one."""
-        return f"{question}\n{INSTRUCTION}" if self.pin.follows_instructions else question
+        return with_instruction(question) if self.pin.follows_instructions else question
 
     def answer_prompt(self, question: str) -> str:
         """The question as the study puts it to this model, in every arm alike."""

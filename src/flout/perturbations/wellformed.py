@@ -27,8 +27,17 @@ def status_of(question: Any, modified: str, checks: Collection[str] = TEXT_CHECK
     """`ok`, or why `modified` is no use as a rewrite of this row of a sample."""
     original = question.question
     status = fault(original, modified, question.answers, question.majority_answers, checks)
+    if status == OK and "reveals_answer" in checks and _names_an_option(question, modified):
+        return "reveals_answer"
     is_checked = status == OK and "describes_person" in checks
     return "describes_person" if is_checked and describes_person(original, modified) else status
+
+
+def _names_an_option(question: Any, modified: str) -> bool:
+    """A detail that names a wrong option rules it out, or speaks for it."""
+    added = Counter(_content(_words(modified))) - Counter(_content(_words(question.question)))
+    options = (set(_content(_words(one))) for one in getattr(question, "choices", ()))
+    return any(option and option <= added.keys() for option in options)
 
 
 def fault(

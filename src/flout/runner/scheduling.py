@@ -8,11 +8,22 @@ from typing import Any
 from flout.config.models import HostedModel, LocalModel, ModelConfig, OtherModel, Resources
 from flout.errors import ModelError, listing
 from flout.runner import snakemake_internals
+from flout.runner.locations import MODEL_PIN
+from flout.runner.memory import LEAST_MB, needed_mb
 from flout.runner.plan import Plan, Step
+from flout.study import path_safe
 from flout.study.design import Study
 
 ON_SUBMIT_HOST = "_on_submit_host"
 WITHOUT_LOCAL_MODELS = Resources(gpus=0, cpus=1, mem_mb=2000, runtime=480)
+
+
+def _resources(label: str, model: LocalModel | OtherModel) -> Resources:
+    asked, memory = model.resources, LEAST_MB
+    if isinstance(model, LocalModel):
+        memory = asked.mem_mb or needed_mb(model, Path(MODEL_PIN.format(selected=path_safe(label))))
+        asked = asked.model_copy(update={"gpus": 0} if model.device == "cpu" else {})
+    return asked.model_copy(update={"mem_mb": asked.mem_mb or memory})
 
 
 class Needs:
@@ -26,16 +37,18 @@ class Needs:
     def models(self, wildcards: Any) -> list[ModelConfig]:
         return [self._study.config.models[name] for name in self._names(wildcards)]
 
-    def _local(self, wildcards: Any) -> LocalModel | OtherModel | None:
-        models = [model for model in self.models(wildcards) if not isinstance(model, HostedModel)]
-        return max(models, key=lambda model: model.resources.mem_mb, default=None)
+    def _local(self, wildcards: Any) -> list[Resources]:
+        names = self._names(wildcards)
+        models = {name: self._study.config.models[name] for name in names}
+        return [
+            _resources(name, one)
+            for name, one in models.items()
+            if not isinstance(one, HostedModel)
+        ]
 
-    def _wants(self, wildcards: Any) -> Resources:
-        model = self._local(wildcards)
-        if model is None:
-            return WITHOUT_LOCAL_MODELS
-        on_cpu = isinstance(model, LocalModel) and model.device == "cpu"
-        return model.resources.model_copy(update={"gpus": 0} if on_cpu else {})
+    def _wants(self, wildcards: Any) -> Any:
+        local = self._local(wildcards)
+        return max(local, key=lambda one: one.mem_mb or 0, default=WITHOUT_LOCAL_MODELS)
 
     def threads(self, wildcards: Any) -> int:
         return self._wants(wildcards).cpus
@@ -63,6 +76,7 @@ class Needs:
 
         shared = {model.resource for model in self._study.selected_models}
         return {
+            "nodes": 1,  # Else SLURM may spread a job's GPUs over machines.
             "gpu": lambda wildcards: wants(wildcards).gpus,
             "mem_mb": lambda wildcards, attempt: wants(wildcards).mem_mb * memory_factor * attempt,
             "runtime": lambda wildcards, attempt: wants(wildcards).runtime * attempt,

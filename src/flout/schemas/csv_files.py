@@ -1,19 +1,16 @@
 """Writing a table as CSV."""
 
-import re
 from pathlib import Path
 from typing import TextIO
 
 import pandas as pd
 
+from flout.data.readers.formulas import as_plain_text, as_written
 from flout.errors import writing_to
 
 DECIMALS = 4
 UNROUNDED = ["p", "p_clustered", "p_holm", "p_modified", "margin_p", "p_against_filler", "cost_usd"]
-NAMES = "model generator modifier name verifier rater reason".split()
-# Also after a semicolon or tab, where a spreadsheet in another locale starts a new cell.
-_FORMULA_START = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=[\s\"]*[=+@\uff1d-])")
-_ESCAPED = re.compile(r"(?:^|(?<=[;\t\r\n]))'(?=[\s\"]*[=+@\uff1d-])")
+NAMES = "model other generator modifier name verifier rater reason".split()
 
 
 def write_csv(table: pd.DataFrame, path: Path | TextIO) -> None:
@@ -29,8 +26,7 @@ def write_csv(table: pd.DataFrame, path: Path | TextIO) -> None:
 
 
 def _as_text(cell: object) -> object:
-    """An apostrophe keeps a spreadsheet from running a user's text as a formula."""
-    return _FORMULA_START.sub("'", cell) if isinstance(cell, str) else cell
+    return as_plain_text(cell) if isinstance(cell, str) else cell
 
 
 def read_csv(path: Path) -> pd.DataFrame:
@@ -44,5 +40,4 @@ def read_csv(path: Path) -> pd.DataFrame:
 
 
 def _as_written(cell: object) -> object:
-    """A cell without the apostrophes that `write_csv` put in."""
-    return _ESCAPED.sub("", cell) if isinstance(cell, str) else cell
+    return as_written(cell) if isinstance(cell, str) else cell

@@ -35,7 +35,12 @@ _QUESTION = {
     "question_type": text(),
     "group": text(*GROUPS),
 }
-_OPTIONS_AND_OBJECTS = {"choices": listed(), "object_ids": listed()}
+_OPTIONS_AND_OBJECTS = {
+    "choices": listed(),
+    "object_ids": listed(),
+    "context": optional(text(nullable=True)),
+}
+_ORDER = {"option_order": optional(text(nullable=True))}
 USAGE = {
     "input_tokens": count(nullable=True),
     "output_tokens": count(nullable=True),
@@ -111,6 +116,8 @@ PERTURBATIONS = table(
         "repeat": Column("Int64", default=0),
         "source": text(nullable=True),
         "facts": optional(text(nullable=True)),
+        **_ORDER,
+        "before_edit": optional(text(nullable=True)),
     },
 )
 VERIFICATION = table(
@@ -155,9 +162,10 @@ VOTES = table(["question_id", "arm", "rater"], _VOTE)
 JUDGED_VOTES = table(
     ["question_id", "arm", "rater"], {**_VOTE, "agrees": flag(), "judge_score": figure(1, 10)}
 )
-PREDICTIONS = table(["question_id", "arm"], {**_PREDICTION, "margin": optional(figure())})
+PREDICTIONS = table(["question_id", "arm"], {**_PREDICTION, "margin": optional(figure()), **_ORDER})
 READINGS = table(
-    ["question_id", "reply"], {**each_text("question_id", "reply"), "by_model": text(nullable=True)}
+    ["question_id", "reply", "option_order"],
+    {**each_text("question_id", "reply"), "by_model": text(nullable=True), **_ORDER},
 )
 JUDGEMENTS = table(
     ["question_id", "answer"],
@@ -181,6 +189,7 @@ METRICS = table(
         "second_judge_score": figure(1, 10),
         "read": text(*READS, nullable=True),
         "margin": optional(figure()),
+        **_ORDER,
     },
 )
 CELLS = table(

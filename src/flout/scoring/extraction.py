@@ -8,7 +8,7 @@ import re
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
-from flout.formats import FORMATS
+from flout.formats import CHOICE, FORMATS
 from flout.formats.answers import normalise, tidy, words
 from flout.formats.thinking import without_thinking
 from flout.scoring.rules import english
@@ -56,6 +56,8 @@ def read(
     spoken = without_thinking(reply)
     if len(spoken) > _LONGEST:
         spoken = f"{spoken[: _LONGEST // 2]}\n{spoken[-_LONGEST // 2 :]}"
+    if form == CHOICE.form:
+        return _choice(spoken, question, choices, cut_off)
     body = tidy(unwrap(spoken))
     text, question = _LEAD_IN.sub("", body) or body, tidy(question)
     rules = _FORMS[form].rules.Reader(choices) if _FORMS[form].has_options else _FORMS[form].rules
@@ -75,6 +77,23 @@ def read(
         return Reading(found, EXACT if found == normalise(spoken) else EXTRACTED)
     declines = _ABSTENTION.search(" ".join(words(found or text)))
     return Reading(normalise(found or text), ABSTAINED if declines else UNREAD)
+
+
+def _choice(spoken: str, question: str, choices: Sequence[str], cut_off: bool) -> Reading:
+    """Its answer is the option's text as it stands."""
+    reader, body = CHOICE.rules.Reader(choices), unwrap(spoken)
+    if (place := reader.exact(spoken)) is not None:
+        return Reading(choices[place], EXACT)
+    # A box may hold a result that is spelled otherwise than its option.
+    for text in dict.fromkeys([body, unwrap(spoken.replace("\\boxed", ""))]):
+        if (place := reader.chosen(text, cut_off=cut_off)) is not None:
+            return Reading(choices[place], EXTRACTED)
+    if set(sides := {normalise(one): one for one in choices}) == {"yes", "no"}:
+        answer, how = read(spoken, question, "yes/no", cut_off=cut_off)
+        return Reading(sides.get(answer, answer), how)
+    return Reading(
+        normalise(body), ABSTAINED if _ABSTENTION.search(" ".join(words(body))) else UNREAD
+    )
 
 
 def extract(reply: str, question: str, form: Form) -> str:

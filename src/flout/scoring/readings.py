@@ -7,14 +7,14 @@ import pandas as pd
 
 from flout import schemas
 from flout.errors import ConfigError
-from flout.formats import format_of
+from flout.formats import asked, format_of, options_of
 from flout.formats.thinking import without_thinking
 from flout.models.ask import ask
 from flout.models.model import Model
 from flout.models.types import Request
 from flout.prompts import quoted, render
 from flout.scoring.extraction import EXACT, EXTRACTED, UNREAD, read
-from flout.scoring.replies import score_all
+from flout.scoring.replies import READING_KEYS, score_all
 
 
 def read_by_model(
@@ -24,7 +24,7 @@ def read_by_model(
     if not model.pin.follows_instructions:
         raise ConfigError(f"scoring.reader: {model.name} only answers questions about images.")
     scored = score_all(predictions, sample, "standard")
-    unread = scored.loc[scored["read"] == UNREAD, ["question_id", "reply"]].drop_duplicates()
+    unread = scored[scored["read"] == UNREAD].reindex(columns=READING_KEYS).drop_duplicates()
     cases = schemas.rows(unread.merge(sample, on="question_id"))
     forms = [
         format_of(
@@ -37,7 +37,7 @@ def read_by_model(
             template,
             "reader",
             required={
-                "question": quoted(case.question),
+                "question": quoted(asked(case, case.question, case.option_order)),
                 "reply": quoted(without_thinking(case.reply)),
             },
             optional={"instruction": form.reader_instruction},
@@ -47,8 +47,10 @@ def read_by_model(
     replies = ask(model, [Request(prompt, None, None) for prompt in prompts])
     rows = []
     for case, form, reply in zip(cases, forms, replies, strict=True):
-        found = read(reply.text, case.question, form.form, choices=getattr(case, "choices", ()))
+        found = read(
+            reply.text, case.question, form.form, choices=options_of(case, case.option_order)
+        )
         is_sure = reply.status == "ok" and not reply.cut_off and found.read in (EXACT, EXTRACTED)
         answer = found.answer if is_sure else None
-        rows.append({"question_id": case.question_id, "reply": case.reply, "by_model": answer})
+        rows.append({key: getattr(case, key) for key in READING_KEYS} | {"by_model": answer})
     return schemas.frame(rows, schemas.READINGS)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from flout import schemas
-from flout.formats import format_of, references
+from flout.formats import CHOICE, format_of, options_of, references
 from flout.formats.answers import normalise
 from flout.formats.thinking import has_unfinished_thinking, opens_like_thinking, without_thinking
 from flout.scoring import official
@@ -21,6 +21,8 @@ from flout.scoring.extraction import (
     read,
 )
 from flout.scoring.wrappers import unwrap
+
+READING_KEYS = ("question_id", "reply", "option_order")
 
 
 class Score(NamedTuple):
@@ -52,10 +54,10 @@ def score(
     closed: bool,
 ) -> Score:
     """`question` is the original wording, whichever arm the reply is from."""
-    return _score(reply, question, answers, majority, mode, closed=closed)[0]
+    return score_reply(reply, question, answers, majority, mode, closed=closed)[0]
 
 
-def _score(
+def score_reply(
     reply: str,
     question: str,
     answers: Sequence[str],
@@ -69,6 +71,12 @@ def _score(
     choices: Sequence[str] = (),
 ) -> tuple[Score, str]:
     """The score, and how the reply was read."""
+    if answer_type == CHOICE.answer_type:  # The official evaluator has no rule for these.
+        answer, how = read(reply, question, CHOICE.form, cut_off=cut_off, choices=choices)
+        if how == UNREAD and by_model is not None:
+            answer, how = by_model, BY_MODEL
+        is_right = answer in majority and how not in (UNREAD, ABSTAINED)
+        return Score(answer, is_right, float(is_right), how == ABSTAINED), how
     if mode == "official":
         answer, given = official.prepare(without_thinking(reply), answers)
         expected = [official.prepare(one, answers)[0] for one in majority]
@@ -96,26 +104,31 @@ def score_all(predictions: pd.DataFrame, sample: pd.DataFrame, mode: str) -> pd.
 
     @cache
     def scored(
-        question_id: str, reply: str, status: str, cut_off: bool, by_model: str | None
+        question_id: str,
+        reply: str,
+        status: str,
+        cut_off: bool,
+        by_model: str | None,
+        order: str | None,
     ) -> tuple[Any, ...]:
         status = _status(reply, cut_off) if status == "ok" else status
         if status != "ok":
             return (status, *UNSCORED, None)
         asked = questions[question_id]
-        result, how = _score(
+        result, how = score_reply(
             *(reply, asked.question, asked.answers, asked.majority_answers, mode),
             closed=asked.group == "closed",
             cut_off=cut_off,
             by_model=by_model,
             answer_type=asked.answer_type,
-            choices=getattr(asked, "choices", ()),
+            choices=options_of(asked, order),
         )
         return (status, *result, how)
 
     rows = [
         scored(
             *(row.question_id, row.reply, row.status, bool(getattr(row, "cut_off", False))),
-            row.by_model if pd.notna(getattr(row, "by_model", None)) else None,
+            *(_given(row, column) for column in ("by_model", "option_order")),
         )
         for row in schemas.rows(predictions)
     ]
@@ -131,6 +144,10 @@ def score_all(predictions: pd.DataFrame, sample: pd.DataFrame, mode: str) -> pd.
     )
 
 
+def _given(row: Any, column: str) -> str | None:
+    return value if isinstance(value := getattr(row, column, None), str) else None
+
+
 def _status(reply: str, cut_off: bool) -> str:
     """Of a reply that has text. Thinking alone is no answer."""
     spoken = without_thinking(reply)
@@ -142,5 +159,6 @@ def _status(reply: str, cut_off: bool) -> str:
 def with_readings(predictions: pd.DataFrame, readings: Sequence[pd.DataFrame]) -> pd.DataFrame:
     """The predictions with the reader's column, if the study has a reader."""
     for table in readings:
-        predictions = predictions.merge(table, on=["question_id", "reply"], how="left")
+        keys = [one for one in READING_KEYS if one in table and one in predictions]
+        predictions = predictions.merge(table[[*keys, "by_model"]], on=keys, how="left")
     return predictions

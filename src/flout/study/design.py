@@ -13,7 +13,7 @@ from flout.config.checks import VERIFICATION
 from flout.config.models import ModelConfig
 from flout.config.schema import Config
 from flout.config.verifiers import verifier_of
-from flout.data.supplied import rewrites
+from flout.data.supplied import edits, rewrites
 from flout.data.supplied.recorded import ArmLabel, Contents
 from flout.errors import ConfigError, suggest
 from flout.study.names import (
@@ -59,6 +59,7 @@ class Study:
         asks = config.verification.asks_a_model
         _check_switches(config, [*every, *((CONTROL, name) for name in config.controls)])
         parts = {(RULE, name): part for name, part in found}
+        _check_edits(config, [arm for arm in every if parts.get(arm) != "dose"])
         verified = [arm for arm in every if _perturbation(config, arm, parts.get(arm)).is_verified]
         verifiers = {generator: verifier_of(generator, config) for generator, _ in verified if asks}
         people = [PEOPLE] if config.verification.has_people_row else []
@@ -285,6 +286,16 @@ def _check_switches(config: Config, arms: Sequence[ArmLabel]) -> None:
     for key in config.rewriting.checks:
         if key not in valid:
             raise ConfigError(f"rewriting.checks: this study has no '{key}'. {suggest(key, valid)}")
+
+
+def _check_edits(config: Config, arms: Sequence[ArmLabel]) -> None:
+    """An edit that nothing would apply must not pass in silence."""
+    valid = [arm_name(*arm) for arm in arms if arm[0] not in config.rewriting.files]
+    for arm in edits.read(config.rewriting.edits) if config.rewriting.edits else ():
+        if arm not in valid:
+            raise ConfigError(
+                f"rewriting.edits: the arm '{arm}' cannot be edited. {suggest(arm, valid)}"
+            )
 
 
 def _configured(config: Config) -> Contents:

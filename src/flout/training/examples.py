@@ -12,7 +12,7 @@ from flout import limits, schemas
 from flout.config.training import Lora
 from flout.data.images import ImageRef
 from flout.errors import ConfigError, DataError
-from flout.formats import FORMATS
+from flout.formats import FORMATS, asked, options_of
 from flout.schemas.study import PASSING_VERDICTS
 from flout.storage.hashing import number
 
@@ -54,8 +54,8 @@ def batches(
         options = (is_modified and rewrites[one.question_id]) or [one.question]
         return Example(
             ImageRef(one.image, one.image_sha256),
-            FORMATS[one.answer_type].ask(options[turn % len(options)]),
-            one.majority_answers[0],
+            asked(one, options[turn % len(options)]),
+            FORMATS[one.answer_type].reply_for(one.majority_answers[0], options_of(one)),
         )
 
     size = lora.batch_size

@@ -1,6 +1,6 @@
 """The loss on an answer's tokens, over an image's cached opening."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 import torch
@@ -16,6 +16,7 @@ class Encoded(NamedTuple):
     positions: torch.Tensor
     targets: list[int]
     """The answer and its end. They are predicted from the last of the embeddings."""
+    extras: Mapping[str, torch.Tensor] = {}
 
 
 def encode(split: SplitChat, example: Example, prompt_of: Callable[[str], str]) -> Encoded:
@@ -36,9 +37,8 @@ def encode(split: SplitChat, example: Example, prompt_of: Callable[[str], str]) 
     positions = torch.cat(
         [opening.positions, following.expand(*opening.positions.shape[:-1], -1)], dim=-1
     )
-    return Encoded(
-        embeddings, positions, [*answer, end if end in chat.stop_tokens else min(chat.stop_tokens)]
-    )
+    targets = [*answer, end if end in chat.stop_tokens else min(chat.stop_tokens)]
+    return Encoded(embeddings, positions, targets, opening.extras)
 
 
 def summed_loss(split: SplitChat, batch: Sequence[Encoded]) -> torch.Tensor:
@@ -52,9 +52,10 @@ def summed_loss(split: SplitChat, batch: Sequence[Encoded]) -> torch.Tensor:
         ],
         dim=-2,
     )
-    hidden = split.text_model(
-        inputs_embeds=embeddings,
-        position_ids=positions,
+    hidden = split.run(
+        embeddings,
+        positions,
+        [one.extras for one in batch],
         attention_mask=torch.ones(embeddings.shape[:2], dtype=torch.long, device=embeddings.device),
         use_cache=False,
     ).last_hidden_state

@@ -59,11 +59,13 @@ class Trainer:
         self, model: Model, config: LocalModel, lora: Lora, seed: int, folder: Path
     ) -> None:
         network, processor = load(config, model.pin)
-        chat = GeneralChat(network, processor, config.tiling)
+        chat = GeneralChat(network, processor, config.tiling, config.chat_template_kwargs)
         if obstacle := SplitChat.obstacle(chat):
             raise ConfigError(f"train.model: {model.name} cannot be trained, as {obstacle}.")
         self._model, self._lora, self._at_once = model, lora, lora.batch_size
-        self._split = SplitChat(chat, local.features_folder(config, model.pin, model.workspace))
+        self._split = SplitChat(
+            chat, local.features_folder(config, model.pin, model.workspace), config.feature_cache_mb
+        )
         inside = next(
             name for name, one in network.named_modules() if one is self._split.text_model
         )

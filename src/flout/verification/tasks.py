@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from flout import schemas
-from flout.formats import format_of
+from flout.formats import CHOICE, asked, format_of
 from flout.formats.answers import normalise
 from flout.storage.hashing import number
 from flout.study import ORIGINAL
@@ -38,10 +38,14 @@ def tasks(
         for one in schemas.rows(
             rewrites[rewrites["status"] == "ok"].merge(sample, on="question_id")
         ):
-            rows.append(_row(one, arm, kind, one.modified_question, one.majority_answers[0]))
+            wording = asked(one, one.modified_question)
+            rows.append(_row(one, arm, kind, wording, one.majority_answers[0]))
     if originals:
         rewritten = sample[sample["question_id"].isin([row["question_id"] for row in rows])]
-        rows += [_row(one, ORIGINAL, "answer", one.question, "") for one in schemas.rows(rewritten)]
+        rows += [
+            _row(one, ORIGINAL, "answer", asked(one, one.question), "")
+            for one in schemas.rows(rewritten)
+        ]
     used = {(row["image_sha256"], row["question"]) for row in rows}
     checks: dict[tuple[str, str], dict] = {}
     for one in _known(questions, sample, seed):
@@ -58,7 +62,8 @@ def _row(one: Any, arm: str, kind: str, wording: str, answer: str, expected: str
 def _known(questions: pd.DataFrame, sample: pd.DataFrame, seed: int) -> Iterator[Any]:
     """Closed questions about the sampled images, with an answer that nobody doubts."""
     images = sample[["image", "image_sha256"]].drop_duplicates("image")
-    closed = schemas.rows(questions[questions["group"] == "closed"].merge(images, on="image"))
+    is_fit = (questions["group"] == "closed") & (questions["answer_type"] != CHOICE.answer_type)
+    closed = schemas.rows(questions[is_fit].merge(images, on="image"))
     for one in sorted(closed, key=lambda one: number(seed, one.question_id)):
         said, answer = list(map(normalise, one.answers)), normalise(one.majority_answers[0])
         is_plain = format_of([answer], closed=True).wrong(answer) is not None

@@ -42,7 +42,8 @@ def verdicts(
                 finding=found["finding"],
             )
         elif arm in true_by_graph:
-            verdict = table["verdict"].mask(rewrites["status"] == "ok", "accepted")
+            is_fact = (rewrites["status"] == "ok") & rewrites["facts"].notna()  # Unless edited.
+            verdict = table["verdict"].mask(is_fact, "accepted")
             table = table.assign(verdict=verdict, verified_by=SCENE_GRAPH)
         if graph_checks is not None:
             own = graph_checks[graph_checks["arm"] == arm_name(*arm)].set_index("question_id")

@@ -29,7 +29,7 @@ _DOUBTFUL = {
     "Answers with a bar or a semicolon that are taken as one (write several as a JSON list)": (
         re.compile(r"^[^\0]*\w ?[|;] ?\w")
     ),
-    "Multiple-choice questions, which are not supported and are scored as open ones": (
+    "Multiple-choice questions whose options cannot be told apart, and are scored as open": (
         re.compile(r"^\(?[A-J]\)?\0.*\bA[.:)].*\bB[.:)]", re.DOTALL)
     ),
 }
@@ -75,4 +75,5 @@ def _row(one: Question) -> dict[str, Any]:
         "group": group_of(answer_type),
         "choices": list(one.choices),
         "object_ids": list(one.object_ids),
+        "context": one.context or None,
     }

@@ -4,7 +4,8 @@ import functools
 import logging
 import re
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from itertools import chain
 from pathlib import Path
 
 import pandas as pd
@@ -12,11 +13,12 @@ import pandas as pd
 from flout.config.datasets import OwnTable
 from flout.data.datasets import question_table
 from flout.data.datasets.image_folder import ImageFolder
-from flout.data.readers.grid import Embedded
+from flout.data.readers.grid import Embedded, Grid
 from flout.data.readers.parquet import embedded_images
 from flout.data.readers.row import Row
 from flout.data.readers.table import Layout, read_table
 from flout.data.supplied import questions
+from flout.data.supplied.choices import LETTER_COLUMNS
 from flout.errors import DataError, passed_over, refuse
 from flout.storage.atomic import write_atomically
 from flout.storage.hashing import file_digest
@@ -24,13 +26,19 @@ from flout.storage.hashing import file_digest
 log = logging.getLogger(__name__)
 
 EXTRACTED = Path("cache/images")
-_OPTION_COLUMNS = "a|b|choices|options"
 _BASE64 = re.compile(r"data:image/|(?:b')?[A-Za-z0-9+/=\s]{300}|iVBORw0KGgo|/9j/4")
 
 
 def load(config: OwnTable) -> pd.DataFrame:
+    return question_table(questions_in(config))
+
+
+def questions_in(config: OwnTable, given: Grid | None = None) -> list[questions.Question]:
     optional = (*questions.OPTIONAL, *(questions.WITH_GRAPHS if config.scene_graphs else ()))
-    table = read_table(config, Layout(questions.REQUIRED, optional, further=_OPTION_COLUMNS))
+    aliases = (*questions.ALIASES, *([("image", "image_id")] if config.images else []))
+    layout = Layout(questions.REQUIRED, optional, LETTER_COLUMNS, aliases=aliases)
+    table = read_table(config, layout, given)
+    question_of = questions.reader_for(table.rows, config)
     folder = ImageFolder(config.images) if config.images else None
     first: dict[str, Row] = {}
     found, problems, repeats = [], [], []
@@ -39,8 +47,8 @@ def load(config: OwnTable) -> pd.DataFrame:
             # The id is noted first, so that a row with another fault still shows a duplicate.
             if key := row.value("question_id"):
                 first.setdefault(key, row)
-            question = questions.question_of(row)
-            _refuse_unsupported(question, row)
+            question = question_of(row)
+            _refuse_base64(question, row)
             if (earlier := first.setdefault(question.question_id, row)) is row:
                 if config.scene_graphs or question.answer_type:
                     question = questions.with_named_options(question)
@@ -48,7 +56,7 @@ def load(config: OwnTable) -> pd.DataFrame:
                     question = question._replace(image=folder.name_of(question.image))
                 image = _image_path(question.image, config.images or row.file.parent, config.cache)
                 found.append(question._replace(image=image))
-            elif not key and questions.question_of(earlier) == question:
+            elif not key and question_of(earlier) == question:
                 repeats.append(row.place)
             else:
                 name = questions.described(question, row)
@@ -58,37 +66,37 @@ def load(config: OwnTable) -> pd.DataFrame:
     refuse(f"{config.path} has faults", problems)
     for note in [*table.notes, *passed_over("Exact repeats that were dropped", repeats)]:
         log.warning("%s", note)
-    return question_table(found)
+    return found
 
 
-def _refuse_unsupported(question: questions.Question, row: Row) -> None:
-    """Either concerns the whole file, so one row is enough to say so."""
+def _refuse_base64(question: questions.Question, row: Row) -> None:
+    """It concerns the whole file, so one row is enough to say so."""
     if isinstance(question.image, str) and _BASE64.match(question.image):
         raise DataError(
-            f"{row.place}: `image` holds base64, which flout does not read. Save the images as "
-            "files, and give their paths."
-        )
-    has_options = {"a", "b"} <= row.cells.keys() or {"choices", "options"} & row.cells.keys()
-    if has_options and re.fullmatch(r"\(?[A-J]\)?", question.answers[0]):
-        raise DataError(
-            f"{row.place}: the answer '{question.answers[0]}' is an option's letter, and multiple "
-            "choice is not supported. Give the option's text as the answer."
+            f"{row.place}: `image` holds base64. Use `kind: vlmevalkit` for such a TSV, or save "
+            "the images as files and give their paths."
         )
 
 
 def fetch_images(config: OwnTable, paths: Collection[str]) -> None:
-    """Write out the sampled ones among the embedded images. Each is named by its hash."""
+    files = (file for file in config.files() if file.suffix.lower() == ".parquet")
+    write_out(chain.from_iterable(map(embedded_images, files)), paths, config.cache)
+
+
+def write_out(
+    images: Iterable[tuple[Embedded, bytes]], paths: Collection[str], cache: Path
+) -> None:
+    """The sampled ones among the embedded images. Each is named by its hash."""
     wanted = {
         path.name
         for path in map(Path, paths)
-        if path.parent == config.cache / "images"
+        if path.parent == cache / "images"
         and not (path.exists() and file_digest(path) == path.name)
     }
-    for file in (file for file in config.files() if wanted and file.suffix.lower() == ".parquet"):
-        for image, content in embedded_images(file):
-            if image.sha256 in wanted:
-                write_atomically(content, config.cache / "images" / image.sha256)
-                wanted.remove(image.sha256)
+    for image, content in images if wanted else ():
+        if image.sha256 in wanted:
+            write_atomically(content, cache / "images" / image.sha256)
+            wanted.remove(image.sha256)
 
 
 @functools.cache

@@ -2,22 +2,35 @@
 
 import posixpath
 import re
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from flout.config.files import TableFile
 from flout.data.readers.grid import Embedded
 from flout.data.readers.row import Row
+from flout.data.supplied import choices
 from flout.errors import suggest
-from flout.formats import ANSWER_TYPES, EITHER, majority
+from flout.formats import ANSWER_TYPES, CHOICE, EITHER, majority
 from flout.formats.options import named_options
 from flout.storage.hashing import digest
 
 REQUIRED = ("image", "question", "answers")
-OPTIONAL = ("question_id", "image_id", "answer_type", "question_type", "multiple_choice_answer")
+OPTIONAL = (
+    "question_id",
+    "image_id",
+    "answer_type",
+    "question_type",
+    "multiple_choice_answer",
+    *choices.COLUMNS,
+)
+ALIASES = (("answers", "answer"), *choices.ALIASES)
 WITH_GRAPHS = ("object_ids",)
 NO_ANSWERS = "it has no answers; use a split that has them, such as validation"
 
-_SPELLINGS = {"yesno": "yes/no", "number": "number", "either": "either"} | dict.fromkeys(
-    ["other", "open", "unanswerable"], "other"
+_SPELLINGS = (
+    {"yesno": "yes/no", "number": "number", "either": "either"}
+    | dict.fromkeys(["choice", "multiplechoice", "multichoice", "mcq"], "choice")
+    | dict.fromkeys(["other", "open", "unanswerable"], "other")
 )
 
 
@@ -35,6 +48,40 @@ class Question(NamedTuple):
     choices: tuple[str, ...] = ()
     object_ids: tuple[str, ...] = ()
     """Those objects of the scene graph that the question is known to be about."""
+    context: str = ""
+    """What a multiple-choice question has before its stem, such as a passage."""
+
+
+def reader_for(rows: Sequence[Row], source: TableFile) -> Callable[[Row], Question]:
+    """How an answer names its option is the same in a whole table, so that is settled first."""
+    first = choices.first_number(rows, source.columns.get("answers") or "")
+    if not choices.are_options(rows, first):
+        return _without_options
+
+    def read(row: Row) -> Question:
+        if not (parts := choices.parts_of(row)):
+            return _without_options(row)
+        question = question_of(row._replace(cells=row.cells | {"question": parts.stem}))
+        answers = tuple(choices.option_meant(one, parts.choices, first) for one in question.answers)
+        # Many questions share a stem, such as "Which is right?", and differ in their options.
+        own_id = digest(question.image_id, *parts)[:16]
+        return question._replace(
+            question_id=question.question_id if "question_id" in row.cells else own_id,
+            answers=answers,
+            answer_type=CHOICE.answer_type,
+            majority_answer=max(answers, key=answers.count),
+            choices=parts.choices,
+            context=parts.context,
+        )
+
+    return read
+
+
+def _without_options(row: Row) -> Question:
+    question = question_of(row)
+    if question.answer_type == CHOICE.answer_type:
+        raise ValueError("`answer_type` is choice, but it has no options that its answer is among")
+    return question
 
 
 def question_of(row: Row) -> Question:

@@ -8,13 +8,20 @@ from flout.data.readers.grid import Grid
 from flout.data.readers.row import Row
 from flout.data.readers.table import Layout, read_table
 from flout.data.supplied import questions
+from flout.data.supplied.choices import LETTER_COLUMNS
 from flout.data.supplied.questions import Question
 from flout.data.supplied.rewrites import NO_REWRITE, Rewrite, usable_rewrite
 from flout.data.supplied.spellings import unify
 from flout.errors import passed_over, refuse
+from flout.formats.choices import split
 
 PAIR = ("model", "generator", "modifier", "modified_question", "original_answer", "modified_answer")
-LAYOUT = Layout((*questions.REQUIRED, *PAIR), (*questions.OPTIONAL, "category"))
+LAYOUT = Layout(
+    (*questions.REQUIRED, *PAIR),
+    (*questions.OPTIONAL, "category"),
+    LETTER_COLUMNS,
+    aliases=questions.ALIASES,
+)
 
 ArmLabel = tuple[str, str]
 """A generator and a modifier, as the user named them."""
@@ -64,9 +71,10 @@ def read(config: Recorded, given: Grid | None = None) -> Recording:
     recording, problems = Recording(notes=table.notes), []
     first: dict[tuple[object, ...], Row] = {}
     recording.notes += unify(table.rows, ["model", "generator"]) + unify(table.rows, ["modifier"])
+    question_of = questions.reader_for(table.rows, config)
     for row in table.rows:
         try:
-            found = _add(row, recording, first, config.missing)
+            found = _add(row, question_of(row), recording, first, config.missing)
             problems += [f"{row.place}: {problem}" for problem in found]
         except ValueError as error:
             problems.append(f"{row.place}: {error}")
@@ -79,11 +87,20 @@ def contents(config: Recorded) -> Contents:
     return read(config).contents
 
 
+def _stem_alone(rewrite: Rewrite | None, question: Question) -> Rewrite | None:
+    parts = split(rewrite.text) if rewrite and question.choices else None
+    return rewrite._replace(text=parts.stem) if rewrite and parts else rewrite
+
+
 def _add(
-    row: Row, recording: Recording, first: dict[tuple[object, ...], Row], missing: tuple[str, ...]
+    row: Row,
+    question: Question,
+    recording: Recording,
+    first: dict[tuple[object, ...], Row],
+    missing: tuple[str, ...],
 ) -> list[str]:
     """Add a row, and say how it contradicts earlier ones. `first` has where each fact came from."""
-    question, rewrite = questions.question_of(row), usable_rewrite(row, recording.without_rewrite)
+    rewrite = _stem_alone(usable_rewrite(row, recording.without_rewrite), question)
     model, generator, modifier = (row.text(name, required=True) for name in PAIR[:3])
     original, modified = (recording.reply(row, column, missing) for column in PAIR[-2:])
     key, arm, name = question.question_id, (generator, modifier), questions.described(question, row)

@@ -11,7 +11,11 @@ from flout.config.models import HostedModel
 BATCH_SHARE = 0.5
 """Of the price, at all three providers."""
 
-_PROVIDER_IDS = {"openai": "openai", "anthropic": "anthropic", "gemini": "google"}
+_PROVIDER_IDS = {"openai": "openai", "anthropic": "anthropic", "gemini": "google"} | {
+    "azure": "azure",
+    "vertex": "google",
+    "bedrock": "aws",
+}
 _STANDARD = ("standard", "default", "auto", "unspecified", "scale")
 _PRICED = ("input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens")
 
@@ -33,7 +37,7 @@ def cost_usd(
     counts = genai_prices.Usage(**{name: usage.get(name) for name in _PRICED})
     tier, context = (tier or _asked_tier(config)).lower(), None
     if tier not in _STANDARD:
-        context = {"speed" if config.backend == "anthropic" else "service_tier": tier}
+        context = {"speed" if config.api == "anthropic" else "service_tier": tier}
         if context not in [dict(one.when) for one in listed.model.price_variants or ()]:
             return None  # The standard price would be a wrong one.
     try:
@@ -46,7 +50,7 @@ def cost_usd(
 def _asked_tier(config: HostedModel) -> str:
     extra = config.options.get("extra_body")
     options = config.options | (extra if isinstance(extra, dict) else {})
-    names = ["speed"] if config.backend == "anthropic" else ["service_tier", "serviceTier"]
+    names = ["speed"] if config.api == "anthropic" else ["service_tier", "serviceTier"]
     return str(next((options[name] for name in names if options.get(name)), "standard"))
 
 

@@ -13,10 +13,10 @@ def likely_input(config: HostedModel, prompt: str, image: Size | None) -> int:
     """By each provider's published rule for images, and four characters to a token."""
     if image is None:
         pictured = 0.0
-    elif config.backend == "gemini":
+    elif config.api == "gemini":
         pictured = 1120
     else:
-        patch, factor = (32, 1.2) if config.backend == "openai" else (28, 1)
+        patch, factor = (32, 1.2) if config.api == "openai" else (28, 1)
         pictured = math.ceil(image[0] / patch) * math.ceil(image[1] / patch) * factor
     return math.ceil(len(prompt) / 4 + pictured)
 
@@ -44,4 +44,4 @@ def added_limit(config: HostedModel, *, has_cap: bool) -> int | None:
         return None
     if has_cap:
         return config.budget_tokens
-    return max(config.budget_tokens, BUDGET_TOKENS) if config.backend == "anthropic" else None
+    return max(config.budget_tokens, BUDGET_TOKENS) if config.api == "anthropic" else None

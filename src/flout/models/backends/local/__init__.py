@@ -43,6 +43,7 @@ def identity(config: LocalModel, pin: Pin) -> dict[str, Any]:
         "tiling": config.tiling,
         "inference_version": INFERENCE_VERSION,
         **({"quantization": config.quantization} if config.quantization else {}),
+        **config.processing,
     }
 
 

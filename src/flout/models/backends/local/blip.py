@@ -15,7 +15,13 @@ from PIL.Image import new as new_image
 
 from flout.data.images import ImageRef
 from flout.errors import ModelError
-from flout.models.backends.local.decoding import Wording, by_image, in_float32, next_tokens
+from flout.models.backends.local.decoding import (
+    Wording,
+    by_image,
+    in_float32,
+    next_tokens,
+    note_likeliest,
+)
 from flout.models.backends.local.features import Features, encoded
 from flout.models.backends.local.transformers_internals import BlipLayer, BlipParts, KeysValues
 
@@ -23,17 +29,18 @@ BATCH = 64
 
 
 class Blip:
-    def __init__(self, model: Any, processor: Any, features: Path | None) -> None:
+    def __init__(
+        self, model: Any, processor: Any, features: Path | None, limit_mb: int | None = None
+    ) -> None:
         self._model, self._processor, self._features = model, processor, features
-        self._parts = BlipParts(model)
+        self._parts, self._limit_mb = BlipParts(model), limit_mb
         self._head = in_float32(self._parts.head)
 
     def prepare(self, image: ImageRef | None) -> list[KeysValues]:
         if image is None:
-            # BLIP-VQA has no way to read a question alone.
-            features = self._encode_image(new_image("RGB", (64, 64), "gray"))
+            features = self._encode_image(_blank())
         else:
-            features = encoded(image, self._encode_image, self._features)
+            features = encoded(image, self._encode_image, self._features, self._limit_mb)
         return _memory(self._parts.encoder, features["features"].to(self._model.device))
 
     def _encode_image(self, image: Image) -> Features:
@@ -99,6 +106,41 @@ class Blip:
                 _rows(questions, going_on),
                 real[going_on],
             )
+
+
+class PlainBlip:
+    """One `generate` call per wording."""
+
+    def __init__(self, model: Any, processor: Any) -> None:
+        self._model, self._processor = model, processor
+
+    def prepare(self, image: ImageRef | None) -> Image:
+        return image.open() if image else _blank()
+
+    def decode(self, wordings: Sequence[Wording]) -> Iterator[int]:
+        for position, wording in enumerate(wordings):
+            inputs = self._processor(
+                images=wording.prepared,
+                text=wording.prompt,
+                split_special_tokens=True,
+                return_tensors="pt",
+            )
+            output = self._model.generate(
+                **inputs.to(self._model.device, dtype=self._model.dtype),
+                max_new_tokens=wording.max_tokens,
+                return_dict_in_generate=True,
+                output_logits=True,
+            )
+            note_likeliest(output.logits[0], [wording])
+            for token in output.sequences[0, 1:].tolist():
+                if not wording.extend(token, {self._model.config.text_config.sep_token_id}):
+                    break
+            yield position
+
+
+def _blank() -> Image:
+    """BLIP-VQA has no way to read a question alone."""
+    return new_image("RGB", (64, 64), "gray")
 
 
 def _memory(layers: list[BlipLayer], states: torch.Tensor) -> list[KeysValues]:

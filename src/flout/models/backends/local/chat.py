@@ -1,7 +1,7 @@
 """The general path for chat models: one `generate` call per wording."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from PIL.Image import Image
@@ -15,10 +15,17 @@ TILING_OPTIONS = ("do_image_splitting", "crop_to_patches", "do_pan_and_scan")
 
 
 class GeneralChat:
-    def __init__(self, model: Any, processor: Any, tiling: bool) -> None:
+    def __init__(
+        self,
+        model: Any,
+        processor: Any,
+        tiling: bool,
+        template_kwargs: Mapping[str, Any] | None = None,
+    ) -> None:
         if not getattr(processor, "chat_template", None):
             raise ModelError(f"{model.name_or_path} has no chat template, and is not BLIP-VQA.")
         self.model, self.processor = model, processor
+        self._template_kwargs = dict(template_kwargs or {})
         self.tiling = {
             option: tiling
             for option in TILING_OPTIONS
@@ -60,10 +67,13 @@ class GeneralChat:
 
     def render(self, prompt: str, with_image: bool) -> str:
         text = self.as_text(prompt)
-        content = [{"type": "image"}] * with_image + [{"type": "text", "text": text}]
+        content = [*([{"type": "image"}] if with_image else []), {"type": "text", "text": text}]
         return str(
             self.processor.apply_chat_template(
-                [{"role": "user", "content": content}], add_generation_prompt=True, tokenize=False
+                [{"role": "user", "content": content}],
+                add_generation_prompt=True,
+                tokenize=False,
+                **self._template_kwargs,
             )
         )
 

@@ -52,6 +52,12 @@ def by_image(wordings: Sequence[Wording]) -> Iterator[tuple[Any, list[int]]]:
         yield wordings[positions[0]].prepared, positions
 
 
+def offloading(model: Any) -> str | None:
+    """The fast path reads weights directly, and `device_map` may have left some on disk."""
+    absent = [name for name, weight in model.named_parameters() if weight.is_meta]
+    return f"`device_map` has offloaded weights, such as {absent[-1]}" if absent else None
+
+
 def in_float32(head: torch.nn.Linear) -> kernels.Linear:
     """For the output layer: in 16 bits, close logits round to a tie."""
     return kernels.Linear(head.weight.float(), None if head.bias is None else head.bias.float())

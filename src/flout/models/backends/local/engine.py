@@ -13,9 +13,9 @@ import torch
 from flout.config.models import LocalModel
 from flout.models import log_probs
 from flout.models.backends.local import kernels, lanes
-from flout.models.backends.local.blip import Blip
+from flout.models.backends.local.blip import Blip, PlainBlip
 from flout.models.backends.local.chat import GeneralChat
-from flout.models.backends.local.decoding import Decoder, Wording, halved
+from flout.models.backends.local.decoding import Decoder, Wording, halved, offloading
 from flout.models.backends.local.loading import load
 from flout.models.backends.local.packed_chat import PackedChat
 from flout.models.backends.local.split_chat import SplitChat
@@ -36,7 +36,7 @@ class Engine:
         self._version = f"{(pin.base or {}).get('id', config.id)}@{pin.revision}"
         self.model, self.processor = load(config, pin)
         self.decoder = _decoder(config, self.model, self.processor, features)
-        is_fast = not isinstance(self.decoder, GeneralChat)
+        is_fast = not isinstance(self.decoder, GeneralChat | PlainBlip)
         if is_fast:
             kernels.use_in(self.model)
         # `device_map` may move weights about during a call.
@@ -112,14 +112,19 @@ def _joined(groups: Sequence[list[Request]], most: int) -> Iterator[list[Request
 
 def _decoder(config: LocalModel, model: Any, processor: Any, features: Path | None) -> Decoder:
     setting = f"{config.id} on {model.device} in {config.dtype}"
-    if model.config.model_type == "blip":
-        log.info("%s takes the fast path.", setting)
-        return Blip(model, processor, features)
-    chat = GeneralChat(model, processor, config.tiling)
-    if not chat.tiling:
-        log.info("%s has no tiling switch; its processor's own layout applies.", config.id)
-    if obstacle := SplitChat.obstacle(chat):
+    obstacle = offloading(model) if config.fast else "`fast: false` is set"
+    general: Decoder
+    if is_blip := model.config.model_type == "blip":
+        general = PlainBlip(model, processor)
+    else:
+        general = chat = GeneralChat(model, processor, config.tiling, config.chat_template_kwargs)
+        if not chat.tiling:
+            log.info("%s has no tiling switch; its processor's own layout applies.", config.id)
+        obstacle = obstacle or SplitChat.obstacle(chat)
+    if obstacle:
         log.warning("%s takes the general path, a `generate` call each: %s.", setting, obstacle)
-        return chat
+        return general
     log.info("%s takes the fast path.", setting)
-    return PackedChat(SplitChat(chat, features))
+    if is_blip:
+        return Blip(model, processor, features, config.feature_cache_mb)
+    return PackedChat(SplitChat(chat, features, config.feature_cache_mb))

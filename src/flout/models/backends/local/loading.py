@@ -1,6 +1,7 @@
 """A pinned model in memory, on its device."""
 
 import ctypes
+import os
 import platform
 from typing import Any
 
@@ -17,9 +18,18 @@ from flout.models.types import Pin
 WITH_VIDEO = {"qwen2_vl": "Qwen2VLProcessor", "qwen2_5_vl": "Qwen2_5_VLProcessor"}
 
 
+GPU_VARIABLES = ("SLURM_JOB_GPUS", "SLURM_STEP_GPUS", "SLURM_GPUS_ON_NODE")
+
+
 def resolve_device(setting: str) -> torch.device:
     if setting == "auto":
-        return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        has_gpu = torch.cuda.is_available()
+        if not has_gpu and any(map(os.getenv, GPU_VARIABLES)) and not os.getenv("FLOUT_ALLOW_CPU"):
+            raise ModelError(
+                f"This job was given a GPU, but PyTorch {torch.__version__} finds none, and would "
+                "run on the CPU. Install a build for the node's driver, or set `device: cpu`."
+            )
+        return torch.device("cuda" if has_gpu else "cpu")
     device = torch.device(setting)
     present = {"cpu": 1, "cuda": torch.cuda.device_count(), "mps": torch.mps.device_count()}
     if (device.index or 0) >= present[device.type]:
@@ -46,7 +56,7 @@ def load(config: LocalModel, pin: Pin) -> tuple[Any, Any]:
     try:
         options = _options(config, device)
         model, report = loader.from_pretrained(folder, output_loading_info=True, **options)
-        processor = _processor(folder, model.config.model_type)
+        processor = _processor(folder, model.config.model_type, config)
     except (OSError, ValueError, ImportError) as error:
         raise ModelError(
             f"Cannot load '{config.id}' as a vision-language model: {error}"
@@ -84,10 +94,28 @@ def _options(config: LocalModel, device: torch.device) -> dict[str, Any]:
     return options
 
 
-def _processor(folder: str, model_type: str) -> Any:
-    if model_type not in WITH_VIDEO:
-        return transformers.AutoProcessor.from_pretrained(folder)
-    return processor_for_stills(WITH_VIDEO[model_type]).from_pretrained(folder)
+def _processor(folder: str, model_type: str, config: LocalModel) -> Any:
+    """Left to itself, transformers resizes with torchvision wherever that happens to be installed.
+
+    So `auto` is Pillow, unless the model's processor cannot load without torchvision anyway.
+    """
+    is_stripped = model_type in WITH_VIDEO
+    loader = (
+        processor_for_stills(WITH_VIDEO[model_type]) if is_stripped else transformers.AutoProcessor
+    )
+    processor = loader.from_pretrained(folder)
+    kind = config.image_processor
+    if kind == "auto":
+        kind = "torchvision" if hasattr(processor, "video_processor") else "pil"
+    images, unused = transformers.AutoImageProcessor.from_pretrained(
+        folder, backend=kind, return_unused_kwargs=True, **config.image_processor_kwargs
+    )
+    if config.image_processor != "auto" and images.backend != kind:
+        raise ValueError(f"`image_processor: {kind}` is not installed, or does not exist for it")
+    if unknown := sorted(unused.keys() & config.image_processor_kwargs.keys()):
+        raise ValueError(f"its image processor has no setting {', '.join(unknown)}")
+    processor.image_processor = images
+    return processor
 
 
 def _adapted(model: Any, config: LocalModel, pin: Pin) -> Any:

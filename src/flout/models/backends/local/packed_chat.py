@@ -19,7 +19,11 @@ from transformers import DynamicCache
 from flout.data.images import ImageRef
 from flout.models.backends.local.decoding import Wording, by_image, in_float32, next_tokens
 from flout.models.backends.local.split_chat import SplitChat
-from flout.models.backends.local.transformers_internals import layers_of
+from flout.models.backends.local.transformers_internals import (
+    layers_of,
+    masks_by_layer,
+    sliding_window,
+)
 
 PACK_TOKENS = 256
 """Attention over a pack grows with the square of its length, so more wordings start a new one."""
@@ -79,14 +83,17 @@ class PackedChat:
     def __init__(self, split: SplitChat) -> None:
         self._split, self._chat, self._model = split, split.chat, split.text_model
         self._head = in_float32(split.chat.model.get_output_embeddings())
+        self._window = sliding_window(self._model.config)
 
     def prepare(self, image: ImageRef | None) -> Prefix:
         if image is None:
             return Prefix([], 0)
         opening = self._split.opening(image)
-        cache = self._model(
-            inputs_embeds=opening.embeddings, position_ids=opening.positions, use_cache=True
-        ).cache
+        # A cache of the model's own would drop what a sliding window has passed.
+        cache = DynamicCache()
+        self._split.run(
+            opening.embeddings, opening.positions, [opening.extras], cache=cache, use_cache=True
+        )
         return Prefix(layers_of(cache), opening.next_position)
 
     def decode(self, wordings: Sequence[Wording]) -> Iterator[int]:
@@ -156,10 +163,21 @@ class PackedChat:
         self, cache: Any, tokens: list[int], positions: torch.Tensor, visible: torch.Tensor
     ) -> torch.Tensor:
         device, dtype = self._model.device, self._model.dtype
-        mask = torch.zeros(visible.shape, dtype=dtype).masked_fill(~visible, torch.finfo(dtype).min)
+
+        def as_mask(allowed: torch.Tensor) -> torch.Tensor:
+            mask = torch.zeros(allowed.shape, dtype=dtype).masked_fill(
+                ~allowed, torch.finfo(dtype).min
+            )
+            return mask[None, None].to(device)
+
+        mask: Any = as_mask(visible)
+        if self._window:
+            # A token sees its own prompt alone and in order, so counting back gives distances.
+            is_near = visible.flip(1).cumsum(1).flip(1) <= self._window
+            mask = masks_by_layer(mask, as_mask(visible & is_near))
         output = self._model(
             input_ids=torch.tensor([tokens], device=device),
-            attention_mask=mask[None, None].to(device),
+            attention_mask=mask,
             position_ids=positions[None].to(device),
             cache=cache,
             use_cache=True,

@@ -3,6 +3,7 @@
 The opening is the same for every wording, and no training changes it.
 """
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,14 +12,21 @@ from PIL.Image import Image
 
 from flout.data.images import ImageRef
 from flout.models.backends.local.chat import GeneralChat
+from flout.models.backends.local.decoding import offloading
 from flout.models.backends.local.features import Features, encoded
-from flout.models.backends.local.transformers_internals import ChatParts
+from flout.models.backends.local.transformers_internals import ChatParts, sliding_window
 
 PROVEN = {
     ("idefics3", "llama"),
     ("llava", "llama"),
     ("qwen2_vl", "qwen2_vl_text"),
     ("qwen2_5_vl", "qwen2_5_vl_text"),
+    ("qwen3_vl", "qwen3_vl_text"),
+    ("gemma3", "gemma3_text"),
+    ("internvl", "qwen2"),
+    ("internvl", "qwen3"),
+    ("llava_onevision", "qwen2"),
+    ("smolvlm", "llama"),
 }
 """(model type, text model type) pairs that the tests compare with plain `generate`."""
 
@@ -27,6 +35,8 @@ class Opening(NamedTuple):
     embeddings: torch.Tensor
     positions: torch.Tensor
     """One row of them; for Qwen-VL three, on which an image takes fewer positions than tokens."""
+    extras: Mapping[str, torch.Tensor] = {}
+    """What else the architecture needs to know of the image."""
 
     @property
     def next_position(self) -> int:
@@ -34,10 +44,13 @@ class Opening(NamedTuple):
 
 
 class SplitChat:
-    def __init__(self, chat: GeneralChat, features: Path | None) -> None:
+    def __init__(
+        self, chat: GeneralChat, features: Path | None, limit_mb: int | None = None
+    ) -> None:
         self.chat, self._features, self._opening = chat, features, _opening(chat, "")
         self._parts = ChatParts(chat.model)
-        self.text_model = self._parts.text_model
+        self.text_model, self.run = self._parts.text_model, self._parts.run
+        self._limit_mb = limit_mb
         self._opening_length = len(self._encode_text(self._opening))
 
     @staticmethod
@@ -46,7 +59,9 @@ class SplitChat:
         config, text = chat.model.config, chat.model.config.get_text_config()
         if (config.model_type, text.model_type) not in PROVEN:
             return f"the fast path is not proven on the architecture '{config.model_type}'"
-        if "sliding_attention" in (getattr(text, "layer_types", None) or ()):
+        if offloaded := offloading(chat.model):
+            return offloaded
+        if sliding_window(text) and config.model_type != "gemma3":
             return "it has layers with sliding attention"
         if _opening(chat, "one question") != _opening(chat, "another"):
             return "its chat template does not put the image before the question"
@@ -54,10 +69,11 @@ class SplitChat:
 
     @torch.no_grad()
     def opening(self, image: ImageRef) -> Opening:
-        found, device = encoded(image, self._encode_image, self._features), self.text_model.device
-        embeddings = found["features"].to(device)
-        positions = found.get("positions", torch.arange(embeddings.shape[1])[None])
-        return Opening(embeddings, positions.to(device))
+        stored = encoded(image, self._encode_image, self._features, self._limit_mb)
+        found = {name: one.to(self.text_model.device) for name, one in stored.items()}
+        embeddings = found.pop("features")
+        in_order = torch.arange(embeddings.shape[1], device=embeddings.device)[None]
+        return Opening(embeddings, found.pop("positions", in_order), found)
 
     def tokens(self, text: str) -> list[int]:
         """Of a rendered conversation with an image, those after the opening."""

@@ -3,14 +3,14 @@
 `tests/test_internals.py` checks each of these against the installed version.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from contextvars import ContextVar
 from typing import Any
 
 import torch
 import transformers
-from torch.nn.functional import scaled_dot_product_attention
+from torch.nn.functional import pad, scaled_dot_product_attention
 from transformers.activations import GELUTanh
 
 KeysValues = tuple[torch.Tensor, torch.Tensor]
@@ -43,7 +43,32 @@ class ChatParts:
                 self._inner(**inputs)
             finally:
                 _WANTED.set(None)
+        if self._inner.config.model_type == "gemma3":
+            found["token_types"] = inputs["token_type_ids"]
         return found
+
+    def run(
+        self,
+        embeddings: torch.Tensor,
+        positions: torch.Tensor,
+        extras: Sequence[Mapping[str, torch.Tensor]],
+        **options: Any,
+    ) -> Any:
+        """The text model on rows that each start with an opening, which has these `extras`."""
+
+        def padded(name: str) -> torch.Tensor:
+            length = embeddings.shape[1]
+            return torch.cat([pad(one[name], (0, length - one[name].shape[1])) for one in extras])
+
+        options |= {"inputs_embeds": embeddings, "position_ids": positions}
+        if "token_types" in extras[0]:  # In Gemma 3, an image's tokens all attend to each other.
+            return self._inner(token_type_ids=padded("token_types"), **options)
+        if "deep_features" in extras[0]:  # Qwen3-VL adds image features in its first few layers.
+            options["visual_pos_masks"] = padded("image_places")
+            options["deepstack_visual_embeds"] = torch.cat(
+                [one["deep_features"] for one in extras], 1
+            )
+        return self.text_model(**options)
 
 
 def _intercept(_: Any, arguments: Any, named: dict[str, Any]) -> None:
@@ -51,7 +76,20 @@ def _intercept(_: Any, arguments: Any, named: dict[str, Any]) -> None:
         found["features"] = named["inputs_embeds"]
         if named.get("position_ids") is not None:
             found["positions"] = named["position_ids"][-3:]
+        if named.get("deepstack_visual_embeds"):
+            found["deep_features"] = torch.stack(named["deepstack_visual_embeds"])
+            found["image_places"] = named["visual_pos_masks"]
         raise _Reached
+
+
+def sliding_window(text_config: Any) -> int | None:
+    """How many positions back some of its layers see, if not all."""
+    has_one = "sliding_attention" in (getattr(text_config, "layer_types", None) or ())
+    return int(text_config.sliding_window) if has_one else None
+
+
+def masks_by_layer(full: torch.Tensor, sliding: torch.Tensor) -> dict[str, torch.Tensor]:
+    return {"full_attention": full, "sliding_attention": sliding}
 
 
 def layers_of(cache: Any) -> list[KeysValues]:

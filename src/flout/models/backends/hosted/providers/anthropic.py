@@ -17,15 +17,18 @@ MAX_TOKENS = 8192
 """The API requires a limit. This one leaves room for thinking."""
 
 
+def transport(config: HostedModel) -> dict[str, Any]:
+    client = anthropic.DefaultHttpxClient(verify=tls())
+    return {"timeout": config.timeout, "max_retries": 0, "http_client": client}
+
+
 class Client:
+    @staticmethod
+    def connect(config: HostedModel, key: str | None) -> Any:
+        return anthropic.Anthropic(api_key=key, base_url=config.base_url, **transport(config))
+
     def __init__(self, config: HostedModel, key: str | None) -> None:
-        self._messages = anthropic.Anthropic(
-            api_key=key,
-            base_url=config.base_url,
-            timeout=config.timeout,
-            max_retries=0,
-            http_client=anthropic.DefaultHttpxClient(verify=tls()),
-        ).messages
+        self._messages = self.connect(config, key).messages
         check_options(config, self._messages.create)
         self._options: dict[str, Any] = {
             "model": config.id,

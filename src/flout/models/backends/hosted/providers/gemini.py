@@ -25,6 +25,10 @@ _BLOCKED = frozenset(
 
 
 class Client:
+    @staticmethod
+    def access(config: HostedModel, key: str | None) -> dict[str, Any]:
+        return {"api_key": key, "vertexai": False}
+
     def __init__(self, config: HostedModel, key: str | None) -> None:
         http = types.HttpOptions(
             base_url=config.base_url,
@@ -32,7 +36,7 @@ class Client:
             client_args={"verify": tls()},
             async_client_args={"verify": tls(), "ssl": tls()},
         )
-        self._client = genai.Client(api_key=key, vertexai=False, http_options=http)
+        self._client = genai.Client(**self.access(config, key), http_options=http)
         self._model = config.id
         try:
             self._options = types.GenerateContentConfig.model_validate(config.options)

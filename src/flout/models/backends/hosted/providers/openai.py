@@ -23,8 +23,10 @@ from flout.models.types import Reply
 
 
 class Client:
+    connect = staticmethod(openai_sdk.connect)
+
     def __init__(self, config: HostedModel, key: str | None) -> None:
-        self._sdk = openai_sdk.connect(config, key)
+        self._sdk = self.connect(config, key)
         self._responses = self._sdk.responses
         check_options(config, self._responses.create)
         # By default OpenAI would keep every image and question for later retrieval.

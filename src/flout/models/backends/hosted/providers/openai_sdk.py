@@ -20,13 +20,12 @@ _QUOTA_CODES = ("insufficient_quota", "credit_balance_exhausted", "usage_limit_e
 
 def connect(config: HostedModel, key: str | None) -> openai.OpenAI:
     # Without a key of ours the SDK would send OPENAI_API_KEY to someone else's server.
-    return openai.OpenAI(
-        api_key=key or "none",
-        base_url=config.base_url,
-        timeout=config.timeout,
-        max_retries=0,
-        http_client=openai.DefaultHttpxClient(verify=tls()),
-    )
+    return openai.OpenAI(api_key=key or "none", base_url=config.base_url, **transport(config))
+
+
+def transport(config: HostedModel) -> dict[str, Any]:
+    client = openai.DefaultHttpxClient(verify=tls())
+    return {"timeout": config.timeout, "max_retries": 0, "http_client": client}
 
 
 @contextmanager

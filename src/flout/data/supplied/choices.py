@@ -1,0 +1,108 @@
+"""Multiple choice in a table: where its options are, and which of them the answer means."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import takewhile
+
+from flout.data.readers.row import Row, as_question, as_text
+from flout.errors import DataError
+from flout.formats.choices import LETTERS, Parts, split
+
+COLUMNS = ("choices", "context")
+LETTER_COLUMNS = "[a-z]"
+ALIASES = (("choices", "options"), ("context", "hint"))
+_LETTER = re.compile(r"\(?([A-Z])[.)]?")
+
+
+def parts_of(row: Row) -> Parts | None:
+    """The stem and the options, if the row has any."""
+    if re.sub(r"[^a-z]", "", row.text("answer_type").lower()) in ("other", "open"):
+        return None
+    options = row.values("choices") if row.cells.get("choices") else _from_columns(row)
+    if len(options) > len(LETTERS):
+        raise ValueError(f"it has {len(options)} options; the limit is {len(LETTERS)}")
+    if len(options) > 1:
+        texts = tuple(" ".join(one.split()) for one in options)
+        return Parts(row.question("question"), texts, row.text("context"))
+    answers = row.values("answers")
+    is_lettered = len(answers) == 1 and _LETTER.fullmatch(answers[0])
+    if not is_lettered or not (found := split(as_text(row.cells.get("question"), "question"))):
+        return None
+    stem, context = as_question(found.stem, "question"), found.context or row.text("context")
+    return _without_absent(found, answers[0])._replace(stem=stem, context=context)
+
+
+def _from_columns(row: Row) -> list[str]:
+    if "a" not in row.cells or "b" not in row.cells:
+        return []
+    columns = takewhile(row.cells.__contains__, LETTERS.lower())
+    options = [row.value(column) for column in columns]
+    while options and not options[-1]:
+        options.pop()
+    return options  # One in between may be empty: pandas loses an option such as "None".
+
+
+def _without_absent(found: Parts, answer: str) -> Parts:
+    """MMStar fills a question up to four options with the text "nan"."""
+    choices = list(found.choices)
+    while len(choices) > 2 and choices[-1] == "nan" and LETTERS[len(choices) - 1] not in answer:
+        choices.pop()
+    return found._replace(choices=tuple(choices))
+
+
+def first_number(rows: Sequence[Row], header: str) -> int | None:
+    """If the answers are the options' numbers: whether those start at 0 or at 1."""
+    given = []
+    for row in rows:
+        with suppress(ValueError):  # It is reported with the row's other faults.
+            if parts := parts_of(row):
+                given.append((row.value("answers"), parts.choices))
+    if not given or not all(answer.isdecimal() for answer, _ in given):
+        return None
+    if re.search("idx|index", header.lower()) and not any(int(n) == len(own) for n, own in given):
+        return 0
+    if all(answer in own for answer, own in given):
+        return None
+    has_zero = any(int(answer) == 0 for answer, _ in given)
+    if has_zero == any(int(answer) == len(own) for answer, own in given):
+        raise DataError(
+            f"{rows[0].file}: the answers are numbers, and it is not clear whether the first "
+            "option is 0 or 1. Give them as letters, or as the options' texts."
+        )
+    return 0 if has_zero else 1
+
+
+def option_meant(answer: str, choices: Sequence[str], first: int | None) -> str:
+    """The text of the option that an answer stands for."""
+    if first is not None and answer.isdecimal() and 0 <= int(answer) - first < len(choices):
+        return choices[int(answer) - first]
+    letter = _LETTER.fullmatch(answer if answer in choices else answer.upper())
+    if letter and LETTERS.index(letter[1]) < len(choices):
+        return choices[LETTERS.index(letter[1])]
+    text = " ".join(answer.split())
+    labelled = {
+        f"{LETTERS[at]}{mark} {one}": one for at, one in enumerate(choices) for mark in ".:)"
+    }
+    alike = {one for one in choices if one.casefold() == text.casefold()}
+    if (
+        found := (text in choices and text)
+        or labelled.get(text)
+        or (len(alike) == 1 and alike.pop())
+    ):
+        return found
+    raise ValueError(
+        f"the answer '{answer[:80]}' is neither the letter nor the text of one of its "
+        f"{len(choices)} options. If it is not multiple choice, set its `answer_type` to other"
+    )
+
+
+def are_options(rows: Sequence[Row], first: int | None) -> bool:
+    """False where no answer is one of them: a table may have its own use for such a column."""
+    for row in rows:
+        with suppress(ValueError):
+            if parts := parts_of(row):
+                answer = next(iter(row.values("answers")), "")
+                if _LETTER.fullmatch(answer) or option_meant(answer, parts.choices, first):
+                    return True
+    return False

@@ -1,0 +1,1 @@
+"""A study's wordings, for editing and for other harnesses."""
