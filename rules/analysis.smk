@@ -15,6 +15,20 @@ rule pairs:
         script("pairs")
 
 
+rule further_pairs:
+    """The same for table 7's arms, so that the report can show their flips too."""
+    input:
+        sample=SAMPLE,
+        rewrites=by_arm(REWRITE, STUDY.of_table7),
+        verdicts=by_arm(VERDICT, STUDY.of_table7),
+        metrics=METRICS,
+        complete=VOTES_ARE_IN,
+    output:
+        pairs="results/analysis/further_pairs.parquet",
+    shell:
+        script("pairs")
+
+
 rule embed:
     """Embed the added texts, and measure how far each rewrite strays from its original."""
     input:

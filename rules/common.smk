@@ -14,6 +14,7 @@ from flout.runner.freshness import images_version
 from flout.runner.locations import (
     CHECKPOINT,
     CHECKPOINT_PIN,
+    FINDINGS,
     IMAGE_HASHES,
     MODEL_PIN,
     SUMMARY,

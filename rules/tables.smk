@@ -67,6 +67,23 @@ rule agreement:
         script("agreement")
 
 
+rule findings:
+    """Put each model's finding in a sentence, with whatever undercuts it."""
+    input:
+        headline=HEADLINE,
+        versus=VERSUS,
+        pairs="results/analysis/pairs.parquet",
+        significance=rules.significance.output.significance,
+        metrics=METRICS,
+        needed=NEEDED,
+    output:
+        text=FINDINGS,
+    params:
+        effect_pct=CONFIG.analysis.effect_pct,
+    shell:
+        script("findings")
+
+
 rule summary:
     """Write the text that a finished run prints."""
     input:
@@ -76,7 +93,8 @@ rule summary:
         rewrites=by_arm(REWRITE, STUDY.answered_arms),
         metrics=METRICS,
         verifiers=rules.verifiers.output.figures,
-        overview={"headline": HEADLINE, "versus": VERSUS, "dose": DOSE, "needed": NEEDED},
+        overview={"dose": DOSE, "needed": NEEDED},
+        findings=FINDINGS,
     output:
         text=SUMMARY,
     params:

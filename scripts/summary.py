@@ -13,10 +13,13 @@ def main(
     metrics: ByModel,
     verifiers: Table,
     overview: dict[str, Table | None],
+    findings: str,
     judges: list[str],
     text: Output,
 ) -> None:
     written = {arm_name(*arm): table for arm, table in rewrites.items()}
     text.write(
-        summary(significance, sample, metrics, judges, written, verifiers, further, overview)
+        summary(
+            significance, sample, metrics, judges, written, verifiers, further, overview, findings
+        )
     )

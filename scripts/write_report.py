@@ -2,14 +2,17 @@
 
 import pandas as pd
 
+from flout.report.caveats import rewrite_notes
 from flout.report.page import Results
 from flout.report.page import page as render
-from flout.runner.job import ByModel, Json, Output, Table
+from flout.runner.job import ByArm, ByModel, Json, Output, Table
+from flout.study import arm_name
 
 
 def main(
     tables: dict[str, Table],
     families: list[Table],
+    rewrites: ByArm,
     metrics: ByModel,
     figures: dict[str, bytes],
     pins: dict[str, Json],
@@ -20,4 +23,5 @@ def main(
 ) -> None:
     results = Results(families=pd.concat(families, ignore_index=True), **tables)
     shown = {"config": config, "prompts": prompts}
-    page.write(render(results, metrics, figures, pins, text_model, shown))
+    notes = list(rewrite_notes({arm_name(*arm): one for arm, one in rewrites.items()}))
+    page.write(render(results, metrics, figures, pins, text_model, shown, notes))

@@ -43,10 +43,8 @@ def test_a_question_counts_once_however_many_arms_it_has():
     table = pd.concat([pairs(100, 10), pairs(10, 10, arm="relational")])
     found = by_model(table, ["m"], effect_pct=5, seed=0)
     assert found.iloc[0][["n", "drop_pct", "changed_pct"]].tolist() == [100, 10, 10]
-    [line] = headlines.lines(found)
-    assert line.startswith(
-        "m: drop. With modifiers its accuracy falls by 10.0%, from 100.0% to 90.0%"
-    )
+    line = headlines.sentence(found.iloc[0])
+    assert line.startswith("With modifiers its accuracy falls by 10.0%, from 100.0% to 90.0%")
 
 
 def test_two_models_are_compared_on_the_questions_that_both_have():

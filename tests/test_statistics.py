@@ -7,10 +7,12 @@ import scipy.stats
 from hypothesis import given
 from hypothesis import strategies as st
 from statsmodels.stats.contingency_tables import mcnemar
+from statsmodels.stats.multitest import multipletests
 
 from flout import stats
 from flout.analysis.significance import corrected
 from flout.stats.comparison import compare
+from flout.stats.multiplicity import holm
 from simulation import SCENARIOS, rates, run
 
 RUNS = 400
@@ -113,3 +115,8 @@ def test_holm_corrects_within_a_table_and_skips_empty_cells():
 def test_wilcoxon_on_few_tied_pairs_equals_scipys(differences):
     expected = scipy.stats.wilcoxon(differences).pvalue
     assert stats.wilcoxon(np.array([0.0, *differences])) == pytest.approx(expected)
+
+
+@given(st.lists(st.floats(0, 1), min_size=1, max_size=9))
+def test_holm_equals_statsmodels(p):
+    assert list(holm(pd.Series(p))) == pytest.approx(multipletests(p, method="holm")[1])

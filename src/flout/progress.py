@@ -13,18 +13,18 @@ SECONDS_BETWEEN_LINES = 10
 class Progress:
     def __init__(self, what: str, total: int) -> None:
         self._what, self._total, self._done = what, total, 0
-        self._started = self._shown = time.monotonic()
+        self._first: tuple[float, int] | None = None
+        self._shown = 0.0
 
     def advance(self, steps: int = 1) -> None:
         self._done += steps
         now = time.monotonic()
-        if now - self._shown >= SECONDS_BETWEEN_LINES:
-            self._shown = now
-            line = tqdm.format_meter(
-                self._done,
-                self._total,
-                now - self._started,
-                prefix=self._what,
-                bar_format="{desc}: {n}/{total} ({percentage:.0f}%), {remaining} left",
+        if self._first is None:  # Loading and warming up say nothing about the rest.
+            self._first, self._shown = (now, self._done), now
+        elif now - self._shown >= SECONDS_BETWEEN_LINES:
+            self._shown, (started, before) = now, self._first
+            left = (self._total - self._done) * (now - started) / (self._done - before)
+            share, remaining = 100 * self._done / self._total, tqdm.format_interval(left)
+            log.info(
+                "%s: %d/%d (%.0f%%), %s left", self._what, self._done, self._total, share, remaining
             )
-            log.info("%s", line)

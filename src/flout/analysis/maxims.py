@@ -10,6 +10,7 @@ from flout.perturbations.language.nouns import look_up
 from flout.prompts import quoted, render
 
 MAXIMS = ("quantity", "quality", "relation", "manner")
+BY_RULE = "rule-labelled"
 UNVERIFIABLE = frozenset(
     (
         "beautiful pretty lovely cute adorable delicious tasty nice ugly elegant charming happy "
@@ -20,7 +21,7 @@ UNVERIFIABLE = frozenset(
 
 def by_rule(rewrites: pd.DataFrame) -> pd.DataFrame:
     maxims = list(map(_maxim, rewrites["question"], rewrites["added_text"]))
-    return _table(rewrites, maxims, "a rule")
+    return _table(rewrites, maxims, BY_RULE)
 
 
 def _maxim(question: str, added_text: str) -> str:
@@ -48,11 +49,15 @@ def by_model(rewrites: pd.DataFrame, model: Model, template: str) -> pd.DataFram
     )
     replies = ask(model, [Request(prompt, None, None) for prompt in prompts])
     named = [set(MAXIMS).intersection(words(reply.text)) for reply in replies]
-    return _table(rewrites, [one.pop() if len(one) == 1 else None for one in named], model.name)
+    return _table(
+        rewrites,
+        [one.pop() if len(one) == 1 else None for one in named],
+        f"model-labelled ({model.name})",
+    )
 
 
 def _table(rewrites: pd.DataFrame, maxims: list, source: str) -> pd.DataFrame:
     return rewrites[["generator", "modifier", "question_id"]].assign(
         maxim=pd.Series(maxims, index=rewrites.index, dtype="str"),
-        labelled_by=f"model-labelled ({source})",
+        labelled_by=source,
     )

@@ -34,6 +34,7 @@ def paired(
         columns={CELL_SUBSET: "counted", "original_score": "original", "modified_score": "modified"}
     )
     table["added_text"] = table["added_text"].fillna("").str.lower()
+    table["option_order"] = table.get("option_order")
     table["words_added"] = table["added_text"].map(lambda text: len(text.split()))
     return schemas.conform(table[list(PAIRS.columns)], PAIRS)
 

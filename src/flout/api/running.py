@@ -1,28 +1,23 @@
 """Running a study from Python."""
 
 import os
-import re
-import signal
 import subprocess
-import sys
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import psutil
 import yaml
 from pydantic_core import PydanticSerializationError, to_jsonable_python
 
 from flout.api.results import Results
 from flout.config.loading import load_in, read_yaml
 from flout.errors import ConfigError, FloutError, writing_to
-from flout.runner.locations import WORKFLOW
+from flout.runner.locations import RUN_LOG as LOG
+from flout.runner.locations import SNAKEMAKE, WORKFLOW
+from flout.runner.run_log import cause
+from flout.runner.stopping import interrupt
 from flout.storage.fingerprints import SCRATCH
 from flout.storage.hashing import digest
-
-LOG = "logs/run.log"
-SHOWN_LINES = 20
 
 
 def run(
@@ -41,8 +36,7 @@ def run(
     layers = [] if config is None else [_keys(config)]
     # Here too, so that a faulty config raises its own kind of error and creates nothing.
     load_in(directory, WORKFLOW / "config.yaml", layers, has_file=bool(layers))
-    command = [sys.executable, "-P", "-m", "snakemake", "--snakefile", str(WORKFLOW / "Snakefile")]
-    command += ["--directory", str(directory), *options]
+    command = [*SNAKEMAKE, "--directory", str(directory), *options]
     with writing_to(directory):
         (log := directory / LOG).parent.mkdir(parents=True, exist_ok=True)
         for keys in layers:
@@ -54,7 +48,9 @@ def run(
     with log.open("w") as output:
         status = _wait(subprocess.Popen(command, cwd=directory, stdout=output, stderr=output))
     if status:
-        raise FloutError(f"{_cause(log.read_text(errors='replace'))}\nThe whole log is in {log}.")
+        raise FloutError(
+            f"{cause(log.read_text(errors='replace'), directory)}\nThe whole log is in {log}."
+        )
     return Results(directory)
 
 
@@ -83,19 +79,6 @@ def _wait(process: "subprocess.Popen[bytes]") -> int:
     try:
         return process.wait()
     except BaseException:
-        _stop(process)
+        interrupt(process)
+        process.wait()
         raise
-
-
-def _stop(process: "subprocess.Popen[bytes]") -> None:
-    with suppress(psutil.NoSuchProcess):
-        for one in [*psutil.Process(process.pid).children(recursive=True), process]:
-            with suppress(psutil.NoSuchProcess):
-                one.send_signal(signal.SIGINT)
-    process.wait()
-
-
-def _cause(log: str) -> str:
-    """flout's own messages, with their indented lines, or else the end of the log."""
-    messages = re.findall(r"^Error: (.*(?:\n  - .*)*)", log, re.MULTILINE)
-    return "\n".join(dict.fromkeys(messages) or log.splitlines()[-SHOWN_LINES:])

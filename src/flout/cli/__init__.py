@@ -4,14 +4,15 @@ from typing import Any
 
 import click
 
-from flout.cli import cost, harnesses, raters, workflow
+from flout import extras
+from flout.cli import cost, gate, harnesses, measure, raters, workflow
 from flout.errors import FloutError, writing_to
 
 
 class _PlainErrors(click.Group):
     def invoke(self, context: click.Context) -> Any:
         try:
-            with writing_to("the study's files"):
+            with extras.hints(), writing_to("the study's files"):
                 return super().invoke(context)
         except FloutError as error:
             raise click.ClickException(str(error)) from None
@@ -20,6 +21,8 @@ class _PlainErrors(click.Group):
 @click.group(
     cls=_PlainErrors,
     commands=[
+        measure.measure,
+        gate.gate,
         workflow.init,
         workflow.run,
         raters.annotate,

@@ -38,10 +38,10 @@ def estimate(config: Config, vote_usd: float, table5: bool, as_csv: bool) -> Non
     if as_csv:
         write_csv(found.calls, sys.stdout)
     else:
-        _print(found, config, vote_usd)
+        print_estimate(found, config, vote_usd)
 
 
-def _print(found: "Outlook", config: Config, vote_usd: float) -> None:
+def print_estimate(found: "Outlook", config: Config, vote_usd: float) -> None:
     from tabulate import tabulate
 
     from flout import schemas

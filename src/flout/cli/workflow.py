@@ -3,14 +3,21 @@
 import os
 import re
 import sys
+from argparse import ArgumentParser
 from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
 from flout.errors import suggest
-from flout.runner.locations import WORKFLOW
+from flout.runner.locations import SNAKEMAKE, WORKFLOW
 
+RUNNING = frozenset(
+    "-- -d --directory --configfile --configfiles -C --config -c --cores -j --jobs -k --keep-going "
+    "--profile --workflow-profile --executor -e --sdm --software-deployment-method --resources "
+    "--retries -f --force -F --forceall -R --forcerun".split()
+)
+"""With any other option of Snakemake's, such as -n, its own output is what the user wants."""
 HEADER = """\
 # A flout study. Run it with `flout run` in this folder; `flout run -n` shows what would run.
 # Relative paths start here. A line after `# ` shows a default: remove the `# ` to change it.
@@ -46,11 +53,16 @@ def _commented_defaults() -> str:
 @click.command(context_settings={"ignore_unknown_options": True}, add_help_option=False)
 @click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
 def run(arguments: Sequence[str]) -> None:
-    """Run the workflow. All ARGUMENTS go to Snakemake."""
+    """Run the workflow. All ARGUMENTS go to Snakemake. --verbose shows Snakemake's own log."""
     # Click would swallow a `--`, which Snakemake needs between a list option and a target.
-    given = sys.argv[sys.argv.index("run") + 1 :]
-    command = [sys.executable, "-P", "-m", "snakemake", "--snakefile", str(WORKFLOW / "Snakefile")]
-    os.execv(sys.executable, [*command, *_with_packaged_profiles(given)])
+    given = _with_packaged_profiles(sys.argv[sys.argv.index("run") + 1 :])
+    if not {one.partition("=")[0] for one in given if one.startswith("-")} <= RUNNING:
+        os.execv(sys.executable, [*SNAKEMAKE, *given])
+    from flout.cli.terminal import run_quietly
+
+    parser = ArgumentParser(add_help=False, allow_abbrev=False)
+    parser.add_argument("--directory", "-d", type=Path, default=Path())
+    run_quietly(given, parser.parse_known_args(given)[0].directory.absolute())
 
 
 def _with_packaged_profiles(arguments: Sequence[str]) -> list[str]:

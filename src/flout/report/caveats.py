@@ -6,6 +6,7 @@ import pandas as pd
 
 from flout import schemas
 from flout.analysis import pairs
+from flout.config.checks import PRESETS, TEXT_CHECKS
 from flout.study import SCENE_GRAPH, arm_name
 
 ERROR_MESSAGE = r"(?i)\b(?:error|exception|failed|traceback|timed out|timeout|rate limit)\b"
@@ -113,3 +114,28 @@ def _error_messages(model: str, metrics: pd.DataFrame) -> Iterator[str]:
             f'("{counts.index[0]}"), and count as wrong. For recorded data, list how it starts '
             "under `dataset.missing` to leave them out."
         )
+
+
+def rewrite_notes(rewrites: Mapping[str, pd.DataFrame]) -> Iterator[str]:
+    """Cells count recorded pairs as given, so the reader has to hear what is among them."""
+    counts = []
+    for arm, table in rewrites.items():
+        counted = table[table["as_given"] & table["modified_question"].notna()]
+        if failing := (counted["status"] != "ok").sum():
+            counts.append(f"{arm} {failing} of {len(counted)}")
+    if counts:
+        yield (
+            f"Recorded rewrites that fail the well-formedness checks: {', '.join(counts)}. The "
+            "tables count them; the `well_formed` rows of subsets.csv do not."
+        )
+    for arm, table in rewrites.items():
+        for_modifiers = table["status"].isin(set(TEXT_CHECKS) - set(PRESETS["rewording"]))
+        left_out = table.loc[~table["as_given"] & for_modifiers, "status"]
+        if len(left_out) > (written := table["modified_question"].notna().sum()) / 2:
+            yield (
+                f"Warning: {len(left_out)} of the {written} rewrites of {arm} fail the checks and "
+                f"are left out, most often as {left_out.mode()[0]}. If they are not meant to be "
+                f"modifiers, set `rewriting: {{checks: {{{arm}: rewording}}}}`."
+            )
+        if changed := table["before_edit"].notna().sum() if "before_edit" in table else 0:
+            yield f"Warning: the researcher edited or struck {changed} rewrites of {arm}."

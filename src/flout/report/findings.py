@@ -124,7 +124,7 @@ class Findings:
     def _harmful_families(self) -> Iterator[str]:
         holding = self._holding(self._families).sort_values("p")
         for row in schemas.rows(holding.head(SHOWN)):
-            source = " (model-labelled)" if row.by == "maxim" else ""
+            source = f" ({row.labelled_by})" if row.by == "maxim" else ""
             yield (
                 f"On {row.group} questions, the {row.by} \u201c{row.name}\u201d{source} has a "
                 f"drop of {number(row.drop_pct)}%, which is {number(row.estimate)} points more "

@@ -2,6 +2,7 @@
 
 import base64
 import io
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,9 +10,11 @@ import pandas as pd
 
 from flout import schemas
 from flout.data.images import ImageRef
+from flout.formats import CHOICE, options_of
+from flout.formats.choices import with_options
 from flout.perturbations.language.difference import added_words
 from flout.storage.hashing import number
-from flout.study import CONTROL, arm_name
+from flout.study import CONTROL, RULE, arm_name
 from flout.study.perturbation import of_arm
 
 FLIPS = 6_000
@@ -23,20 +26,19 @@ REPLY_LENGTH = 300
 
 
 def gallery(pairs: pd.DataFrame, sample: pd.DataFrame) -> dict[str, Any]:
-    """Where there are too many flips, a seeded draw of them, with the controls' last."""
+    """Where there are too many flips, a seeded draw of them, with the paper's arms first."""
     arms = list(zip(pairs["generator"], pairs["modifier"], strict=True))
     has_score = {arm: of_arm(*arm).keeps_answer for arm in set(arms)}
     flipped = pairs[
         pairs["counted"]
-        & (pairs["original"] != pairs["modified"])
+        & ((pairs["original"] - pairs["modified"]).round(9) != 0)
         & pd.Series(map(has_score.get, arms), pairs.index, dtype=bool)
     ]
-    rows = schemas.rows(
-        flipped.merge(sample[["question_id", "majority_answers", "image", "image_sha256"]])
-    )
+    known = ["question_id", "majority_answers", "answer_type", "choices", "image", "image_sha256"]
+    rows = schemas.rows(flipped.merge(sample[[one for one in known if one in sample]]))
     rows.sort(
         key=lambda row: (
-            row.generator == CONTROL,
+            row.generator in (CONTROL, RULE),
             number(row.question_id, row.model, row.generator),
         )
     )
@@ -44,15 +46,38 @@ def gallery(pairs: pd.DataFrame, sample: pd.DataFrame) -> dict[str, Any]:
     photos = {row.image_sha256: row.image for row in shown if pd.notna(row.image_sha256)}
     fitting = (one for one in SIDES if one**2 * BYTES_PER_SQUARED_SIDE * len(photos) < IMAGE_BYTES)
     images = dict(_thumbnails(photos, next(fitting, SIDES[-1])))
-    return {"total": len(rows), "images": images, "flips": list(map(_flip, shown))}
+    kinds = Counter(tuple(_kind(row).items()) for row in rows)
+    counts = [dict(kind) | {"n": n} for kind, n in kinds.items()]
+    return {
+        "total": len(rows),
+        "counts": counts,
+        "images": images,
+        "flips": list(map(_flip, shown)),
+    }
 
 
-def _flip(row: Any) -> dict[str, Any]:
+def _kind(row: Any) -> dict[str, Any]:
+    """What the page can filter by."""
     return {
         "model": row.model,
         "arm": arm_name(row.generator, row.modifier),
+        "group": row.group,
         "truth": row.true_answer,
         "direction": "lost" if row.original > row.modified else "gained",
+    }
+
+
+def _options(row: Any) -> list[str] | None:
+    """As each of the two wordings showed them."""
+    if getattr(row, "answer_type", "") != CHOICE.answer_type:
+        return None
+    orders = (None, getattr(row, "option_order", None))
+    return [with_options("", options_of(row, order)).strip() for order in orders]
+
+
+def _flip(row: Any) -> dict[str, Any]:
+    return _kind(row) | {
+        "options": _options(row),
         "image": row.image_sha256[:16] if pd.notna(row.image_sha256) else None,
         "id": row.question_id,
         "answer": " / ".join(row.majority_answers),

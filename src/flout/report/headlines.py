@@ -52,11 +52,6 @@ def questions_for(row: Any, within_pct: float) -> int | None:
     return 100 * math.ceil(row.n * (half / within_pct) ** 2 / 100)
 
 
-def lines(headline: pd.DataFrame) -> Iterator[str]:
-    for row in leading(headline):
-        yield f"{row.model}: {LABELS[row.finding].lower()}. {sentence(row)}"
-
-
 def differences(versus: pd.DataFrame) -> Iterator[str]:
     tested = versus[(versus["images"] >= FEW_IMAGES) & versus["p_holm"].notna()]
     clear = tested[(tested["p_holm"] < ALPHA) & (tested["difference_pct"] > 0)]

@@ -20,6 +20,7 @@ def layouts(
 ) -> dict[str, Layout]:
     cells, controls = cell_table(significance), control_table(significance)
     cells = cells.assign(text=list(map(starred, schemas.rows(cells))))
+    labelled_by = families.loc[families["by"] == "maxim", "labelled_by"].dropna().unique()
     star = f"A star marks a corrected p below {ALPHA}."
     closed, opened = (
         paper_table(cells[cells["group"] == one], "text") for one in ("closed", "open")
@@ -32,8 +33,8 @@ def layouts(
         "table3": Layout("Every cell, with its interval and test.", _cells(cells), 3),
         "table4": Layout(
             "The drop under each family of modifiers. The excess is over the rest, in points, "
-            "adjusted for generator, model and true answer; p is one-sided. Maxims are "
-            "model-labelled.",
+            "adjusted for generator, model and true answer; p is one-sided. "
+            + "".join(f"Maxims are {one}." for one in labelled_by),
             _families(families),
             3,
         ),

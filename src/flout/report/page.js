@@ -1,4 +1,4 @@
-const { flips, images, total } = JSON.parse(document.getElementById("data").textContent);
+const { flips, images, total, counts } = JSON.parse(document.getElementById("data").textContent);
 const [filters, list, count, more] = ["filters", "flips", "count", "more"].map((id) => document.getElementById(id));
 const selects = [...filters.querySelectorAll("select")];
 const AT_A_TIME = 12;
@@ -17,7 +17,8 @@ function card(flip) {
     const isBetter = (flip.direction === "lost") === (side === 0);
     const verdict = flip.scores ? `score ${flip.scores[side]}` : isBetter ? "right" : "wrong";
     const reply = element("p", isBetter ? "reply better" : "reply worse", flip.replies[side], element("small", "", verdict));
-    return [element("p", "", ...wording), reply];
+    const options = flip.options && (side === 0 || flip.options[1] !== flip.options[0]) ? [element("p", "options", flip.options[side])] : [];
+    return [element("p", "", ...wording), ...options, reply];
   });
   const about = element("p", "caption", `${flip.model} · ${flip.arm} · ${flip.id}`, element("br", ""), `Reference answer: ${flip.answer}`);
   const made = element("article", "", ...sides, about);
@@ -32,21 +33,43 @@ function showMore() {
 
 function update() {
   const text = filters.elements.text.value.toLowerCase();
-  matching = flips.filter(
-    (flip) =>
-      selects.every((select) => !select.value || flip[select.name] === select.value) &&
-      [flip.question, flip.parts.join(""), ...flip.replies].join(" ").toLowerCase().includes(text),
-  );
-  count.textContent = `${matching.length} of ${flips.length} flips` + (total > flips.length ? `, drawn from ${total}` : "");
+  const fits = (one) => selects.every((select) => !select.value || one[select.name] === select.value);
+  matching = flips.filter((flip) => fits(flip) && [flip.question, flip.parts.join(""), ...flip.replies].join(" ").toLowerCase().includes(text));
+  // The file may hold only some of the flips, but it has the counts of all.
+  const found = text ? matching.length : counts.filter(fits).reduce((sum, one) => sum + one.n, 0);
+  const searched = text && total > flips.length ? `, among the ${flips.length} that this file holds` : "";
+  count.textContent = `${found} of ${total} flips` + (found > matching.length ? `, of which this file holds ${matching.length}` : searched);
   list.replaceChildren();
   showMore();
 }
 
+function followAddress() {
+  const [place, query] = location.hash.split("?");
+  if (place !== "#gallery") return;
+  const wanted = new URLSearchParams(query);
+  for (const field of filters.elements) {
+    const value = wanted.get(field.name) ?? "";
+    if (field.options && ![...field.options].some((option) => option.value === value)) field.append(new Option(value, value));
+    field.value = value;
+  }
+  update();
+  document.getElementById("gallery").focus({ preventScroll: true });
+  document.getElementById("gallery").scrollIntoView();
+}
+
 for (const select of selects) {
-  const values = [...new Set(flips.map((flip) => flip[select.name]))].sort();
+  const values = [...new Set(counts.map((one) => one[select.name]))].sort();
   select.append(new Option("any", ""), ...values.map((value) => new Option(value, value)));
 }
-filters.addEventListener("input", update);
+filters.addEventListener("input", () => {
+  const chosen = new URLSearchParams([...new FormData(filters)].filter(([, value]) => value));
+  history.replaceState(null, "", `#gallery?${chosen}`);
+  update();
+});
 filters.addEventListener("submit", (event) => event.preventDefault());
 more.addEventListener("click", showMore);
+// A link to the address that is already there changes nothing by itself.
+document.addEventListener("click", (event) => event.target.hash === location.hash && followAddress());
+addEventListener("hashchange", followAddress);
 update();
+followAddress();

@@ -1,7 +1,7 @@
 """The report: one HTML file that needs nothing else."""
 
 import base64
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,16 +9,20 @@ import pandas as pd
 import yaml
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from flout.report import overview, provenance, sample_warnings
+from flout.analysis.headline import between_models, by_model
+from flout.report import grids, headlines, methods, overview, provenance, sample_warnings, undercuts
 from flout.report.caveats import model_notes, verification_notes
 from flout.report.findings import Findings
 from flout.report.gallery import gallery
 from flout.report.layouts import Layout, arms, drop_columns, layouts
 from flout.report.tables import cell_table
+from flout.report.terms import ARMS
 from flout.report.wording import interval, number, p_value
 from flout.schemas.analysis import DISTANCES
-from flout.study import CONTROL
+from flout.study import CELL_SUBSET, CONTROL, GROUPS
 
+OVERVIEW = ("headline", "versus", "dose", "needed")
+CELL = ["group", "model", "generator", "modifier"]
 MANNERS = ("abstained", "wordy", "unread")
 
 
@@ -39,6 +43,8 @@ class Results(NamedTuple):
     versus: pd.DataFrame | None = None
     dose: pd.DataFrame | None = None
     needed: pd.DataFrame | None = None
+    attrition: pd.DataFrame | None = None
+    further_pairs: pd.DataFrame | None = None
 
 
 def page(
@@ -48,13 +54,28 @@ def page(
     pins: Mapping[str, Any],
     text_model: Mapping[str, Any],
     settings: Mapping[str, Any],
+    further_notes: Sequence[str] = (),
 ) -> str:
     significance, sample, config = results.significance, results.sample, settings["config"]
     cells, judge = cell_table(significance), config["judge"]
     judges = [name for name in (judge.get("model"), judge.get("second")) if name]
-    notes = [*verification_notes(cells, results.verifiers), *model_notes(metrics, sample, judges)]
+    notes = [
+        *verification_notes(cells, results.verifiers),
+        *further_notes,
+        *model_notes(metrics, sample, judges),
+    ]
     findings = Findings(
         significance, results.claims, results.families, results.breakdowns, results.diagnostics
+    )
+    controls = significance[
+        (significance["generator"] == CONTROL) & (significance["subset"] == CELL_SUBSET)
+    ]
+    further = cells[:0] if results.further is None else results.further
+    parts = {"paper": cells, "controls": controls, "further": further}
+    every = pd.concat(parts.values())
+    # An arm that does not keep the answer has no drop, and so no flips.
+    scored = pd.concat([results.pairs, results.further_pairs]).merge(
+        every.dropna(subset="lost")[CELL]
     )
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).parent),
@@ -64,8 +85,8 @@ def page(
     )
     return environment.get_template("page.html").render(
         sample=sample,
-        models=list(metrics),
-        arms=list(dict.fromkeys(arms(cells))),
+        **_first_screen(results, metrics, config["analysis"]["effect_pct"]),
+        flips_link=grids.flips_link,
         warnings=[
             *sample_warnings.too_few(sample, cells),
             *sample_warnings.fragile(significance, results.breakdowns),
@@ -74,22 +95,53 @@ def page(
         findings=findings.sentences(),
         notes=[note for note in notes if "Warning: " not in note],
         figures={name: base64.b64encode(svg).decode() for name, svg in figures.items()},
+        grids={
+            name: {group: grids.grid(part, group) for group in GROUPS}
+            for name, part in parts.items()
+        },
+        terms={
+            name: {
+                one: ARMS[one]
+                for one in part.loc[part["n"] > 0, "modifier"].unique()
+                if one in ARMS
+            }
+            for name, part in parts.items()
+        },
         tables=layouts(significance, results.families, results.trained, results.further)
-        | overview.layouts(
-            {name: getattr(results, name) for name in ("headline", "versus", "dose", "needed")}
-        )
-        | _further_tables(results, config),
-        has_controls=(significance["generator"] == CONTROL).any(),
-        gallery=gallery(results.pairs, sample),
+        | overview.layouts({name: getattr(results, name) for name in OVERVIEW})
+        | _further_tables(results, config)
+        | {"shifts": overview.shifts(every)},
+        funnel=[] if results.attrition is None else grids.funnel(results.attrition),
+        gallery=gallery(scored, sample),
         judge=next(iter(cells["judge"].dropna()), "none"),
         verified_by=list(cells["verified_by"].unique()),
+        method=methods.paragraph(config, sample, cells),
+        versions=methods.versions(),
         text_model=text_model,
         code_version=provenance.code_version(),
         model_table=provenance.models(config, pins, metrics),
         cost_table=provenance.cost(results.costs),
-        prompts=settings["prompts"],
+        prompts=dict(settings["prompts"]) | provenance.own_prompts(config, sample, pins),
         config=yaml.safe_dump(config, sort_keys=False, allow_unicode=True),
     )
+
+
+def _first_screen(
+    results: Results, metrics: Mapping[str, pd.DataFrame], effect_pct: float
+) -> dict[str, Any]:
+    models, headline, versus = list(metrics), results.headline, results.versus
+    if headline is None or versus is None:
+        headline = by_model(results.pairs, models, effect_pct, seed=0)
+        versus = between_models(results.pairs, models, seed=0)
+    cells = cell_table(results.significance)
+    found = undercuts.findings(headline, results.pairs, cells, metrics, results.needed, effect_pct)
+    ends = [abs(end) for one in found for end in (one.row.ci_low, one.row.ci_high) if pd.notna(end)]
+    return {
+        "cards": found,
+        "reach": 1.05 * max([2 * effect_pct, *ends]),
+        "effect_pct": effect_pct,
+        "differences": list(headlines.differences(versus)),
+    }
 
 
 def _further_tables(results: Results, config: Mapping[str, Any]) -> dict[str, Layout]:

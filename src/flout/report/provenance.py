@@ -7,7 +7,9 @@ from typing import Any
 
 import pandas as pd
 
-from flout.models.model import INSTRUCTION
+from flout.formats import CHOICE
+from flout.formats.choices import with_options
+from flout.models.model import INSTRUCTION, with_instruction
 from flout.registry import WORKFLOW
 from flout.report.layouts import Layout
 from flout.report.wording import number
@@ -38,9 +40,28 @@ def models(
         if prompt is None:
             prompt = INSTRUCTION if pin.get("follows_instructions", True) else "(none)"
         revision = pin.get("revision") or ", ".join(replied)
-        rows.append([name, entry["backend"], entry["id"], revision, prompt * (name in metrics)])
+        rows.append(
+            [name, entry["backend"], entry["id"], revision, prompt if name in metrics else ""]
+        )
     columns = ["model", "backend", "id", "revision", "answering instruction"]
     return Layout("Models", pd.DataFrame(rows, columns=columns), len(columns))
+
+
+def own_prompts(
+    config: Mapping[str, Any], sample: pd.DataFrame, pins: Mapping[str, Any]
+) -> dict[str, str]:
+    """Those that stand in flout's code, not in a template."""
+    found = {}
+    if pins and (sample["answer_type"] == CHOICE.answer_type).any():
+        found["multiple choice"] = with_instruction(with_options("QUESTION", ["OPTION", "OPTION"]))
+    if any(config["models"].get(one, {}).get("rewrite") == "probe" for one in config["generators"]):
+        found["probes"] = (
+            "A model with `rewrite: probe` gets a short question about one noun, such as "
+            "\u201cWhere "
+            f"is the dog?\u201d, and then: {INSTRUCTION} cache/replies/ has each one as it was "
+            "sent."
+        )
+    return found
 
 
 def cost(costs: pd.DataFrame) -> Layout:

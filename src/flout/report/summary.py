@@ -9,9 +9,7 @@ from tabulate import tabulate
 
 from flout import schemas
 from flout.analysis import pairs
-from flout.config.checks import PRESETS, TEXT_CHECKS
-from flout.report import headlines
-from flout.report.caveats import model_notes, verification_notes
+from flout.report.caveats import model_notes, rewrite_notes, verification_notes
 from flout.report.overview import Overview, layouts
 from flout.report.tables import cell_table, paper_table
 from flout.scoring.agreement import agreement
@@ -29,6 +27,7 @@ def summary(
     verifiers: pd.DataFrame | None = None,
     further: pd.DataFrame | None = None,
     overview: Overview | None = None,
+    findings: str = "",
 ) -> str:
     cells = cell_table(significance)
     closed, opened = cells[cells["group"] == "closed"], cells[cells["group"] == "open"]
@@ -53,11 +52,19 @@ def summary(
             for note in [
                 *_notes(cells, sample),
                 *verification_notes(cells, verifiers),
-                *_ill_formed(rewrites or {}),
+                *rewrite_notes(rewrites or {}),
                 *model_notes(metrics, sample, judges),
             ]
         ),
-        *_findings(overview or {}),
+        *filter(
+            None,
+            [
+                "\n".join(
+                    textwrap.fill(one, WIDTH, subsequent_indent="  ")
+                    for one in findings.splitlines()
+                )
+            ],
+        ),
     ]
     return "\n\n".join(parts) + "\n"
 
@@ -86,14 +93,6 @@ def _curves_and_pairs(overview: Overview) -> Iterator[str]:
     for layout in layouts({name: overview.get(name) for name in ("dose", "needed")}).values():
         yield textwrap.fill(layout.caption, WIDTH)
         yield _plain(layout.cells, layout.labels)
-
-
-def _findings(overview: Overview) -> Iterator[str]:
-    """Last, where a terminal leaves them in sight."""
-    headline, versus = overview.get("headline"), overview.get("versus")
-    if headline is not None and versus is not None:
-        said = [*headlines.lines(headline), *headlines.differences(versus)]
-        yield "\n".join(textwrap.fill(one, WIDTH, subsequent_indent="  ") for one in said)
 
 
 def _untested_grid(cells: pd.DataFrame, column: str) -> str:
@@ -146,26 +145,3 @@ def _notes(cells: pd.DataFrame, sample: pd.DataFrame) -> list[str]:
     if (images := sample["image_id"].nunique()) < FEW_IMAGES:
         notes.append(f"The sample has too few images ({images}) to conclude anything.")
     return notes
-
-
-def _ill_formed(rewrites: Mapping[str, pd.DataFrame]) -> Iterator[str]:
-    """Cells count recorded pairs as given, so the reader has to hear what is among them."""
-    counts = []
-    for arm, table in rewrites.items():
-        counted = table[table["as_given"] & table["modified_question"].notna()]
-        if failing := (counted["status"] != "ok").sum():
-            counts.append(f"{arm} {failing} of {len(counted)}")
-    if counts:
-        yield (
-            f"Recorded rewrites that fail the well-formedness checks: {', '.join(counts)}. The "
-            "tables count them; the `well_formed` rows of subsets.csv do not."
-        )
-    for arm, table in rewrites.items():
-        for_modifiers = table["status"].isin(set(TEXT_CHECKS) - set(PRESETS["rewording"]))
-        left_out = table.loc[~table["as_given"] & for_modifiers, "status"]
-        if len(left_out) > (written := table["modified_question"].notna().sum()) / 2:
-            yield (
-                f"Warning: {len(left_out)} of the {written} rewrites of {arm} fail the checks and "
-                f"are left out, most often as {left_out.mode()[0]}. If they are not meant to be "
-                f"modifiers, set `rewriting: {{checks: {{{arm}: rewording}}}}`."
-            )

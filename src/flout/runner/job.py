@@ -12,7 +12,7 @@ from typing import Any, get_args
 import pandas as pd
 from pydantic import TypeAdapter
 
-from flout import registry, schemas
+from flout import extras, registry, schemas
 from flout.errors import FloutError, PluginError, damaged, writing_to
 from flout.models import usage
 from flout.runner.locations import SETTINGS
@@ -41,8 +41,9 @@ def start() -> None:
             start_log(Path(log_file))
         offered = read(Path(scratch))
         name, settings = offered["step"], offered["settings"]
-        main = runpy.run_path(script)["main"]
-        with writing_to(f"the outputs of {name}"), registry.plugin_errors():
+        with extras.hints():
+            main = runpy.run_path(script)["main"]
+        with extras.hints(), writing_to(f"the outputs of {name}"), registry.plugin_errors():
             with unchanged(settings.get("files") or {}):
                 main(**arguments(main, settings, workspace, read, Output))
             if usage_file := settings["outputs"].get("usage"):

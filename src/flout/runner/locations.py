@@ -1,5 +1,7 @@
 """The places that both the workflow and the `flout` command have to know."""
 
+import sys
+
 from flout.registry import WORKFLOW as WORKFLOW
 from flout.workspace import BUDGET_VARIABLE as BUDGET_VARIABLE
 
@@ -11,3 +13,7 @@ SUMMARY = "results/summary.txt"
 SETTINGS = "results/settings/{name}.json"
 CHECKPOINT_PIN = "results/pins/checkpoints/{trained}/{recipe}/{sampler}/{seed}.json"
 MODEL_PIN = "results/pins/models/{selected}.json"
+FINDINGS = "results/findings.txt"
+REPORT = "results/report.html"
+RUN_LOG = "logs/run.log"
+SNAKEMAKE = (sys.executable, "-P", "-m", "snakemake", "--snakefile", str(WORKFLOW / "Snakefile"))

@@ -31,6 +31,7 @@ PAIRS = table(
         "read": flag(),
         **{f"{side}_unread": flag() for side in _SIDES},
         **{f"{side}_answer": optional(text(nullable=True)) for side in _SIDES},
+        "option_order": optional(text(nullable=True)),
     },
 )
 EMBEDDINGS = table(

@@ -19,6 +19,7 @@ from flout.perturbations.graph.scene import Scene, Thing, with_scenes
 from flout.perturbations.language.difference import added_text
 from flout.perturbations.language.phrases import tokenise
 from flout.perturbations.wellformed import OK, status_of
+from flout.progress import Progress
 from flout.storage.hashing import number
 
 log = logging.getLogger(__name__)
@@ -91,8 +92,10 @@ def write_arms(
 ) -> dict[str, pd.DataFrame]:
     """`write` gives one question's row for each of the arms, drawing by a name of its choice."""
     rows: dict[str, Mapping[str, Row]] = {}
+    progress = Progress("questions in their scenes", len(sample))
     for question, scene in with_scenes(sample, scenes):
         key = question.question_id
+        progress.advance()
         if isinstance(scene, str):
             rows[key] = {name: {"status": scene} for name in names}
         else:

@@ -51,8 +51,11 @@ class DryRun:
             FETCHING.reset(token)
 
     def _run(self, step: Step) -> None:
-        if step.name.startswith("pin_") and self._plan.is_built(pin := step.outputs["pin"]):
-            self.files[pin] = job.read(self._plan.workspace.directory / pin)
+        is_slow = step.rule.name in ("dataset", "modifiable", "scenes") or step.name.startswith(
+            "pin_"
+        )
+        if is_slow and all(map(self._plan.is_built, paths := list(leaves(step.outputs)))):
+            self.files |= {one: job.read(self._plan.workspace.directory / one) for one in paths}
             return
         is_exact = not any(earlier.name in self._guessed for earlier in step.needs)
         main, written = runpy.run_path(str(step.rule.script))["main"], dict[str, Any]()

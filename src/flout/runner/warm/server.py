@@ -15,7 +15,7 @@ from importlib import import_module
 from pathlib import Path
 
 ALWAYS = ("pandas", "pandera.pandas", "pyarrow.parquet", "pydantic.main", "yaml")
-ONCE_USED = ["scipy.stats", "statsmodels.stats.multitest", "textblob.en"]
+ONCE_USED = ["scipy.stats", "textblob.en"]
 # A GPU's driver does not survive a fork, and importing these may start it.
 if not any(Path("/dev", name).exists() for name in ("nvidiactl", "kfd", "dxg")):
     ONCE_USED += ["torch", "transformers.modeling_utils", "transformers.processing_utils"]

@@ -1,0 +1,21 @@
+"""Put each model's finding in a sentence, with whatever undercuts it."""
+
+from flout.report import undercuts
+from flout.report.tables import cell_table
+from flout.runner.job import ByModel, Output, Table
+
+
+def main(
+    headline: Table,
+    versus: Table,
+    pairs: Table,
+    significance: Table,
+    metrics: ByModel,
+    needed: Table | None,
+    effect_pct: float,
+    text: Output,
+) -> None:
+    found = undercuts.findings(
+        headline, pairs, cell_table(significance), metrics, needed, effect_pct
+    )
+    text.write(undercuts.as_text(found, versus))

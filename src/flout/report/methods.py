@@ -1,0 +1,74 @@
+"""The study's method as a paragraph for a paper."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from importlib import metadata
+from pathlib import PurePath
+from typing import Any
+
+import pandas as pd
+
+from flout import stats
+from flout.report.terms import SOURCES
+from flout.report.wording import listed
+from flout.study import SCENE_GRAPH
+
+LIBRARIES = "snakemake pandas numpy scipy torch transformers openai anthropic google-genai".split()
+
+
+def paragraph(config: Mapping[str, Any], sample: pd.DataFrame, cells: pd.DataFrame) -> str:
+    chosen, judge = config["sample"], next(iter(cells["judge"].dropna()), None)
+    closed = (sample["group"] == "closed").sum()
+    drawn = (
+        "all"
+        if chosen["sampler"] == "all"
+        else f"a sample ({chosen['sampler']}, seed {config['seed']}) of"
+    )
+    checks = [one for one in cells["verified_by"].unique() if one not in ("none", SCENE_GRAPH)]
+    is_by_graph = (cells["verified_by"] == SCENE_GRAPH).any()
+    sentences = [
+        "We used flout, which implements Shah et al., \u201cAnalyzing the Sensitivity of Vision "
+        "Language Models in Visual Question Answering\u201d.",
+        f"The data were {drawn} {len(sample):,} questions ({closed:,} closed) on "
+        f"{sample['image_id'].nunique():,} images, from {_source(config['dataset'])}.",
+        "Only questions that a scene graph has a modifier for were drawn."
+        if chosen.get("modifiable")
+        else "",
+        f"The {listed(cells['modifier'].unique())} modifiers were written by "
+        f"{listed(cells['generator'].unique())}.",
+        "Those of graph are facts of each image's scene graph." if is_by_graph else "",
+        f"Verification: {listed(checks)}." if checks else "",
+        "The rewrites were not verified." if not checks and not is_by_graph else "",
+        f"{listed(cells['model'].unique())} answered each original and each modified question.",
+        f"Open answers were scored from 1 to 10; the judge was {judge}."
+        if closed < len(sample)
+        else "",
+        "The drop is the fall in score as a percentage of the original score, over the same "
+        "questions.",
+        f"Its 95% interval is from {stats.BOOTSTRAPS:,} bootstrap draws of images, or is a "
+        "conservative gamma interval where few pairs differ.",
+        "Each p is from a sign-flip test over images, with Holm's correction within its table.",
+    ]
+    return " ".join(filter(None, sentences))
+
+
+def _source(dataset: Mapping[str, Any]) -> str:
+    split = (
+        f", split {dataset['split']}" if dataset.get("split") and dataset["kind"] != "demo" else ""
+    )
+    name = dataset.get("id") or PurePath(dataset.get("path") or dataset["kind"]).name
+    graphs = (
+        f", with scene graphs from {PurePath(dataset['scene_graphs']).name}"
+        if dataset.get("scene_graphs")
+        else ""
+    )
+    return f"{SOURCES.get(dataset['kind'], name)}{split}{graphs}"
+
+
+def versions() -> str:
+    """Of those that are installed where the report is written."""
+    found = []
+    for name in LIBRARIES:
+        with suppress(metadata.PackageNotFoundError):
+            found.append(f"{name} {metadata.version(name)}")
+    return ", ".join(found)

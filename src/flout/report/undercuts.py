@@ -1,0 +1,133 @@
+"""Whatever a reader has to know right beside a model's finding."""
+
+from collections.abc import Iterator, Mapping
+from itertools import islice
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from flout import schemas
+from flout.analysis.headline import by_model
+from flout.analysis.paired import counted
+from flout.report import headlines
+from flout.report.wording import interval, number
+from flout.study import CONTROL
+from flout.study.perturbation import controls_with
+
+SUBSETS = {"well_formed": "well-formed rewrites", "read": "pairs whose two replies could be read"}
+SKIPPING_PCT = 50
+"""A model that gets fewer of the `needed` pairs right may owe a small drop to skipping detail."""
+MANY_UNANSWERED = 0.05
+
+
+class Finding(NamedTuple):
+    row: Any
+    """Of `headline.csv`."""
+    label: str
+    sentence: str
+    undercuts: list[str]
+
+
+def findings(
+    headline: pd.DataFrame,
+    pairs: pd.DataFrame,
+    cells: pd.DataFrame,
+    metrics: Mapping[str, pd.DataFrame],
+    needed: pd.DataFrame | None,
+    effect_pct: float,
+) -> list[Finding]:
+    found = []
+    for row in headlines.leading(headline):
+        own, own_cells = (
+            one[(one["model"] == row.model) & (one["group"] == row.group)] for one in (pairs, cells)
+        )
+        undercuts = [
+            *_other_pairs(row, own, effect_pct),
+            *_filler(row, own),
+            *_truth(own_cells[own_cells["n"] > 0]),
+            *_skipping(row, needed),
+            *_replies(metrics[row.model]),
+        ]
+        if row.finding == "undecided" and (more := headlines.questions_for(row, effect_pct / 2)):
+            undercuts.append(
+                f"About {more:,} questions would pin it down to {effect_pct / 2:g} points either "
+                "way."
+            )
+        found.append(
+            Finding(row, headlines.LABELS[row.finding], headlines.sentence(row), undercuts)
+        )
+    return found
+
+
+def _other_pairs(row: Any, pairs: pd.DataFrame, effect_pct: float) -> Iterator[str]:
+    for subset, name in SUBSETS.items():
+        if counted(pairs)[subset].all():
+            continue
+        table = by_model(pairs[pairs[subset]], [row.model], effect_pct, seed=0)
+        [other] = schemas.rows(table[table["group"] == row.group])
+        if pd.isna(other.drop_pct):
+            yield f"It has no {name} to check that on."
+        elif abs(other.drop_pct - row.drop_pct) > max(1, abs(row.drop_pct) / 4):
+            span = interval(other.ci_low, other.ci_high)
+            yield (
+                f"On {name} alone, the drop is {number(other.drop_pct)}% ({span or 'no interval'})."
+            )
+
+
+def _filler(row: Any, pairs: pd.DataFrame) -> Iterator[str]:
+    is_filler = (pairs["generator"] == CONTROL) & pairs["modifier"].isin(controls_with("baseline"))
+    same = pairs[
+        is_filler & pairs["counted"] & pairs["question_id"].isin(counted(pairs)["question_id"])
+    ]
+    if same["original"].sum() and row.changed_pct > 0:
+        drop = 100 * (1 - same["modified"].sum() / same["original"].sum())
+        changed = (
+            100 * (same["original_answer"].fillna("") != same["modified_answer"].fillna("")).mean()
+        )
+        if changed >= row.changed_pct / 2 or (row.finding == "drop" and drop >= row.drop_pct / 2):
+            yield (
+                f"Modifiers change {number(row.changed_pct, 0)}% of its answers. As many empty "
+                "words "
+                f"change {number(changed, 0)}%, with a drop of {number(drop)}%."
+            )
+
+
+def _truth(cells: pd.DataFrame) -> Iterator[str]:
+    if (cells["verified_by"] == "none").any():
+        yield (
+            "Nobody checked that the modifiers are true, and a false one counts against the model."
+        )
+    elif cells["verified_by"].str.startswith("model").any():
+        who = (
+            "It checked some of the modifiers itself"
+            if cells["self_verified"].any()
+            else "Only a model checked the modifiers"
+        )
+        yield f"{who}, so some may be false."
+    if cells["verified_by"].str.contains("so far").any():
+        yield "Votes are missing, and the pairs that wait for them are left out."
+
+
+def _skipping(row: Any, needed: pd.DataFrame | None) -> Iterator[str]:
+    for own in [] if needed is None else schemas.rows(needed[needed["model"] == row.model]):
+        if own.both_right_pct < SKIPPING_PCT and row.finding != "drop":
+            yield (
+                f"It may simply skip detail: where a modifier decides the answer, it gets only "
+                f"{number(own.both_right_pct, 0)}% of {own.n:,} pairs right."
+            )
+
+
+def _replies(metrics: pd.DataFrame) -> Iterator[str]:
+    if (share := (~metrics["status"].isin(["ok", "missing"])).mean()) >= MANY_UNANSWERED:
+        yield f"{share:.0%} of its replies were refused, empty or cut off."
+    if len(set(metrics["model_version"]) - {""}) > 1:
+        yield "More than one version of it answered."
+
+
+def as_text(found: list[Finding], versus: pd.DataFrame) -> str:
+    """A line for each, which a terminal wraps by itself."""
+    lines = []
+    for one in found:
+        lines.append(f"{one.row.model}: {one.label.lower()}. {one.sentence}")
+        lines += [f"  Note: {' '.join(one.undercuts)}"] if one.undercuts else []
+    return "".join(f"{line}\n" for line in [*lines, *islice(headlines.differences(versus), 6)])
