@@ -68,6 +68,7 @@ rule write_report:
             "versus": VERSUS,
             "dose": DOSE,
             "needed": NEEDED,
+            "audit": AUDIT,
             "attrition": rules.attrition.output.figures,
             "further_pairs": rules.further_pairs.output.pairs if STUDY.of_table7 else None,
         },

@@ -76,6 +76,7 @@ rule findings:
         significance=rules.significance.output.significance,
         metrics=METRICS,
         needed=NEEDED,
+        audit=AUDIT,
     output:
         text=FINDINGS,
     params:

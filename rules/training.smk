@@ -7,6 +7,7 @@ include: "functions/training.smk"
 rule verify_training:
     """Give each rewrite of a training sample a verdict."""
     input:
+        sample=ANY_SAMPLE,
         rewrites=by_arm(REWRITE, TRAINING.arms, "{sample}"),
         by_models=lambda job: by_models(job.sample),
         by_people=None,
@@ -21,6 +22,7 @@ rule verify_training:
         unchecked=[*unchecked(TRAINING.arms), *true_by_graph(TRAINING.arms)],
         true_by_graph=true_by_graph(TRAINING.arms),
         further=[],
+        reviewed={},
     shell:
         script("verify")
 

@@ -23,6 +23,7 @@ rule verify_by_model:
 rule verify:
     """Give each rewrite of the study a verdict."""
     input:
+        sample=SAMPLE,
         rewrites=by_arm(REWRITE, STUDY.answered_arms),
         by_models=by_models(STUDY_SAMPLE) if VERIFICATION.by == "model" else [],
         by_people={"tasks": TASKS, "votes": VOTES, "judged": JUDGED_VOTES} if BY_PEOPLE else None,
@@ -37,6 +38,9 @@ rule verify:
         unchecked=unchecked(STUDY.answered_arms),
         true_by_graph=true_by_graph(STUDY.answered_arms),
         further=[STUDY.label(arm) for arm in STUDY.further],
+        reviewed=Files(
+            "verification.folder", sorted(VERIFICATION.review_folder.glob("[!.]*.jsonl"))
+        ),
     shell:
         script("verify")
 
@@ -49,6 +53,23 @@ rule await_votes:
         complete="results/verification/{sample}/complete",
     shell:
         script("await_votes")
+
+
+if AUDIT:
+
+    rule audit:
+        """Give each model's drop before the audit and after it, and the votes that it took."""
+        input:
+            pairs="results/analysis/pairs.parquet",
+            votes=VOTES,
+        output:
+            tables=[AUDIT, "results/audit.csv"],
+        params:
+            models=list(METRICS),
+            votes_each=VERIFICATION.votes,
+            seed=CONFIG.seed,
+        shell:
+            script("audit")
 
 
 rule references:

@@ -10,6 +10,7 @@ rule tasks:
         questions=QUESTIONS,
         sample=ANY_SAMPLE,
         rewrites=by_arm(REWRITE, STUDY.checked(STUDY.answered_arms), "{sample}"),
+        metrics=METRICS if VERIFICATION.by == "audit" else None,
     output:
         tasks=TASKS,
     params:

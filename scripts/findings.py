@@ -12,10 +12,11 @@ def main(
     significance: Table,
     metrics: ByModel,
     needed: Table | None,
+    audit: Table | None,
     effect_pct: float,
     text: Output,
 ) -> None:
     found = undercuts.findings(
-        headline, pairs, cell_table(significance), metrics, needed, effect_pct
+        headline, pairs, cell_table(significance), metrics, needed, effect_pct, audit
     )
     text.write(undercuts.as_text(found, versus))

@@ -1,8 +1,9 @@
 """List what raters are asked."""
 
 from flout import schemas
-from flout.runner.job import ByArm, Output, Table
+from flout.runner.job import ByArm, ByModel, Output, Table
 from flout.study import arm_name
+from flout.verification.audit import audited
 from flout.verification.tasks import tasks as listed
 
 
@@ -10,6 +11,7 @@ def main(
     questions: Table,
     sample: Table,
     rewrites: ByArm,
+    metrics: ByModel | None,
     kind: str,
     originals: bool,
     seed: int,
@@ -17,4 +19,6 @@ def main(
 ) -> None:
     arms = {arm_name(*arm): table for arm, table in rewrites.items()}
     table = listed(questions, sample, arms, kind=kind, originals=originals, seed=seed)
+    if metrics is not None:
+        table = audited(table, sample, metrics, seed)
     tasks.write(table, schemas.TASKS)

@@ -1,4 +1,5 @@
-BY_PEOPLE = VERIFICATION.by == "people"
+BY_PEOPLE = VERIFICATION.asks_people
+AUDIT = "results/analysis/audit.parquet" if VERIFICATION.by == "audit" else None
 VOTES_ARE_IN = "results/verification/study/complete" if BY_PEOPLE else None
 
 

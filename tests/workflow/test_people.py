@@ -75,32 +75,46 @@ def test_three_raters_in_a_browser_decide_which_pairs_count(project):
 
 
 @pytest.mark.long
-def test_thirty_raters_and_a_kill_lose_and_double_no_acknowledged_vote(finished):
+def test_thirty_raters_with_double_clicks_undo_and_a_kill_leave_the_intended_votes(finished):
     finished.configure(verification={"by": "people", "votes": 20, "checks": {"every": 0}})
     finished.run(TASKS)
-    acknowledged, stop = [], threading.Event()
+    intended, stop = {}, threading.Event()
 
     def rate(link, rater):
-        while not stop.is_set():
-            with suppress(requests.RequestException):
-                page = requests.post(f"{link}start", {"rater": rater}, timeout=60).text
-                while found := re.search(r'name="task_id" value="(\w+)"', page):
-                    form = {"rater": rater, "task_id": found[1], "vote": "correct"}
-                    reply = requests.post(f"{link}vote", form, allow_redirects=False, timeout=60)
-                    assert reply.status_code == 303
-                    acknowledged.append((found[1], rater))
-                    page = requests.post(f"{link}vote", form, timeout=60).text
-                return
-            time.sleep(0.2)
+        def post(route, **form):
+            """As a person would, it tries again until the server is back."""
+            while not stop.is_set():
+                with suppress(requests.RequestException):
+                    reply = requests.post(link + route, form | {"rater": rater}, timeout=60)
+                    assert reply.status_code == 200
+                    return reply.text
+                time.sleep(0.2)
+            return ""
+
+        page, count = post("start"), 0
+        while found := re.search(r'name="task_id" value="(\w+)"', page):
+            if (count := count + 1) % 3 == 0:
+                post("vote", task_id=found[1], vote="incorrect_in_both")
+                post("undo", undone=found[1])
+                assert found[1] in post("undo", undone=found[1])
+            value = ("correct", "incorrect")[count % 2]
+            post("vote", task_id=found[1], vote=value)
+            intended[found[1], rater] = value
+            page = post("vote", task_id=found[1], vote="incorrect_in_both")
+
+    def stored():
+        return {
+            key: one.value for key, one in VoteStore(finished.directory / "votes").votes().items()
+        }
 
     with ThreadPoolExecutor(30) as threads:
         try:
             with serving(finished) as (link, _):
                 working = [threads.submit(rate, link, f"r{n}") for n in range(30)]
-                while len(acknowledged) < 100:
+                while len(intended) < 100:
                     assert not any(one.done() and one.exception() for one in working)
                     time.sleep(0.01)
-            assert set(acknowledged) <= set(VoteStore(finished.directory / "votes").votes())
+            assert dict(intended).items() <= stored().items()
             with serving(finished, urlsplit(link).port) as (again, _):
                 assert again == link
                 assert "Another `flout annotate`" in flout(finished, "annotate", fails=True)
@@ -108,11 +122,10 @@ def test_thirty_raters_and_a_kill_lose_and_double_no_acknowledged_vote(finished)
                     one.result(timeout=120)
         finally:
             stop.set()
-    votes = VoteStore(finished.directory / "votes").votes()
-    lines = sum(one.read_text().count("\n") for one in finished.directory.glob("votes/*.jsonl"))
-    assert set(acknowledged) <= set(votes)
-    assert lines == len(votes)
-    assert list(Counter(task for task, _ in votes).values()) == [20] * 16
+
+    assert stored() == intended
+    counts = Counter(task for task, _ in intended).values()
+    assert (len(counts), min(counts)) == (16, 20)
 
 
 def test_fresh_answers_give_a_people_row_and_references_and_outlast_the_sample(finished):

@@ -6,6 +6,7 @@ import pandas as pd
 
 from flout import schemas
 from flout.analysis.paired import counted, pooled
+from flout.analysis.pairs import chosen
 from flout.schemas.analysis import BREAKDOWNS
 from flout.study import CELL_SUBSET, CONTROL
 
@@ -40,6 +41,6 @@ def _splits(pairs: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame, list[str]]
             yield by, cells.assign(value=cells[by]), keys
     pairs = pairs[pairs["generator"] != CONTROL]
     yield "subset", cells.assign(value=CELL_SUBSET), ARM
-    yield "subset", pairs.assign(value="all"), ARM
+    yield "subset", pairs.assign(value="all", weight=1), ARM
     for subset in ("well_formed", "verified", "common", "read"):
-        yield "subset", pairs[pairs[subset]].assign(value=subset), ARM
+        yield "subset", chosen(pairs, subset, pairs[subset]).assign(value=subset), ARM

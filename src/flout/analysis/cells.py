@@ -11,6 +11,7 @@ from flout.analysis import pairs
 from flout.formats import YES_NO
 from flout.stats import means
 from flout.stats.comparison import Comparison, compare, share_interval
+from flout.stats.weights import repeated
 from flout.study import AGAINST_FILLER, CELL_SUBSET, CONTROL, ORIGINAL, arm_name
 from flout.study.perturbation import baseline_arm, of_arm
 
@@ -36,10 +37,17 @@ def cell(
         keeps_answer and of_arm(generator, modifier).keeps_answer,
     )
     # Verdicts come from the raters' own answers, so filtering by them would leave no drop.
-    applied = verdicts.assign(verdict="unchecked", verified_by="none") if is_people else verdicts
+    applied = (
+        verdicts.assign(verdict="unchecked", verified_by="none", weight=1)
+        if is_people
+        else verdicts
+    )
     fates = pairs.fates(sample, rewrites, applied, metrics, arm)
     fates, verified_by = fates[fates["group"] == group], applied["verified_by"].iloc[0]
-    subsets = {name: (ORIGINAL, fates[kept]) for name, kept in pairs.subsets(fates).items()}
+    subsets = {
+        name: (ORIGINAL, pairs.chosen(fates, name, kept))
+        for name, kept in pairs.subsets(fates).items()
+    }
     if generator == CONTROL:
         subsets = {CELL_SUBSET: subsets[CELL_SUBSET]}
     elif (metrics["arm"] == baseline_arm()).any():
@@ -52,6 +60,7 @@ def cell(
         "judge": next(iter(metrics["judge"]), None) if group == "open" else None,
         "verified_by": verified_by,
         "self_verified": verdicts["verifier"].isin(own_verifiers).any(),
+        "struck_by_researcher": (fates["fate"] == "struck_in_review").sum(),
     }
     rows = []
     for subset, (baseline, questions) in subsets.items():
@@ -61,6 +70,7 @@ def cell(
         scored = before.dropna().index.intersection(after.dropna().index)
         questions = questions[questions["question_id"].isin(scored)].sort_values("question_id")
         result = compare(after, before, questions, binary=group == "closed", seed=seed)
+        questions = repeated(questions)
         figures = _other_scores(metrics, baseline, arm, questions)
         figures |= _margins(metrics, baseline, arm, questions, seed)
         if not result.n:
@@ -117,12 +127,13 @@ def _margins(
         return {}
     sides = _both(metrics, baseline, arm, "margin", questions)
     both = pd.concat(sides, axis=1, keys=["original", "modified"]).astype(float)
+    count = both.dropna().index.nunique()
     both = both.set_axis(questions["image_id"]).dropna()
     if both.empty:
         return {}
     drops = both["original"] - both["modified"]
     drop, low, high = means.mean(drops)
-    found = {"n": len(both), **both.mean(), "drop": drop, "low": low, "high": high}
+    found = {"n": count, **both.mean(), "drop": drop, "low": low, "high": high}
     return {
         f"margin_{name}": one for name, one in (found | {"p": means.p_value(drops, seed)}).items()
     }

@@ -10,6 +10,7 @@ from flout.analysis.paired import counted
 from flout.analysis.regression import drops, effect
 from flout.schemas.analysis import DIAGNOSTICS
 from flout.stats import detectable
+from flout.stats.weights import repeated
 from flout.study import ALPHA, CONTROL
 
 CELL = ["group", "model", "generator", "modifier"]
@@ -25,7 +26,10 @@ def diagnostics(pairs: pd.DataFrame, sampled: int, effect_pct: float) -> pd.Data
     rows = []
     for names, cell in pairs[pairs["counted"]].groupby(CELL, sort=False):
         row: dict[str, Any] = dict(zip(CELL, names, strict=True)) | {"n": len(cell)}
-        row |= {f"{manner}_pct": 100 * cell[manner].mean() for manner in MANNERS}
+        row |= {
+            f"{manner}_pct": share
+            for manner, share in (100 * repeated(cell)[MANNERS].mean()).items()
+        }
         if row["generator"] != CONTROL and (error := effect(cell, drops(cell)).standard_error) > 0:
             cells, images = tests[row["group"]], cell["image_id"].nunique()
             row["detectable_drop_pct"] = detectable(error, ALPHA, cells, images - 1)

@@ -1,5 +1,6 @@
 """One drop for each model, over the paper's arms, and the difference between two models' drops."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import asdict
 from itertools import combinations
@@ -13,7 +14,8 @@ from flout.schemas.analysis import HEADLINE, VERSUS
 from flout.stats.comparison import compare
 from flout.stats.difference import difference_of_drops
 from flout.stats.multiplicity import holm
-from flout.study import ALPHA, FEW_IMAGES, GROUPS
+from flout.stats.weights import weights
+from flout.study import ALPHA, CONTROL, FEW_IMAGES, GROUPS
 
 PAIR = ["image_id", "question_id", "generator", "modifier"]
 
@@ -32,7 +34,11 @@ def by_model(
             rows.append(
                 asdict(result)
                 | {"group": group, "model": model, "p": result.p_clustered}
-                | {"changed_pct": 100 * questions["changed"].mean()}
+                | {
+                    "changed_pct": 100
+                    * (questions["changed"] * questions["weight"]).sum()
+                    / (questions["weight"].sum() or math.nan)
+                }
             )
     table = pd.DataFrame(rows)
     table["p_holm"] = table["p"].groupby(table["group"]).transform(holm)
@@ -56,8 +62,9 @@ def between_models(pairs: pd.DataFrame, models: Sequence[str], seed: int) -> pd.
     rows = []
     for group in GROUPS:
         for model, other in combinations(models, 2):
-            ours, theirs = (_of(pairs, group, one) for one in (model, other))
-            ours, theirs = ours.merge(theirs[PAIR]), theirs.merge(ours[PAIR])
+            both = pairs[pairs["model"].isin([model, other])]
+            both = both[both.duplicated(PAIR, keep=False)]
+            ours, theirs = (_of(both, group, one) for one in (model, other))
             found = difference_of_drops(_by_question(ours), _by_question(theirs), seed)
             rows.append({"group": group, "model": model, "other": other, **found._asdict()})
     table = schemas.frame(rows, VERSUS)
@@ -76,12 +83,41 @@ def between_models(pairs: pd.DataFrame, models: Sequence[str], seed: int) -> pd.
     )
 
 
+def before_and_after(pairs: pd.DataFrame, models: Sequence[str], seed: int) -> pd.DataFrame:
+    """The drop on all well-formed pairs, and on those that count."""
+    unchecked = pairs.assign(counted=pairs["well_formed"], weight=None)
+    before, after = (by_model(one, models, 0, seed) for one in (unchecked, pairs))
+    columns = after.assign(before_pct=before["drop_pct"], after_pct=after["drop_pct"])
+    return columns[["group", "model", "before_pct", "after_pct", "ci_low", "ci_high"]]
+
+
 def _of(pairs: pd.DataFrame, group: str, model: str) -> pd.DataFrame:
-    return counted(pairs[(pairs["group"] == group) & (pairs["model"] == model)])
+    """With each pair's `share` of its question, which counts once.
+
+    An audit does not know how many of a question's arms would pass, so it goes by the well-formed.
+    """
+    own = pairs[
+        (pairs["group"] == group) & (pairs["model"] == model) & (pairs["generator"] != CONTROL)
+    ]
+    is_audit = "weight" in own and own["weight"].notna().any()
+    arms = (
+        own["well_formed" if is_audit else "counted"]
+        .astype(float)
+        .groupby(own["question_id"].to_numpy())
+        .transform("sum")
+    )
+    return counted(own.assign(share=weights(own).to_numpy() / arms.to_numpy().clip(min=1)))
 
 
 def _by_question(pairs: pd.DataFrame) -> pd.DataFrame:
-    """A question counts once, with the mean over its arms."""
+    """The mean over a question's arms, and its `weight`."""
     changed = pairs["original_answer"].fillna("") != pairs["modified_answer"].fillna("")
-    by_question = pairs.assign(changed=changed).groupby(["image_id", "question_id"], as_index=False)
-    return by_question[["original", "modified", "changed"]].mean()
+    parts = pairs.assign(changed=changed, weight=1)[["original", "modified", "changed", "weight"]]
+    shares = parts.astype(float).mul(pairs["share"].to_numpy(), axis=0)
+    sums = shares.groupby([pairs["image_id"], pairs["question_id"]]).sum()
+    return (
+        sums.div(sums["weight"], axis=0)
+        .round(12)
+        .assign(weight=sums["weight"].round(12))
+        .reset_index()
+    )

@@ -11,6 +11,7 @@ from flout.analysis import pairs
 from flout.formats.answers import normalise
 from flout.schemas.analysis import PAIRS
 from flout.stats.comparison import compare
+from flout.stats.weights import weights
 from flout.study import CELL_SUBSET, CONTROL, ORIGINAL, arm_name
 
 
@@ -34,7 +35,7 @@ def paired(
         columns={CELL_SUBSET: "counted", "original_score": "original", "modified_score": "modified"}
     )
     table["added_text"] = table["added_text"].fillna("").str.lower()
-    table["option_order"] = table.get("option_order")
+    table = table.reindex(columns=list(dict.fromkeys([*table, *PAIRS.columns])))
     table["words_added"] = table["added_text"].map(lambda text: len(text.split()))
     return schemas.conform(table[list(PAIRS.columns)], PAIRS)
 
@@ -62,7 +63,8 @@ def counted(table: pd.DataFrame) -> pd.DataFrame:
 
 def pooled(table: pd.DataFrame, group: str, seed: int) -> dict[str, Any]:
     """The usual comparison, over pairs that may be of several models and arms."""
-    keyed = table[["image_id", "original", "modified"]].reset_index(drop=True)
+    keyed = table[["image_id", "original", "modified"]].assign(weight=weights(table))
+    keyed = keyed.reset_index(drop=True)
     questions = keyed.assign(question_id=keyed.index)
     return asdict(
         compare(

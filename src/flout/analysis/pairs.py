@@ -64,6 +64,11 @@ def subsets(fates: pd.DataFrame) -> dict[str, pd.Series]:
     }
 
 
+def chosen(table: pd.DataFrame, subset: str, is_in: pd.Series) -> pd.DataFrame:
+    """One subset's pairs. One that heeds no verdict has all its pairs, and so no weights."""
+    return table[is_in].assign(weight=1) if subset in ("all", "well_formed") else table[is_in]
+
+
 def true_answers(sample: pd.DataFrame) -> list[str]:
     """For each question, one of `TRUE_ANSWERS`."""
     formats = map(FORMATS.__getitem__, sample["answer_type"])

@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 from scipy import stats
-from statsmodels.regression.linear_model import OLS
+from statsmodels.regression.linear_model import WLS
 
 from flout.stats.comparison import MIN_DIFFERING_IMAGES, MIN_DIFFERING_PAIRS
+from flout.stats.weights import repeated, weights
 
 MIN_PAIRS, MIN_IMAGES = 20, 10
 """On each side of a contrast. With fewer, clustered errors come out too small."""
@@ -26,7 +27,8 @@ class Estimate(NamedTuple):
 
 def drops(pairs: pd.DataFrame) -> pd.Series:
     """Each pair's loss as a percentage of the mean original score. Their mean is `drop_pct`."""
-    return 100 * (pairs["original"] - pairs["modified"]) / (pairs["original"].mean() or math.nan)
+    baseline = repeated(pairs)["original"].mean() or math.nan
+    return 100 * (pairs["original"] - pairs["modified"]) / baseline
 
 
 def effect(
@@ -55,7 +57,8 @@ def effect(
                 reason=f"it cannot be told apart from {' or '.join(adjust) or 'the mean'}"
             )
     groups = pd.factorize(pairs["image_id"])[0]
-    fit = OLS(outcome.to_numpy(float), design).fit(cov_type="cluster", cov_kwds={"groups": groups})
+    model = WLS(outcome.to_numpy(float), design, weights(pairs).to_numpy())
+    fit = model.fit(cov_type="cluster", cov_kwds={"groups": groups})
     value, error = float(fit.params[0]), math.sqrt(max(fit.cov_params()[0, 0], 0))
     if not math.isfinite(value):
         return Estimate(reason="zero baseline")

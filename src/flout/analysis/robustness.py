@@ -11,6 +11,7 @@ from flout.analysis import pairs
 from flout.schemas import CheckedArms
 from flout.schemas.training import FIGURES, SPREADS
 from flout.stats.comparison import Comparison, compare
+from flout.stats.weights import repeated, weights
 from flout.study import ORIGINAL, arm_name
 
 
@@ -49,10 +50,11 @@ def row(
 
 def _pairs(sample: pd.DataFrame, arms: CheckedArms, metrics: pd.DataFrame) -> pd.DataFrame:
     """The counted pairs of these arms together, indexed by image and pair."""
-    parts = [pd.DataFrame(columns=["image_id", "question_id", "original", "modified"])]
+    parts = [pd.DataFrame(columns=["image_id", "question_id", "original", "modified", "weight"])]
     for arm, tables in arms.items():
         fates = pairs.fates(sample, *tables, metrics, name := arm_name(*arm))
-        counted = fates.loc[fates["fate"] == pairs.COUNTED, ["image_id", "question_id"]]
+        counted = fates.assign(weight=weights(fates))[fates["fate"] == pairs.COUNTED]
+        counted = counted[["image_id", "question_id", "weight"]]
         before, after = (
             counted["question_id"].map(pairs.scores(metrics, one, "correct"))
             for one in (ORIGINAL, name)
@@ -82,8 +84,8 @@ def _compare(table: pd.DataFrame, seed: int) -> Comparison:
 
 def _against(own: pd.DataFrame, control: pd.DataFrame, seed: int) -> dict[str, float]:
     """A model that has forgotten how to answer has no drop either, so accuracy is tested too."""
-    own, control = own.align(control, join="inner", axis=0)
-    gaps = own - control
+    own, control = map(repeated, own.align(control, join="inner", axis=0))
+    gaps = own - control.to_numpy()
 
     def p(values: pd.Series) -> float:
         sums = values.groupby("image_id").sum().to_numpy(dtype=np.float64)

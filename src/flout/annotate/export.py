@@ -1,4 +1,4 @@
-"""The tasks that still need votes, as files for Mechanical Turk or any other tool."""
+"""The tasks that still need votes, as files for Label Studio, Mechanical Turk or any other tool."""
 
 import re
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from flout.annotate import PAGES
+from flout.annotate import PAGES, label_studio
 from flout.annotate.pool import Pool
 from flout.config.verification import Verification
 from flout.schemas.csv_files import write_csv
@@ -35,7 +35,8 @@ def export(pool: Pool, settings: Verification, folder: Path, image_url: str | No
     table = pd.DataFrame(map(_row, tasks))
     cast = [0 if task.expected else len(counted[task.task_id]) for task in tasks]
     write_csv(table.assign(votes_needed=[settings.votes - n for n in cast]), folder / "tasks.csv")
-    return ["tasks.csv", "images/", *(_mturk(table, folder, image_url) if image_url else ())]
+    mturk = _mturk(table, folder, image_url) if image_url else ()
+    return ["tasks.csv", "images/", *label_studio.write(table, folder, image_url), *mturk]
 
 
 def _row(task: Task) -> dict[str, str]:

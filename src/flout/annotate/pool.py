@@ -6,15 +6,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 from flout import schemas
+from flout.analysis.paired import counted
 from flout.config.schema import Config
 from flout.data.images import ImageRef
 from flout.errors import ConfigError, DataError
 from flout.runner.launch import planned
 from flout.runner.locations import TASKS
 from flout.study import STUDY_SAMPLE
+from flout.verification.tasks import confirming
 from flout.verification.votes.task import Task
 
 PATH = Path(TASKS.format(sample=STUDY_SAMPLE))
+PAIRS, SAMPLE = Path("results/analysis/pairs.parquet"), Path("results/samples/study.parquet")
 LONGEST_SIDE = 2000
 
 
@@ -43,6 +46,25 @@ def current(config: Config) -> Pool:
             f"the same --directory and --configfile, or only its target {PATH}."
         )
     return read(PATH)
+
+
+def flips(config: Config) -> Pool:
+    """The counted rewrites under which some model's score changed."""
+    if config.is_recorded:
+        raise ConfigError("Recorded data has no images to review the rewrites against.")
+    # An outdated list will do, because a verdict belongs to a wording, whatever the list.
+    if not PAIRS.exists():
+        raise DataError(f"{Path.cwd()} has no results yet. Run the study first.")
+    pairs = counted(schemas.read(PAIRS))
+    flipped = pairs.loc[
+        (pairs["original"] - pairs["modified"]).abs() > 1e-9,
+        ["question_id", "question", "modified_question"],
+    ]
+    rows = schemas.rows(flipped.drop_duplicates().merge(schemas.read(SAMPLE)))
+    return of(
+        dict.fromkeys(map(confirming, rows)),
+        (ImageRef(one.image, one.image_sha256) for one in rows),
+    )
 
 
 def read(path: Path) -> Pool:

@@ -14,7 +14,10 @@ from flout.config.verification import Verification
 from flout.errors import FloutError
 
 
-def serve(pool: Pool, settings: Verification, host: str, port: int) -> None:
+def serve(
+    pool: Pool, settings: Verification, host: str, port: int, *, reviewer: str | None = None
+) -> None:
+    """With a `reviewer`, the page is for that one person, who may see all wordings."""
     settings.folder.mkdir(parents=True, exist_ok=True)
     try:
         lock = FileLock(settings.folder / ".serving").acquire(blocking=False)
@@ -27,13 +30,19 @@ def serve(pool: Pool, settings: Verification, host: str, port: int) -> None:
         raise FloutError(f"Cannot listen on {host}, port {port}: {error.strerror}.") from None
     with lock, listener:
         secret = _secret(settings.folder / ".secret")
-        app = create_app(Desk(pool, settings), secret)
+        desk = Desk(pool, settings, is_blind=reviewer is None)
+        app = create_app(desk, secret)
         name = f"[{host}]" if ":" in host else host
-        print(f"{len(pool.tasks)} tasks, {settings.votes} votes each, kept in {settings.folder}.")
-        print(
-            f"Give raters this link: http://{name}:{listener.getsockname()[1]}/{secret}/",
-            flush=True,
-        )
+        link = f"http://{name}:{listener.getsockname()[1]}/{secret}/"
+        if reviewer:
+            desk.join(reviewer, {})
+            print(f"{len(pool.tasks)} rewrites flipped. Press 1 to keep, 2 to strike, u to undo.")
+            print(f"Open {link}task?rater={reviewer} and then run the study again.", flush=True)
+        else:
+            print(
+                f"{len(pool.tasks)} tasks, {settings.votes} votes each, kept in {settings.folder}."
+            )
+            print(f"Give raters this link: {link}", flush=True)
         # An access log would hold the secret and the raters' ids.
         uvicorn.Server(uvicorn.Config(app, access_log=False, log_level="warning")).run([listener])
 

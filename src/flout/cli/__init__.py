@@ -26,6 +26,7 @@ class _PlainErrors(click.Group):
         workflow.init,
         workflow.run,
         raters.annotate,
+        raters.review,
         raters.votes,
         cost.estimate,
         cost.batches,

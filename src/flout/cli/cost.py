@@ -80,6 +80,10 @@ def print_estimate(found: "Outlook", config: Config, vote_usd: float) -> None:
             f"Votes still needed, with checks: {found.votes:,}, "
             f"for ${found.votes * vote_usd:,.2f} at ${vote_usd:g} each."
         )
+        if config.verification.by == "audit" and len(
+            calls.query("stage == 'answer' and calls > 0")
+        ):
+            click.echo("That leaves out the flips of replies that are still to come.")
     if found.closed_questions:
         click.echo(
             f"With {found.closed_questions:,} closed questions, a cell could detect a drop of "

@@ -35,8 +35,8 @@ def gate(
     The whole 95% interval has to lie on one side of the limit.
     """
     from flout import schemas
-    from flout.api.results import Results
     from flout.report.wording import interval, number
+    from flout.runner.results import Results
 
     results = Results(directory)
     table = results.table("headline")

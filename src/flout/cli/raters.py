@@ -9,6 +9,7 @@ import click
 
 from flout.cli.options import FILE, in_study
 from flout.config.schema import Config
+from flout.config.verification import Verification
 
 
 @click.command()
@@ -22,14 +23,31 @@ def annotate(config: Config, host: str, port: int) -> None:
     server.serve(pool.current(config), config.verification, host, port)
 
 
+@click.command()
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
+@in_study
+def review(config: Config, port: int) -> None:
+    """Go through the flips yourself, and strike bad rewrites."""
+    from flout.annotate import pool, server
+
+    own = {"by": "people", "votes": 1, "folder": config.verification.review_folder}
+    server.serve(
+        pool.flips(config),
+        Verification.model_validate(own),
+        "127.0.0.1",
+        port,
+        reviewer="researcher",
+    )
+
+
 @click.group()
 def votes() -> None:
-    """Exchange tasks and votes with Mechanical Turk or another tool."""
+    """Exchange tasks and votes with Label Studio or another tool."""
 
 
 @votes.command("export")
 @click.argument("folder", type=click.Path(file_okay=False, resolve_path=True, path_type=Path))
-@click.option("--image-url", help="For Mechanical Turk: where you will upload FOLDER/images.")
+@click.option("--image-url", help="Where you will upload FOLDER/images.")
 @in_study
 def export_tasks(config: Config, folder: Path, image_url: str | None) -> None:
     """Write the tasks that still need votes into FOLDER."""
@@ -40,14 +58,16 @@ def export_tasks(config: Config, folder: Path, image_url: str | None) -> None:
     written = export.export(pool.current(config), config.verification, folder, image_url)
     click.echo(f"Wrote {', '.join(written)} in {folder}." if written else "No vote is missing.")
     if written and not image_url:
-        click.echo("Add --image-url for Mechanical Turk's batch file and template.")
+        click.echo(
+            "Label Studio's tasks expect its local files there. For others, add --image-url."
+        )
 
 
 @votes.command("import")
 @click.argument("files", nargs=-1, required=True, type=FILE)
 @in_study
 def import_files(config: Config, files: Sequence[Path]) -> None:
-    """Store the votes in FILES: Mechanical Turk results, or tables of task_id, rater and vote."""
+    """Store the votes in FILES: exports of Label Studio or Mechanical Turk, or plain tables."""
     from flout.annotate import pool
     from flout.verification.votes.importing import import_votes
     from flout.verification.votes.store import VoteStore

@@ -32,11 +32,13 @@ class Page(Section):
     consent: Text | None = None
     tasks_per_rater: Positive | None = None
     completion_code: Text | None = None
+    no_task_code: Text | None = None
+    contact: Text | None = None
     abandoned_after: Annotated[float, Field(gt=0)] = 600
 
 
 class Verification(Section):
-    by: Annotated[str, one_of(["model", "people", "none"])]
+    by: Annotated[str, one_of(["model", "people", "audit", "none"])]
     model: Text | None = None
     template: Template | None = None
     task: Annotated[str, one_of(["confirm", "answer"])] = "confirm"
@@ -59,14 +61,27 @@ class Verification(Section):
         return folder
 
     @property
+    def asks_people(self) -> bool:
+        return self.by in ("people", "audit")
+
+    @property
+    def review_folder(self) -> Path:
+        return self.folder / "review"
+
+    @property
     def asks_a_model(self) -> bool:
         """Beside people, a named model shows how well it could stand in for them."""
-        return self.by == "model" or (self.by == "people" and self.model is not None)
+        return self.by == "model" or (self.asks_people and self.model is not None)
 
     @property
     def has_people_row(self) -> bool:
         return self.by == "people" and self.task == "answer" and self.originals
 
     def problems(self) -> Iterator[str]:
+        if self.by == "audit" and self.originals:
+            yield (
+                "verification.originals: an audit sees too few questions for that. Use `by: "
+                "people`."
+            )
         if self.references == "people" and not (self.by == "people" and self.originals):
             yield "verification.references: `people` needs `by: people` and `originals: true`."

@@ -8,7 +8,7 @@ import yaml
 from flout import limits
 from flout.errors import ConfigError, listing
 
-_TEXT_KEYS = ("id", "revision", "completion_code")
+_TEXT_KEYS = ("id", "revision", "completion_code", "no_task_code")
 
 
 def check(path: Path) -> None:

@@ -28,7 +28,9 @@ def write_table(wordings: pd.DataFrame, out: Path) -> None:
 
 def write_vlmevalkit(wordings: pd.DataFrame, out: Path) -> None:
     rows = schemas.rows(for_harnesses(wordings))
-    choices = [one.choices if one.answer_type == CHOICE.answer_type else [] for one in rows]
+    choices: list[list[str]] = [
+        one.choices if one.answer_type == CHOICE.answer_type else [] for one in rows
+    ]
     letters = LETTERS[: max(map(len, choices))]
     header = ["index", "question", "hint", *letters, "answer", "category"]
     header += ["question_id", "arm", "image_id", "answer_type", "image"]

@@ -28,8 +28,8 @@ def wordings(directory: Path) -> pd.DataFrame:
             f"{directory} has no current rewrites. Make them with `flout run wordings`."
         )
     sample = schemas.read(directory / f"results/samples/{STUDY_SAMPLE}.parquet")
-    originals = {"modified_question": sample["question"], "status": "ok", "verdict": "unchecked"}
-    parts = [sample.assign(arm=ORIGINAL, **originals)]
+    originals = sample.assign(arm=ORIGINAL, modified_question=sample["question"])
+    parts = [originals.assign(status="ok", verdict="unchecked")]
     files = zip(
         step["inputs"]["rewrites"]["$pairs"], step["outputs"]["verdicts"]["$pairs"], strict=True
     )

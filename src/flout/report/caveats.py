@@ -26,6 +26,10 @@ def verification_notes(cells: pd.DataFrame, verifiers: pd.DataFrame | None) -> I
         )
     elif sources and sources[0].startswith("people"):
         yield "The rewrites are verified by people."
+        if "audit" in sources[0]:
+            yield (
+                "They checked every flip and a share of the other pairs, which count for the rest."
+            )
         if "so far" in sources[0]:
             yield "Warning: votes are missing, and the pairs that wait for them are left out."
     elif sources:
@@ -36,6 +40,8 @@ def verification_notes(cells: pd.DataFrame, verifiers: pd.DataFrame | None) -> I
     is_checked = (cells["verified_by"] != "none").groupby(arms, sort=False).any()
     if is_checked.any() and not is_checked.all():
         yield f"Verification is switched off for {', '.join(is_checked.index[~is_checked])}."
+    if "struck_by_researcher" in cells and cells["struck_by_researcher"].any():
+        yield "Warning: the researcher struck some flips in their own review, which was not blind."
     for model, own in cells[cells["self_verified"]].groupby("model", sort=False):
         verified = ", ".join(arms[own.index].unique())
         yield f"{model} verified {verified} itself, which may flatter its row there."

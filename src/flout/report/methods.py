@@ -39,6 +39,13 @@ def paragraph(config: Mapping[str, Any], sample: pd.DataFrame, cells: pd.DataFra
         "Those of graph are facts of each image's scene graph." if is_by_graph else "",
         f"Verification: {listed(checks)}." if checks else "",
         "The rewrites were not verified." if not checks and not is_by_graph else "",
+        "People checked every pair whose score differed in some model and a seeded share of the "
+        "rest, and each pair was weighted by one over its chance."
+        if config["verification"]["by"] == "audit"
+        else "",
+        "The researcher struck some rewrites after seeing which had flipped."
+        if cells.get("struck_by_researcher", pd.Series()).any()
+        else "",
         f"{listed(cells['model'].unique())} answered each original and each modified question.",
         f"Open answers were scored from 1 to 10; the judge was {judge}."
         if closed < len(sample)

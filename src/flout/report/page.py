@@ -43,6 +43,7 @@ class Results(NamedTuple):
     versus: pd.DataFrame | None = None
     dose: pd.DataFrame | None = None
     needed: pd.DataFrame | None = None
+    audit: pd.DataFrame | None = None
     attrition: pd.DataFrame | None = None
     further_pairs: pd.DataFrame | None = None
 
@@ -134,7 +135,9 @@ def _first_screen(
         headline = by_model(results.pairs, models, effect_pct, seed=0)
         versus = between_models(results.pairs, models, seed=0)
     cells = cell_table(results.significance)
-    found = undercuts.findings(headline, results.pairs, cells, metrics, results.needed, effect_pct)
+    found = undercuts.findings(
+        headline, results.pairs, cells, metrics, results.needed, effect_pct, results.audit
+    )
     ends = [abs(end) for one in found for end in (one.row.ci_low, one.row.ci_high) if pd.notna(end)]
     return {
         "cards": found,

@@ -41,6 +41,8 @@ REASONS = {
     "unusable_reply": "the generator's reply held no rewrite",
     "struck": "the researcher struck it",
     "rejected": "verification rejected it",
+    "struck_in_review": "the researcher struck it in their own review",
+    "unaudited": "the audit did not draw it, and drawn pairs count for it",
     "pending": "it waits for votes",
 }
 SOURCES = {

@@ -35,6 +35,7 @@ def findings(
     metrics: Mapping[str, pd.DataFrame],
     needed: pd.DataFrame | None,
     effect_pct: float,
+    audit: pd.DataFrame | None = None,
 ) -> list[Finding]:
     found = []
     for row in headlines.leading(headline):
@@ -44,6 +45,8 @@ def findings(
         undercuts = [
             *_other_pairs(row, own, effect_pct),
             *_filler(row, own),
+            *_reviewed(row, own),
+            *_audited(row, audit),
             *_truth(own_cells[own_cells["n"] > 0]),
             *_skipping(row, needed),
             *_replies(metrics[row.model]),
@@ -75,10 +78,9 @@ def _other_pairs(row: Any, pairs: pd.DataFrame, effect_pct: float) -> Iterator[s
 
 
 def _filler(row: Any, pairs: pd.DataFrame) -> Iterator[str]:
+    modified = pairs[pairs["well_formed"] & (pairs["generator"] != CONTROL)]
     is_filler = (pairs["generator"] == CONTROL) & pairs["modifier"].isin(controls_with("baseline"))
-    same = pairs[
-        is_filler & pairs["counted"] & pairs["question_id"].isin(counted(pairs)["question_id"])
-    ]
+    same = pairs[is_filler & pairs["counted"] & pairs["question_id"].isin(modified["question_id"])]
     if same["original"].sum() and row.changed_pct > 0:
         drop = 100 * (1 - same["modified"].sum() / same["original"].sum())
         changed = (
@@ -89,6 +91,26 @@ def _filler(row: Any, pairs: pd.DataFrame) -> Iterator[str]:
                 f"Modifiers change {number(row.changed_pct, 0)}% of its answers. As many empty "
                 "words "
                 f"change {number(changed, 0)}%, with a drop of {number(drop)}%."
+            )
+
+
+def _reviewed(row: Any, pairs: pd.DataFrame) -> Iterator[str]:
+    if "verdict" in pairs and (is_struck := pairs["verdict"] == "struck_in_review").any():
+        table = by_model(pairs.assign(counted=pairs["counted"] | is_struck), [row.model], 0, seed=0)
+        before = table.loc[table["group"] == row.group, "drop_pct"].iloc[0]
+        yield (
+            f"The researcher, who was not blind, struck {is_struck.sum()} of its pairs. With them "
+            f"the drop is {number(before)}%."
+        )
+
+
+def _audited(row: Any, audit: pd.DataFrame | None) -> Iterator[str]:
+    for own in [] if audit is None else schemas.rows(audit):
+        if (own.model, own.group) == (row.model, row.group):
+            yield (
+                f"Before people's audit the drop was {number(own.before_pct)}%. It took "
+                f"{own.votes:,} "
+                f"votes, where checking every pair takes {own.votes_for_all:,}."
             )
 
 

@@ -109,7 +109,7 @@ class Scheduling:
 
     def outlast_missing_votes(self, workflow: Any) -> None:
         """The job that waits for votes fails, and the run is to do all else."""
-        if self._study.config.verification.by == "people":
+        if self._study.config.verification.asks_people:
             snakemake_internals.keep_going(workflow)
 
     def share_providers(self, workflow: Any) -> None:

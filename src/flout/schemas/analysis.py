@@ -32,6 +32,8 @@ PAIRS = table(
         **{f"{side}_unread": flag() for side in _SIDES},
         **{f"{side}_answer": optional(text(nullable=True)) for side in _SIDES},
         "option_order": optional(text(nullable=True)),
+        "weight": optional(figure(1)),
+        "verdict": optional(text(nullable=True)),
     },
 )
 EMBEDDINGS = table(
@@ -154,5 +156,13 @@ VERSUS = table(
         **{name: figure() for name in ("difference_pct", "ci_low", "ci_high")},
         "p_holm": figure(0, 1),
         "p": figure(0, 1),
+    },
+)
+AUDIT = table(
+    ["group", "model"],
+    {
+        **each_text("group", "model"),
+        **{name: figure(high=100) for name in ("before_pct", "after_pct", "ci_low", "ci_high")},
+        **{name: count() for name in ("votes", "votes_for_all")},
     },
 )

@@ -18,7 +18,7 @@ from flout.study import GROUPS
 
 REPLY_STATUSES = ("ok", "refused", "truncated", "empty", "missing")
 READS = ("exact", "extracted", "by_model", "abstained", "unread")
-VERDICTS = ("accepted", "rejected", "pending", "unchecked")
+VERDICTS = ("accepted", "rejected", "pending", "unchecked", "unaudited", "struck_in_review")
 PASSING_VERDICTS = ("accepted", "unchecked")
 GRAPH_CHECKS = ("confirmed", "contradicted", "unknown")
 FINDINGS = ("true", "absent_object", "untrue", "changes_answer", "uncheckable", "no_verdict")
@@ -89,6 +89,7 @@ _AFTER_TESTS = {
         f"margin_{name}": optional(figure())
         for name in ("original", "modified", "drop", "low", "high", "p")
     },
+    "struck_by_researcher": optional(count(nullable=True)),
 }
 
 QUESTIONS = table(["question_id"], {**_QUESTION, **_OPTIONS_AND_OBJECTS})
@@ -130,6 +131,7 @@ VERIFICATION = table(
         "finding": text(nullable=True),
         "common": flag(),
         "graph_check": optional(text(*GRAPH_CHECKS, nullable=True)),
+        "weight": optional(figure(1)),
     },
 )
 GRAPH_VERDICTS = table(
@@ -155,6 +157,7 @@ TASKS = table(
         "kind": text("confirm", "answer"),
         **each_text("image", "image_sha256", "question", "wording", "answer"),
         "expected": text(),
+        "weight": optional(figure(1)),
     },
 )
 _VOTE = each_text("task_id", "question_id", "arm", "kind", "wording", "rater", "vote")

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from flout import stats
 from flout.stats import few_flips
+from flout.stats.weights import weights
 
 MIN_DIFFERING_PAIRS = 10
 MIN_DIFFERING_IMAGES = 5
@@ -40,10 +41,12 @@ def compare(
 ) -> Comparison:
     """Compare two arms' scores, indexed by question id, on those `questions` that have both.
 
-    `questions` needs `question_id` and `image_id`. `binary` says that scores are 0 or 1.
+    `questions` needs `question_id` and `image_id`. It may have `weight`. `binary` says that
+    scores are 0 or 1.
     """
     pairs = (
-        questions.set_index("question_id")[["image_id"]]
+        questions.assign(weight=weights(questions))
+        .set_index("question_id")[["image_id", "weight"]]
         .join([baseline.astype(float).rename("original"), arm.astype(float).rename("modified")])
         .dropna()
         .sort_index()
@@ -53,9 +56,12 @@ def compare(
         return Comparison(test, reason="no pairs")
 
     paired = stats.differences(pairs["original"].to_numpy(), pairs["modified"].to_numpy())
-    original, modified = float(pairs["original"].mean()), float(pairs["modified"].mean())
+    weighted = pairs[["original", "modified"]].mul(pairs["weight"], axis=0)
+    original, modified = map(float, weighted.sum() / pairs["weight"].sum())
+    # The paper's tests count each differing pair once, so they need to have them all.
+    is_whole = (pairs["weight"][paired != 0] == 1).all()
     lost, gained = int((paired > 0).sum()), int((paired < 0).sum())
-    by_image = pairs.groupby("image_id")[["original", "modified"]].sum()
+    by_image = weighted.groupby(pairs["image_id"]).sum()
     before, after = by_image["original"].to_numpy(), by_image["modified"].to_numpy()
     rng = np.random.default_rng(seed)
     result = Comparison(
@@ -67,7 +73,9 @@ def compare(
         drop_pct=stats.drop_pct(original, modified),
         lost=lost,
         gained=gained,
-        p=stats.mcnemar(lost, gained) if binary else stats.wilcoxon(paired),
+        p=(stats.mcnemar(lost, gained) if binary else stats.wilcoxon(paired))
+        if is_whole
+        else math.nan,
         p_clustered=stats.sign_flip(stats.differences(before, after), rng),
     )
 

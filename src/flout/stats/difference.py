@@ -9,6 +9,7 @@ import pandas as pd
 from flout import stats
 from flout.stats import few_flips, means
 from flout.stats.comparison import MIN_DIFFERING_PAIRS, typical_size
+from flout.stats.weights import weights
 
 SCORES = ["original", "modified"]
 ENOUGH_IMAGES = 3 * MIN_DIFFERING_PAIRS
@@ -26,14 +27,17 @@ class Difference(NamedTuple):
 
 def difference_of_drops(ours: pd.DataFrame, theirs: pd.DataFrame, seed: int) -> Difference:
     """Both have a row for each of the same questions: `image_id`, `original` and `modified`."""
-    totals = [one.groupby("image_id")[SCORES].sum() for one in (ours, theirs)]
+    totals = [
+        one[SCORES].mul(weights(one), axis=0).groupby(one["image_id"]).sum()
+        for one in (ours, theirs)
+    ]
     result = Difference(len(ours), len(totals[0]))
     if not all(one["original"].sum() for one in totals):
         return result
     # Each image's share of each drop. A drop is a ratio, so its baseline varies too.
     parts = [100 * (one["original"] - one["modified"]) / one["original"].sum() for one in totals]
-    weights = [one["original"] / one["original"].sum() for one in totals]
-    shift = (parts[0].sum() + parts[1].sum()) / 2 * (weights[0] - weights[1])
+    shares = [one["original"] / one["original"].sum() for one in totals]
+    shift = (parts[0].sum() + parts[1].sum()) / 2 * (shares[0] - shares[1])
     changes = (parts[0] - parts[1] - shift).round(12)
     result = result._replace(
         difference_pct=round(changes.sum(), 8) + 0.0, p=means.p_value(changes, seed)

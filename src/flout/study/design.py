@@ -163,7 +163,7 @@ class Study:
         """Beside a model's verdicts, any votes show how well it agrees with people."""
         verification = self.config.verification
         has_votes = any(verification.folder.glob("*.jsonl"))
-        return verification.by == "people" or (verification.by == "model" and has_votes)
+        return verification.asks_people or (verification.by == "model" and has_votes)
 
     @property
     def rows(self) -> tuple[str, ...]:
@@ -270,7 +270,7 @@ def _perturbation(config: Config, arm: ArmLabel, further: str | None) -> Perturb
         found = next(one for one in _arms_of(further) if one.name == modifier)
     elif config.is_graph(generator):
         # A model knows less about the image than its graph does. People know more.
-        by_people = config.verification.by == "people"
+        by_people = config.verification.asks_people
         found = replace(found, by_graph=True).switched({VERIFICATION: by_people})
     for parts in (registry.PERTURBATIONS, registry.CONTROLS):
         # A user's own paraphrases or typos get the checks of flout's.

@@ -54,6 +54,12 @@ def tasks(
     return schemas.frame([*rows, *checks.values()], schemas.TASKS)
 
 
+def confirming(one: Any) -> Task:
+    """For a row that has a question and its rewrite."""
+    wording = asked(one, one.modified_question)
+    return Task.of("confirm", one.image_sha256, one.question, wording, one.majority_answers[0])
+
+
 def _row(one: Any, arm: str, kind: str, wording: str, answer: str, expected: str = "") -> dict:
     task = Task.of(kind, one.image_sha256, one.question, wording, answer, expected)
     return task._asdict() | {"question_id": one.question_id, "arm": arm, "image": one.image}

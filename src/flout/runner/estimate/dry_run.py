@@ -80,7 +80,7 @@ class DryRun:
             inputs = [self.files[one] for one in leaves(step.inputs)]
             unknown = self.count.unknown_images
             return placeholders.with_rewrites(content, arguments["sample"], inputs, unknown, path)
-        if schema is schemas.VOTES and verification.by == "people":
+        if schema is schemas.VOTES and verification.asks_people:
             content, self.missing_votes = placeholders.with_votes(
                 content, arguments["tasks"], verification
             )

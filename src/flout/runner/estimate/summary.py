@@ -28,7 +28,7 @@ def outlook(steps: Launch, *, table5: bool) -> Outlook:
     study, names, dry_run = steps.study, steps.names, DryRun(steps.plan)
     if table5 and study.training.obstacle:
         raise ConfigError(f"This study cannot have a table 5. {study.training.obstacle}")
-    by_people = study.config.verification.by == "people"
+    by_people = study.config.verification.asks_people
     dry_run.run([names["SAMPLE"], names["VOTES"]] if by_people else [names["SAMPLE"]])
     dry_run.run(step.outputs["usage"] for step in names["steps_that_ask"](table5))
     missing, every = dry_run.missing_votes, study.config.verification.checks.every

@@ -1,4 +1,4 @@
-"""Votes from Mechanical Turk's result files, or from a plain table."""
+"""Votes from Label Studio's export, from Mechanical Turk's result files, or from a plain table."""
 
 import json
 import re
@@ -11,6 +11,7 @@ from flout.config.files import TableFile
 from flout.data.readers.row import Row, as_text
 from flout.data.readers.table import Layout, read_table
 from flout.errors import refuse
+from flout.verification.votes import label_studio
 from flout.verification.votes.store import STATUSES, Vote, VoteStore, rater_id
 from flout.verification.votes.task import CHOICES, Task
 
@@ -22,6 +23,7 @@ LAYOUT = Layout(
 )
 _SPELLINGS = {
     **{choice.replace("_", ""): choice for choice in CHOICES},
+    **{re.sub(r"[^a-z0-9]", "", label.lower()): choice for choice, label in CHOICES.items()},
     "correctanswer": "correct",
     "incorrectanswer": "incorrect",
     "answerisincorrectinbothq1andq2": "incorrect_in_both",
@@ -40,7 +42,7 @@ class Imported:
 def import_votes(paths: Sequence[Path], tasks: Mapping[str, Task], store: VoteStore) -> Imported:
     """Store all that is new, or nothing if any row is at fault."""
     standing, result, problems, added = store.votes(), Imported(), [], []
-    for row in (row for path in paths for row in read_table(TableFile(path=path), LAYOUT).rows):
+    for row in (row for path in paths for row in _rows(path)):
         try:
             vote = _vote(row, tasks)
         except ValueError as error:
@@ -67,6 +69,12 @@ def import_votes(paths: Sequence[Path], tasks: Mapping[str, Task], store: VoteSt
     refuse("No vote was imported", problems)
     store.add(added)
     return result
+
+
+def _rows(path: Path) -> list[Row]:
+    if label_studio.is_export(path):
+        return label_studio.rows(path)
+    return read_table(TableFile(path=path), LAYOUT).rows
 
 
 def _vote(row: Row, tasks: Mapping[str, Task]) -> Vote:

@@ -7,9 +7,16 @@ from typing import NamedTuple
 from flout.storage.journal import Journal, Record, checked
 from flout.verification.votes.task import Task
 
-FORMAT = 1
+FORMAT = 2
+"""Format 2 adds a vote's `round`, and the record that undoes one. A first vote is format 1."""
+PAGE = "page"
+"""As a vote's `source`."""
 STATUSES = ("submitted", "rejected", "approved")
 """The last wins: Mechanical Turk can approve rejected work, but not reject approved work."""
+
+
+Key = tuple[str, str]
+"""A task's id and a rater."""
 
 
 class Vote(NamedTuple):
@@ -32,18 +39,36 @@ def rater_id(name: str) -> str:
 class VoteStore:
     def __init__(self, folder: Path) -> None:
         self._votes = Journal(folder, "votes", FORMAT)
-        self._exported = Journal(folder / "exported", "tasks", FORMAT)
-        self._standing: dict[tuple[str, str], tuple[tuple[int, int], Vote]] = {}
+        self._exported = Journal(folder / "exported", "tasks", 1)
+        self._rounds: dict[tuple[Key, int], tuple[tuple[int, int], Vote]] = {}
+        self._open_round: dict[Key, int] = {}
+        """For a vote that was undone: how often."""
+        self._last: dict[str, tuple[int, Vote]] = {}
         self._tasks: dict[str, Task] = {}
 
     def votes(self) -> dict[tuple[str, str], Vote]:
         """One per task and rater: the earliest with the latest status. Rejected ones too."""
         self._votes.read(self._take)
-        return {key: vote for key, (_, vote) in self._standing.items()}
+        standing = self._rounds.items()
+        return {key: vote for (key, n), (_, vote) in standing if n == self._open_round.get(key, 0)}
+
+    def last(self, rater: str) -> Vote | None:
+        """The rater's latest vote on the page, even if they have undone it since."""
+        self._votes.read(self._take)
+        return self._last[rater][1] if rater in self._last else None
 
     def add(self, votes: Iterable[Vote]) -> None:
         """Each record holds its task, so that it can be understood without the study."""
-        self._votes.append(vote._asdict() | {"task": vote.task._asdict()} for vote in votes)
+        self._votes.read(self._take)
+        self._votes.append(map(self._record, votes))
+
+    def undo(self, vote: Vote) -> None:
+        self._votes.read(self._take)
+        self._votes.append([self._record(vote) | {"format": FORMAT, "undone": True}])
+
+    def _record(self, vote: Vote) -> Record:
+        stamp = {"round": n} if (n := self._open_round.get(vote.key, 0)) else {"format": 1}
+        return vote._asdict() | {"task": vote.task._asdict()} | stamp
 
     def exported(self) -> dict[str, Task]:
         """Results may come back after the sample has changed."""
@@ -60,9 +85,15 @@ class VoteStore:
 
     def _take(self, record: Record, _: Path) -> None:
         vote = Vote(_task(record), *(checked(record[name], str) for name in Vote._fields[1:]))
-        order = (-STATUSES.index(vote.status), int(record["time_ns"]))
-        if vote.key not in self._standing or order < self._standing[vote.key][0]:
-            self._standing[vote.key] = (order, vote)
+        n, at = int(record.get("round", 0)), int(record["time_ns"])
+        if record.get("undone"):
+            self._open_round[vote.key] = max(self._open_round.get(vote.key, 0), n + 1)
+            return
+        order = (-STATUSES.index(vote.status), at)
+        if (vote.key, n) not in self._rounds or order < self._rounds[vote.key, n][0]:
+            self._rounds[vote.key, n] = (order, vote)
+        if vote.source == PAGE and at >= self._last.get(vote.rater, (0,))[0]:
+            self._last[vote.rater] = at, vote
 
 
 def _task(record: Record) -> Task:
