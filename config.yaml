@@ -3,8 +3,10 @@
 seed: 0
 
 dataset: {kind: demo}
+#   {kind: gqa}                      GQA, whose scene graphs give true modifiers: generators: [graph]
 #   {kind: vqav2, split: val2014}    VQA v2, downloaded; or with `path: FOLDER`
 #   {kind: table, path: FILE}        your own images and questions
+#   {kind: vlmevalkit, path: FILE}   a published benchmark; also `pope` and `hf`
 #   {kind: recorded, path: FILE}     answers that you gathered elsewhere
 #   {kind: authors}                  replies that the paper's first author published
 sample: {sampler: question_type, size: 1000} # question_type | random | diverse | all
@@ -19,9 +21,10 @@ evaluate: [smolvlm-256m, smolvlm-500m, blip] # who answers
 
 modifiers: [visual, relational]
 rewriting: {attempts: 4, max_tokens: null, templates: {}, files: {}, checks: {}}
-controls: [repeat, filler, untrue, blind] # and paraphrase, if a generator can write one
-perturbations: [] # further arms, for table 7: typos, or your own as "my.py:name"
-verification: {by: model} # model (optionally with model: NAME) | people | none
+controls: [repeat, filler, untrue, blind] # also shuffle, and paraphrase if a generator can write one
+perturbations: [] # further arms, for table 7: typos, roundabout, leading, or your own as "my.py:name"
+# With scene graphs there are also dose, aside and needed.
+verification: {by: model} # model (optionally with model: NAME) | people | audit | none
 
 judge: {kind: embedding} # embedding | vqa | llm (with model: NAME)
 scoring: {mode: standard, unanswered: exclude, reader: null}

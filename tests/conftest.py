@@ -27,6 +27,8 @@ def _no_real_provider():
     """Every default address leads to a closed port on this machine, and no real key is in reach."""
     with socket.socket() as closed, pytest.MonkeyPatch.context() as patch:
         closed.bind(("127.0.0.1", 0))
+        patch.setenv("AZURE_OPENAI_ENDPOINT", f"http://127.0.0.1:{closed.getsockname()[1]}")
+        patch.delenv("AZURE_OPENAI_API_KEY", raising=False)
         for provider in PROVIDERS.values():
             patch.setenv(provider.address_variable, f"http://127.0.0.1:{closed.getsockname()[1]}")
             for variable in provider.key_variables:

@@ -116,7 +116,7 @@ def test_similarity_is_1_for_the_same_text_and_falls_with_what_is_added():
     assert table["rouge_l"][1] == pytest.approx(8 / 9)
 
 
-def test_maxims_follow_the_stated_rule_or_a_model_and_are_model_labelled(make_model):
+def test_maxims_follow_the_stated_rule_or_a_model_and_say_which(make_model):
     rewrites = listed("brown", "cute", "on the bed", "that lies there so very still")
     by_rule = maxims.by_rule(rewrites)
     assert by_rule["maxim"].tolist() == ["quantity", "quality", "relation", "manner"]
@@ -126,7 +126,7 @@ def test_maxims_follow_the_stated_rule_or_a_model_and_are_model_labelled(make_mo
     by_model = maxims.by_model(rewrites, model, "{{ question }} {{ modified_question }}")
     assert by_model["maxim"].fillna("").tolist() == ["", "manner", "", ""]
     assert {*by_rule["labelled_by"], *by_model["labelled_by"]} == {
-        "model-labelled (a rule)",
+        "rule-labelled",
         "model-labelled (fake)",
     }
 

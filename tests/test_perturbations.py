@@ -14,7 +14,7 @@ from flout.errors import ConfigError, PluginError
 from flout.perturbations import given as supplied
 from flout.perturbations.by_rule import typos
 from flout.perturbations.writing import wordings
-from flout.report import summary
+from flout.report import caveats
 from flout.study import Arm
 from flout.study.design import Study
 from flout.study.perturbation import find
@@ -115,5 +115,5 @@ def test_the_summary_names_the_switch_only_where_it_would_help(text, is_advised)
     reworded = {
         one.question_id: Rewrite(text or one.question, "", "") for one in SAMPLE.itertuples()
     }
-    notes = summary._ill_formed({"mine/other": supplied.given(SAMPLE, reworded, as_given=False)})
+    notes = caveats.rewrite_notes({"mine/other": supplied.given(SAMPLE, reworded, as_given=False)})
     assert ("{checks: {mine/other: rewording}}" in "".join(notes)) == is_advised
