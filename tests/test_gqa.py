@@ -71,6 +71,12 @@ def test_a_faulty_graph_costs_only_its_own_questions_with_a_count(tmp_path, capl
     assert "object 1 has a relation to 2, which is missing" in caplog.text
 
 
+@pytest.mark.parametrize("size", [float("nan"), float("inf"), 0])
+def test_a_graph_whose_image_has_no_size_is_broken(tmp_path, size):
+    _, scenes = load(write_gqa(tmp_path, 1, PARK | {"height": size}))
+    assert scenes["fault"].tolist() == ["broken_graph"]
+
+
 def test_the_graphs_of_another_split_are_refused(tmp_path):
     sample, _ = load(write_gqa(tmp_path, 1))
     write_gqa(tmp_path, 1, split="train")

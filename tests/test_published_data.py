@@ -14,7 +14,7 @@ from PIL import Image
 
 from flout.cli import main
 from flout.config.datasets import HuggingFace, OwnTable, Pope, VlmEvalKit
-from flout.data import images
+from flout.data import images, runs
 from flout.data.datasets import hf, pope, table, vlmevalkit
 from flout.errors import DataError
 from support import tables
@@ -168,3 +168,12 @@ def test_runs_that_are_not_of_the_same_questions_get_a_message(tmp_path):
     longer = run("b.jsonl", range(4), "Is the small thing red?")
     assert "4 of 4 have other wordings" in compare(first, longer).output
     assert row_of(first, longer, "--reworded")[["n", "a", "b"]].tolist() == [4, 1, 1]
+
+
+def test_a_row_of_totals_under_a_run_is_not_taken_for_a_question(tmp_path):
+    header, row = ["index", "question", "answer", "prediction", "hit"], ["0", "Up?", "no", "no"]
+    path = tables.write(tmp_path / "run.csv", header, [[*row, "1E+00"]])
+    assert [one.score for one in runs.read(path)] == [1]
+    tables.write(path, header, [[*row, "1"], ["Total", "", "", "", "1"]])
+    with pytest.raises(DataError, match="`question` is missing or empty"):
+        runs.read(path)

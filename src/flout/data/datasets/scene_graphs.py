@@ -2,6 +2,7 @@
 
 import json
 import logging
+import math
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -85,14 +86,14 @@ def _checked(graph: Any) -> dict[str, Any]:
 def _object(one: dict[str, Any], width: float, height: float) -> dict[str, Any]:
     x, y, w, h = (float(one[name]) for name in "xywh")
     relations, attributes = one.get("relations") or [], one.get("attributes") or []
-    if not isinstance(attributes, list):
+    if not isinstance(attributes, list) or not math.isfinite(x + y + w + h + width + height):
         raise TypeError
     return {
         "name": as_text(one["name"], "name", required=True),
         "box": [x / width, y / height, (x + w) / width, (y + h) / height],
         "attributes": [as_text(word, "attributes") for word in attributes],
         "relations": [
-            [as_text(link["name"], "relations"), as_text(link["object"], "relations")]
+            [as_text(link[part], "relations", required=True) for part in ("name", "object")]
             # GQA's own description shows a mapping, and its files have a list.
             for link in (relations.values() if isinstance(relations, dict) else relations)
         ],

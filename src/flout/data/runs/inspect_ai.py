@@ -7,6 +7,7 @@ from typing import Any
 from zipfile import BadZipFile, ZipFile
 
 from flout import limits
+from flout.data.readers.row import as_text
 from flout.data.readers.text import parse_json, read_bytes
 from flout.data.runs.result import Result
 from flout.errors import DataError
@@ -47,7 +48,7 @@ def _result(sample: Any) -> Result:
     scores = list((sample.get("scores") or {}).values())
     value = scores[0]["value"] if scores else None
     return Result(
-        str(sample["id"]),
+        as_text(sample["id"], "id", required=True),
         asked if isinstance(asked, str) else _text(asked[-1]["content"]),
         (target,) if isinstance(target, str) else tuple(target),
         _text(replies[0]["message"]["content"]) if replies else "",

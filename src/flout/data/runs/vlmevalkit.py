@@ -33,12 +33,12 @@ def read(path: Path) -> list[Result]:
 def _result(row: Row) -> Result:
     parts, arm = parts_of(row), row.text("arm")
     score = "" if arm else (row.value("hit") or row.value("score")).lower()
-    if not re.fullmatch(r"|true|false|\d+(\.\d+)?", score):
+    if not re.fullmatch(r"|true|false|\d+(\.\d+)?(e[+-]?\d+)?", score):
         raise ValueError(f"its score is '{score[:40]}', not a number")
     return Result(
         # VLMEvalKit's own tables may have a `question_id` too, which need not be a key.
         row.value("question_id" if arm else "index", required=True),
-        parts.stem if parts else row.text("question"),
+        parts.stem if parts else row.value("question", required=True),
         tuple(row.values("answers")),
         row.reply("prediction") or "",
         float(_TRUTHS.get(score, score)) if score else None,

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from flout.data.readers.row import Row
+from flout.data.readers.row import Row, as_text
 from flout.data.readers.text import parse_json, read_text
 from flout.errors import DataError
 
@@ -17,7 +17,7 @@ def rows(path: Path) -> list[Row]:
     """A row's number is its task's place in the file. A skipped task is no vote."""
     try:
         return list(_rows(parse_json(read_text(path), path), path))
-    except (LookupError, TypeError, AttributeError) as error:
+    except (LookupError, TypeError, AttributeError, ValueError) as error:
         raise DataError(
             f"{path} is not Label Studio's JSON export of flout's tasks ({error!r})."
         ) from None
@@ -35,7 +35,8 @@ def _rows(tasks: Any, path: Path) -> Iterator[Row]:
                 text for value in values for text in value.get("choices") or value.get("text") or ()
             ]
             person = one["completed_by"]
-            rater = f"label-studio-{person['id'] if isinstance(person, dict) else person}"
+            person = person["id"] if isinstance(person, dict) else person
+            rater = f"label-studio-{as_text(person, 'completed_by', required=True)}"
             cells = {
                 "task_id": task["data"]["task_id"],
                 "rater": rater,
