@@ -77,6 +77,7 @@ rule findings:
         metrics=METRICS,
         needed=NEEDED,
         audit=AUDIT,
+        further=rules.table7.output.figures,
     output:
         text=FINDINGS,
     params:

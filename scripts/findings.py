@@ -13,10 +13,11 @@ def main(
     metrics: ByModel,
     needed: Table | None,
     audit: Table | None,
+    further: Table | None,
     effect_pct: float,
     text: Output,
 ) -> None:
     found = undercuts.findings(
-        headline, pairs, cell_table(significance), metrics, needed, effect_pct, audit
+        headline, pairs, cell_table(significance), metrics, needed, effect_pct, audit, further
     )
     text.write(undercuts.as_text(found, versus))

@@ -9,7 +9,7 @@ from flout import schemas
 from flout.analysis.dose import curves
 from flout.analysis.headline import between_models, by_model
 from flout.perturbations.graph.doses import doses
-from flout.report import headlines
+from flout.report import headlines, undercuts
 from flout.verification.verdicts import verdicts
 from support.scenes import load, write_gqa
 
@@ -39,12 +39,31 @@ def test_not_significant_is_not_no_effect(questions, lost, finding):
     assert row["ci_low"] <= row["drop_pct"] == 100 * lost / questions <= row["ci_high"]
 
 
+def test_no_effect_is_shown_beside_a_drop_on_open_questions_or_in_another_arm():
+    table = pd.concat([pairs(400, 0), pairs(100, 30).assign(group="open")], ignore_index=True)
+    table = table.assign(well_formed=True, read=True)
+    cell = {"model": "m", "group": "closed", "n": 400, "images": 400}
+    cells = pd.DataFrame([cell | {"verified_by": "people"}])
+    further = pd.DataFrame(
+        [
+            cell | {"modifier": "leading", "drop_pct": 20, "p_holm": 0.001},
+            cell | {"modifier": "aside", "drop_pct": 3, "p_holm": 0.4},
+        ]
+    )
+    metrics = {"m": pd.DataFrame({"status": ["ok"], "model_version": ["1"]})}
+    headline = by_model(table, ["m"], 5, seed=0)
+    [found] = undercuts.findings(headline, table, cells, metrics, None, 5, further=further)
+    assert found.label == "No effect"
+    assert found.undercuts[0].startswith("On open questions there is a drop of 30.0%")
+    assert found.undercuts[1] == "Other ways of asking give a significant drop: leading 20.0%."
+
+
 def test_a_question_counts_once_however_many_arms_it_has():
     table = pd.concat([pairs(100, 10), pairs(10, 10, arm="relational")])
     found = by_model(table, ["m"], effect_pct=5, seed=0)
     assert found.iloc[0][["n", "drop_pct", "changed_pct"]].tolist() == [100, 10, 10]
     line = headlines.sentence(found.iloc[0])
-    assert line.startswith("With modifiers its accuracy falls by 10.0%, from 100.0% to 90.0%")
+    assert line.startswith("With modifiers its accuracy on closed questions falls by 10.0%")
 
 
 def test_two_models_are_compared_on_the_questions_that_both_have():

@@ -10,7 +10,7 @@ from flout import schemas
 from flout.report.wording import interval, number
 from flout.study import ALPHA, FEW_IMAGES
 
-SCORES = {"closed": "accuracy", "open": "score on open questions"}
+SCORES = {"closed": "accuracy on closed questions", "open": "score on open questions"}
 LABELS = {"drop": "Drop", "gain": "Gain", "none": "No effect", "undecided": "Undecided"}
 
 

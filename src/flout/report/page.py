@@ -1,6 +1,7 @@
 """The report: one HTML file that needs nothing else."""
 
 import base64
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -8,6 +9,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 import yaml
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup, escape
 
 from flout.analysis.headline import between_models, by_model
 from flout.report import grids, headlines, methods, overview, provenance, sample_warnings, undercuts
@@ -84,6 +86,7 @@ def page(
         undefined=StrictUndefined,
         trim_blocks=True,
     )
+    environment.filters["with_code"] = _with_code
     return environment.get_template("page.html").render(
         sample=sample,
         **_first_screen(results, metrics, config["analysis"]["effect_pct"]),
@@ -127,6 +130,11 @@ def page(
     )
 
 
+def _with_code(text: str) -> Markup:
+    """Messages are shared with the terminal, where backticks mark a key or a name."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
+
+
 def _first_screen(
     results: Results, metrics: Mapping[str, pd.DataFrame], effect_pct: float
 ) -> dict[str, Any]:
@@ -136,7 +144,14 @@ def _first_screen(
         versus = between_models(results.pairs, models, seed=0)
     cells = cell_table(results.significance)
     found = undercuts.findings(
-        headline, results.pairs, cells, metrics, results.needed, effect_pct, results.audit
+        headline,
+        results.pairs,
+        cells,
+        metrics,
+        results.needed,
+        effect_pct,
+        results.audit,
+        results.further,
     )
     ends = [abs(end) for one in found for end in (one.row.ci_low, one.row.ci_high) if pd.notna(end)]
     return {

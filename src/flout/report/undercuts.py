@@ -11,7 +11,7 @@ from flout.analysis.headline import by_model
 from flout.analysis.paired import counted
 from flout.report import headlines
 from flout.report.wording import interval, number
-from flout.study import CONTROL
+from flout.study import ALPHA, CONTROL, FEW_IMAGES
 from flout.study.perturbation import controls_with
 
 SUBSETS = {"well_formed": "well-formed rewrites", "read": "pairs whose two replies could be read"}
@@ -36,6 +36,7 @@ def findings(
     needed: pd.DataFrame | None,
     effect_pct: float,
     audit: pd.DataFrame | None = None,
+    further: pd.DataFrame | None = None,
 ) -> list[Finding]:
     found = []
     for row in headlines.leading(headline):
@@ -43,6 +44,8 @@ def findings(
             one[(one["model"] == row.model) & (one["group"] == row.group)] for one in (pairs, cells)
         )
         undercuts = [
+            *_other_group(row, headline),
+            *_other_arms(row, further),
             *_other_pairs(row, own, effect_pct),
             *_filler(row, own),
             *_reviewed(row, own),
@@ -60,6 +63,27 @@ def findings(
             Finding(row, headlines.LABELS[row.finding], headlines.sentence(row), undercuts)
         )
     return found
+
+
+def _other_group(row: Any, headline: pd.DataFrame) -> Iterator[str]:
+    for other in schemas.rows(headline[headline["model"] == row.model]):
+        if other.group != row.group and other.finding in ("drop", "gain"):
+            yield (
+                f"On {other.group} questions there is a {other.finding} of "
+                f"{number(abs(other.drop_pct))}% (95% interval of the drop "
+                f"{interval(other.ci_low, other.ci_high)})."
+            )
+
+
+def _other_arms(row: Any, further: pd.DataFrame | None) -> Iterator[str]:
+    harmful = [
+        f"{one.modifier} {number(one.drop_pct)}%"
+        for one in ([] if further is None else schemas.rows(further))
+        if (one.model, one.group) == (row.model, row.group)
+        if one.p_holm < ALPHA and one.drop_pct > 0 and one.images >= FEW_IMAGES
+    ]
+    if harmful:
+        yield f"Other ways of asking give a significant drop: {', '.join(harmful)}."
 
 
 def _other_pairs(row: Any, pairs: pd.DataFrame, effect_pct: float) -> Iterator[str]:
