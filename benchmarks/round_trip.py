@@ -13,6 +13,7 @@ from pathlib import Path
 import pandas as pd
 
 from flout.data import runs
+from flout.study.names import path_safe
 
 FLOUT = Path(sys.executable).with_name("flout")
 
@@ -24,8 +25,8 @@ def main() -> None:
     parser.add_argument("--arm", default="graph/visual")
     parser.add_argument("--lmms-python", required=True)
     given = parser.parse_args()
-    results = given.study / "results"
-    weights = json.loads((results / f"pins/models/{given.model}.json").read_bytes())["folder"]
+    results, name = given.study / "results", path_safe(given.model)
+    weights = json.loads((results / f"pins/models/{name}.json").read_bytes())["folder"]
     tasks = ["flout_original", f"flout_{given.arm.replace('/', '_').replace('-', '_')}"]
     with tempfile.TemporaryDirectory() as folder:
         subprocess.run(
@@ -39,7 +40,7 @@ def main() -> None:
         logs = [next(Path(folder).rglob(f"*samples_{task}.jsonl")) for task in tasks]
         subprocess.run([FLOUT, "compare", *logs, "--csv"], check=True)
         theirs = {(one.key, one.arm): one.reply for log in logs for one in runs.read(log)}
-    ours = pd.read_parquet(results / f"predictions/{given.model}.parquet").set_index(
+    ours = pd.read_parquet(results / f"predictions/{name}.parquet").set_index(
         ["question_id", "arm"]
     )
     same = sum(ours["reply"][key] == reply for key, reply in theirs.items())
