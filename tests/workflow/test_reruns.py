@@ -6,7 +6,7 @@ from support import data
 
 FROM_SAMPLING_ON = {
     *"sample rewrite verify answer gather judge score cell".split(),
-    *"significance tables attrition agreement summary".split(),
+    *"significance tables attrition agreement summary pairs headline findings".split(),
 }
 
 
@@ -48,6 +48,7 @@ def test_deleting_a_cell_rebuilds_it_and_what_follows(finished):
         ),
         "significance/cells.parquet",
         *"table1.csv table2.csv table3.csv table6.csv subsets.csv summary.txt".split(),
+        "findings.txt",
     }
     assert finished.tables() == tables
 
