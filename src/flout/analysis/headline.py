@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from flout import schemas
-from flout.analysis.paired import counted
+from flout.analysis.paired import changed, counted
 from flout.schemas.analysis import HEADLINE, VERSUS
 from flout.stats.comparison import compare
 from flout.stats.difference import difference_of_drops
@@ -111,8 +111,7 @@ def _of(pairs: pd.DataFrame, group: str, model: str) -> pd.DataFrame:
 
 def _by_question(pairs: pd.DataFrame) -> pd.DataFrame:
     """The mean over a question's arms, and its `weight`."""
-    changed = pairs["original_answer"].fillna("") != pairs["modified_answer"].fillna("")
-    parts = pairs.assign(changed=changed, weight=1)[["original", "modified", "changed", "weight"]]
+    parts = pairs[["original", "modified"]].assign(changed=changed(pairs), weight=1)
     shares = parts.astype(float).mul(pairs["share"].to_numpy(), axis=0)
     sums = shares.groupby([pairs["image_id"], pairs["question_id"]]).sum()
     return (

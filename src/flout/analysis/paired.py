@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from flout import schemas
+from flout import schemas, stats
 from flout.analysis import pairs
 from flout.formats.answers import normalise
 from flout.schemas.analysis import PAIRS
@@ -54,6 +54,17 @@ def _replies(metrics: pd.DataFrame, sample: pd.DataFrame) -> pd.DataFrame:
     return table.dropna(subset="score")[
         ["question_id", "arm", "score", "reply", "answer", "abstained", "wordy", "unread"]
     ]
+
+
+def flipped(table: pd.DataFrame) -> pd.Series:
+    """Whether each pair's score changed."""
+    found = stats.differ(table["original"].to_numpy(float), table["modified"].to_numpy(float))
+    return pd.Series(found, table.index)
+
+
+def changed(table: pd.DataFrame) -> pd.Series:
+    """Whether each pair's answer changed, right or wrong."""
+    return table["original_answer"].fillna("") != table["modified_answer"].fillna("")
 
 
 def counted(table: pd.DataFrame) -> pd.DataFrame:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from flout import schemas
-from flout.analysis.paired import counted
+from flout.analysis.paired import counted, flipped
 from flout.config.schema import Config
 from flout.data.images import ImageRef
 from flout.errors import ConfigError, DataError
@@ -56,11 +56,8 @@ def flips(config: Config) -> Pool:
     if not PAIRS.exists():
         raise DataError(f"{Path.cwd()} has no results yet. Run the study first.")
     pairs = counted(schemas.read(PAIRS))
-    flipped = pairs.loc[
-        (pairs["original"] - pairs["modified"]).abs() > 1e-9,
-        ["question_id", "question", "modified_question"],
-    ]
-    rows = schemas.rows(flipped.drop_duplicates().merge(schemas.read(SAMPLE)))
+    wordings = pairs.loc[flipped(pairs), ["question_id", "question", "modified_question"]]
+    rows = schemas.rows(wordings.drop_duplicates().merge(schemas.read(SAMPLE)))
     return of(
         dict.fromkeys(map(confirming, rows)),
         (ImageRef(one.image, one.image_sha256) for one in rows),

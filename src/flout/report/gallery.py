@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 
 from flout import schemas
+from flout.analysis import paired
 from flout.data.images import ImageRef
 from flout.formats import CHOICE, options_of
 from flout.formats.choices import with_options
@@ -31,8 +32,8 @@ def gallery(pairs: pd.DataFrame, sample: pd.DataFrame) -> dict[str, Any]:
     has_score = {arm: of_arm(*arm).keeps_answer for arm in set(arms)}
     flipped = pairs[
         pairs["counted"]
-        & ((pairs["original"] - pairs["modified"]).round(9) != 0)
-        & pd.Series(map(has_score.get, arms), pairs.index, dtype=bool)
+        & paired.flipped(pairs)
+        & pd.Series([has_score[arm] for arm in arms], pairs.index, dtype=bool)
     ]
     known = ["question_id", "majority_answers", "answer_type", "choices", "image", "image_sha256"]
     rows = schemas.rows(flipped.merge(sample[[one for one in known if one in sample]]))

@@ -56,15 +56,7 @@ def summary(
                 *model_notes(metrics, sample, judges),
             ]
         ),
-        *filter(
-            None,
-            [
-                "\n".join(
-                    textwrap.fill(one, WIDTH, subsequent_indent="  ")
-                    for one in findings.splitlines()
-                )
-            ],
-        ),
+        *([_wrapped(findings)] if findings else []),
     ]
     return "\n\n".join(parts) + "\n"
 
@@ -81,6 +73,11 @@ def _further(cells: pd.DataFrame) -> Iterator[str]:
         texts = part.assign(text=list(map(_text, schemas.rows(part))))
         turned = paper_table(texts, "text").set_index("model").T.rename_axis("arm").reset_index()
         yield _plain(turned, labels=1)
+
+
+def _wrapped(findings: str) -> str:
+    lines = findings.splitlines()
+    return "\n".join(textwrap.fill(one, WIDTH, subsequent_indent="  ") for one in lines)
 
 
 def _plain(table: pd.DataFrame, labels: int) -> str:

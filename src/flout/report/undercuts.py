@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from flout import schemas
+from flout import schemas, stats
 from flout.analysis.headline import by_model
-from flout.analysis.paired import counted
+from flout.analysis.paired import changed, counted
 from flout.report import headlines
 from flout.report.wording import interval, number
 from flout.study import ALPHA, CONTROL, FEW_IMAGES
@@ -106,15 +106,12 @@ def _filler(row: Any, pairs: pd.DataFrame) -> Iterator[str]:
     is_filler = (pairs["generator"] == CONTROL) & pairs["modifier"].isin(controls_with("baseline"))
     same = pairs[is_filler & pairs["counted"] & pairs["question_id"].isin(modified["question_id"])]
     if same["original"].sum() and row.changed_pct > 0:
-        drop = 100 * (1 - same["modified"].sum() / same["original"].sum())
-        changed = (
-            100 * (same["original_answer"].fillna("") != same["modified_answer"].fillna("")).mean()
-        )
-        if changed >= row.changed_pct / 2 or (row.finding == "drop" and drop >= row.drop_pct / 2):
+        drop = stats.drop_pct(same["original"].sum(), same["modified"].sum())
+        share = 100 * changed(same).mean()
+        if share >= row.changed_pct / 2 or (row.finding == "drop" and drop >= row.drop_pct / 2):
             yield (
                 f"Modifiers change {number(row.changed_pct, 0)}% of its answers. As many empty "
-                "words "
-                f"change {number(changed, 0)}%, with a drop of {number(drop)}%."
+                f"words change {number(share, 0)}%, with a drop of {number(drop)}%."
             )
 
 

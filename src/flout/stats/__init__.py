@@ -23,6 +23,11 @@ def differences(original: Scores, modified: Scores) -> Scores:
     return np.round(original - modified, 9)
 
 
+def differ(original: Scores, modified: Scores) -> NDArray[np.bool_]:
+    """Which pairs flipped. One that lacks a score did not."""
+    return np.abs(differences(original, modified)) > 0
+
+
 def drop_pct(original: float, modified: float) -> float:
     """NaN over a zero baseline. Equal means give 0, whatever order they were summed in."""
     return round(100 * (original - modified) / original, 10) + 0.0 if original else math.nan

@@ -3,10 +3,12 @@
 Each checked pair then stands for as many pairs as its `weight`, which is one over its chance.
 """
 
+import math
 from collections.abc import Collection, Mapping
 
 import pandas as pd
 
+from flout import stats
 from flout.analysis import pairs
 from flout.data.supplied.recorded import ArmLabel
 from flout.schemas.study import PASSING_VERDICTS
@@ -54,7 +56,10 @@ def flipped(sample: pd.DataFrame, metrics: Mapping[str, pd.DataFrame]) -> set[tu
             own = table[table["question_id"].isin(questions["question_id"])]
             column = pairs.score_column(str(group))
             before = own["question_id"].map(pairs.scores(own, ORIGINAL, column))
-            differs = (own[column].astype(float) - before).abs() > 1e-9
+            differs = stats.differ(
+                before.to_numpy(float, na_value=math.nan),
+                own[column].to_numpy(float, na_value=math.nan),
+            )
             found |= set(zip(own["question_id"][differs], own["arm"][differs], strict=True))
     return found
 

@@ -85,10 +85,7 @@ class Scene:
             )
             for key, one in sorted(json.loads(graph).items())
         }
-
-    @cached_property
-    def _namesakes(self) -> dict[str, list[Thing]]:
-        return {}
+        self._namesakes: dict[str, list[Thing]] = {}
 
     def called(self, name: str) -> list[Thing]:
         """All that someone could mean by the name."""

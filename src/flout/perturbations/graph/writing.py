@@ -148,4 +148,5 @@ def preferred(found: Sequence[Detail], rng: Random) -> list[Detail]:
 def _one_detail(subject: Subject, kind: str, rng: Random) -> Row:
     found: Sequence[Detail] = subject.visual() if kind == "visual" else subject.relational()
     rows = (subject.row([one]) for one in preferred(found, rng))
-    return next((row for row in rows if row["status"] == OK), {"status": subject.why_not(kind)})
+    written = next((row for row in rows if row["status"] == OK), None)
+    return written or {"status": subject.why_not(kind)}
