@@ -57,8 +57,8 @@ def user_parts(messages, field):
     return parts[0] if len(parts) == 2 else None, parts[-1]
 
 
-def typed(part, kind, fields):
-    need(keys(part, f"type {fields}")["type"] == kind, f"expected a part of type {kind}")
+def typed(part, kind, fields, optional=""):
+    need(keys(part, f"type {fields}", optional)["type"] == kind, f"expected a part of type {kind}")
     return part
 
 
@@ -66,11 +66,17 @@ class OpenAI:
     route, key_header = r"/v1/responses", "Authorization"
 
     def read(self, body, path):
-        keys(body, "model input", "store max_output_tokens reasoning service_tier")
+        keys(
+            body,
+            "model input",
+            "store max_output_tokens reasoning service_tier prompt_cache_options",
+        )
+        is_recent = re.match(r"gpt-(5\.[6-9]|[6-9])", body["model"])
+        need(is_recent or "prompt_cache_" not in str(body), "this model has no cache controls")
         need(body.get("max_output_tokens", 16) >= 16, "max_output_tokens is below 16")
         image, text = user_parts(body["input"], "content")
         image = image and from_data_url(
-            typed(image, "input_image", "image_url detail")["image_url"]
+            typed(image, "input_image", "image_url detail", "prompt_cache_breakpoint")["image_url"]
         )
         return body["model"], typed(text, "input_text", "text")["text"], image
 
@@ -121,6 +127,7 @@ class Compatible(OpenAI):
         choice = {"index": 0, "message": {"role": "assistant", **said}, "finish_reason": finish}
         used = {"prompt_tokens": INPUT, "completion_tokens": OUTPUT + THINKING}
         used["total_tokens"] = sum(used.values())
+        used["prompt_tokens_details"] = {"cached_tokens": CACHED}
         return 200, {"id": "c", "model": version, "choices": [choice], "usage": used}
 
 
@@ -131,7 +138,11 @@ class Anthropic:
         keys(body, "model messages max_tokens", "output_config thinking")
         image, text = user_parts(body["messages"], "content")
         if image:
-            source = typed(typed(image, "image", "source")["source"], "base64", "media_type data")
+            source = typed(
+                typed(image, "image", "source", "cache_control")["source"],
+                "base64",
+                "media_type data",
+            )
             image = image_bytes(source["media_type"], source["data"])
         return body["model"], typed(text, "text", "text")["text"], image
 

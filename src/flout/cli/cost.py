@@ -67,6 +67,8 @@ def print_estimate(found: "Outlook", config: Config, vote_usd: float) -> None:
     )
     if unpriced := list(calls.loc[calls["cost_usd"].isna(), "model"].unique()):
         click.echo(f"That leaves out {', '.join(unpriced)}: set a `price` in the config.")
+    if cached := calls["cached_tokens"].sum():
+        click.echo(f"About {cached:,} of the tokens in should come from a prompt cache.")
     if calls["output_tokens"].sum():
         click.echo("Until a model has stored replies, its output is guessed without any thinking.")
     cap = (

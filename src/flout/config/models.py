@@ -73,7 +73,7 @@ class LocalModel(Section):
     id: Weights
     revision: Text | None = None
     device: Annotated[str, Field(pattern=r"^(auto|cpu|mps|cuda(:\d+)?)$")] = "auto"
-    dtype: Annotated[str, one_of(["float32", "bfloat16", "float16"])] = "float32"
+    dtype: Annotated[str, one_of(["float32", "bfloat16", "float16", "auto"])] = "float32"
     tiling: bool = False
     fast: bool = True
     image_processor: Annotated[str, one_of(["auto", "pil", "torchvision"])] = "auto"
@@ -82,6 +82,7 @@ class LocalModel(Section):
     feature_cache_mb: Whole = 20_000
     device_map: Text | dict[str, int | str] | None = None
     quantization: Annotated[str, one_of(["4bit", "8bit"])] | None = None
+    vision_quantization: Annotated[str, one_of(["int8"])] | None = None
     token_env: VariableName | None = None
     resources: Resources = Resources()
     rewrite: Rewrite = "prompt"
@@ -91,7 +92,18 @@ class LocalModel(Section):
     def processing(self) -> dict[str, Any]:
         """Those of its settings for images and prompts that differ from the defaults."""
         keys = {"image_processor", "image_processor_kwargs", "chat_template_kwargs"}
-        return self.model_dump(include=keys, exclude_defaults=True)
+        return self.model_dump(include=keys | {"vision_quantization"}, exclude_defaults=True)
+
+    @model_validator(mode="after")
+    def _int8_has_float32_around_it(self) -> Self:
+        if self.vision_quantization and (
+            self.dtype != "float32" or self.device_map or self.quantization
+        ):
+            raise ValueError(
+                "`vision_quantization` takes `dtype: float32`, and no `device_map` or "
+                "`quantization`"
+            )
+        return self
 
     @property
     def resource(self) -> str:
@@ -142,6 +154,9 @@ class Price(Section):
 
     input: Annotated[float, Field(ge=0)]
     output: Annotated[float, Field(ge=0)]
+    cache_read: Annotated[float, Field(ge=0)] | None = None
+    cache_write: Annotated[float, Field(ge=0)] | None = None
+    """Unless they are set, input costs the same whether or not it is cached."""
 
 
 class HostedModel(Section):
@@ -163,6 +178,8 @@ class HostedModel(Section):
     price: Price | None = None
     budget_tokens: Annotated[Positive, Field(ge=16)] = BUDGET_TOKENS
     batch: bool = False
+    prompt_cache: bool = True
+    """Whether flout tells Anthropic and OpenAI what to cache."""
     logprobs: bool = True
     """Whether a compatible server is asked for the log-probabilities that give a margin."""
     rewrite: Rewrite = "prompt"

@@ -68,10 +68,12 @@ def ask(model: Model, requests: Sequence[Request], *, quiet: bool = False) -> li
 def _report(model: Model, bought: list[Reply]) -> None:
     if metered := [reply.usage for reply in bought if "input_tokens" in reply.usage]:
         costs = [one.get("cost_usd") for one in metered]
+        cached = sum(one.get("cache_read_tokens") or 0 for one in metered)
         log.info(
-            "%s: %d tokens in and %d out, at %s.",
+            "%s: %d tokens in%s and %d out, at %s.",
             model.name,
             sum(one["input_tokens"] for one in metered),
+            f" ({cached} from a cache)" if cached else "",
             sum(one.get("output_tokens", 0) for one in metered),
             "an unknown price" if None in costs else f"${sum(filter(None, costs)):.4f}",
         )

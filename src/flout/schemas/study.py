@@ -215,7 +215,15 @@ FURTHER = table(
     | {"maxim": text(nullable=True)},
 )
 
-COSTS = table(["model", "stage"], {**each_text("model", "stage"), "calls": count(), **USAGE})
+COSTS = table(
+    ["model", "stage"],
+    {
+        **each_text("model", "stage"),
+        "calls": count(),
+        **USAGE,
+        "cached_tokens": optional(count(nullable=True)),
+    },
+)
 _ATTRITION = ["model", "generator", "modifier", "answer_kind"]
 ATTRITION = table(
     _ATTRITION,

@@ -1,5 +1,6 @@
 """The requests that the reply store lacks, and what they would cost."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -11,13 +12,15 @@ from PIL import Image
 
 from flout.config.models import HostedModel
 from flout.models.ask import STAND_IN
-from flout.models.backends.hosted import tokens
+from flout.models.backends.hosted import prompt_cache, tokens
 from flout.models.model import Model
 from flout.models.types import Reply, Request
 
 OUTPUT_TOKENS = {"rewrite": 40, "paraphrase": 20, "verify_by_model": 10}
 SHORT_REPLY = 5
-COLUMNS = "model stage calls exact with_retries input_tokens output_tokens cost_usd".split()
+COLUMNS = (
+    "model stage calls exact with_retries input_tokens output_tokens cost_usd cached_tokens".split()
+)
 
 
 @dataclass
@@ -79,7 +82,7 @@ class Count:
 def _priced(line: Line, stage: str) -> dict[str, Any]:
     config = line.model.config
     if not isinstance(config, HostedModel) or not line.calls:
-        return {"input_tokens": 0, "output_tokens": 0, "cost_usd": 0.0}
+        return {"input_tokens": 0, "output_tokens": 0, "cost_usd": 0.0, "cached_tokens": 0}
     from flout.models.backends.hosted.prices import BATCH_SHARE, cost_usd
 
     inputs = sum(
@@ -88,12 +91,27 @@ def _priced(line: Line, stage: str) -> dict[str, Any]:
     )
     each = line.model.store.mean_output_tokens() or OUTPUT_TOKENS.get(stage, SHORT_REPLY)
     outputs, calls = round(each * len(line.calls)), len(line.calls)
+    read, written = _cache_use(config, line.calls)
+    counts = {"input_tokens": inputs, "cache_read_tokens": read, "cache_write_tokens": written}
     # By the call, since a price can rise with the length of a request.
-    cost = cost_usd(
-        config, "", {"input_tokens": round(inputs / calls), "output_tokens": round(each)}
-    )
+    typical = {name: round(count / calls) for name, count in counts.items()}
+    cost = cost_usd(config, "", typical | {"output_tokens": round(each)})
     total = None if cost is None else cost * calls * (BATCH_SHARE if config.batch else 1)
-    return {"input_tokens": inputs, "output_tokens": outputs, "cost_usd": total}
+    return {
+        "input_tokens": inputs,
+        "output_tokens": outputs,
+        "cost_usd": total,
+        "cached_tokens": read,
+    }
+
+
+def _cache_use(config: HostedModel, calls: list[Request]) -> tuple[int, int]:
+    """A repeat is asked in a round of its own, when a cache may have dropped its image."""
+    rounds = Counter((one.image.path, one.index) for one in calls if one.image)
+    used = [
+        prompt_cache.likely_use(config, _size(path), count) for (path, _), count in rounds.items()
+    ]
+    return sum(read for read, _ in used), sum(written for _, written in used)
 
 
 @cache

@@ -5,7 +5,6 @@ import random
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import lru_cache
 from queue import SimpleQueue
 
 import tenacity
@@ -21,9 +20,10 @@ from flout.models.backends.hosted.failures import (
     may_be_billed,
 )
 from flout.models.backends.hosted.meter import Meter, charge_for, free_refusal, with_limit
-from flout.models.backends.hosted.payload import Payload, payload
+from flout.models.backends.hosted.payload import Payload
 from flout.models.backends.hosted.providers import Client
 from flout.models.backends.hosted.throttle import Stopped, Throttle
+from flout.models.backends.hosted.turns import Subject, Turns
 from flout.models.types import Reply, Request
 from flout.workspace import Workspace
 
@@ -47,7 +47,6 @@ class Dispatcher:
         self._idle = [connect()]
         self._meter = Meter(config, batch=False, workspace=workspace)
         self._context_is_short = False
-        self._payload = lru_cache(1)(payload)  # Requests go out in the order of their images.
 
     def replies(self, requests: Sequence[Request]) -> Iterator[tuple[Request, Reply]]:
         """A request goes out only when an earlier reply has been taken, and so stored.
@@ -55,10 +54,10 @@ class Dispatcher:
         A kill therefore loses at most `concurrency` replies. Whatever else ends the job, the
         requests that are out have been paid for, and their replies are still yielded.
         """
-        waiting = sorted(requests, key=lambda one: one.image.sha256 if one.image else "")[::-1]
+        waiting = Turns(requests)
         throttle = Throttle(self._config.concurrency)
         finished: SimpleQueue[Future[Reply]] = SimpleQueue()
-        out: dict[Future[Reply], Request] = {}
+        out: dict[Future[Reply], tuple[Subject, Request]] = {}
         # The first request goes alone, so that a bad key or option costs one call.
         window, given_up = 1, 0
         ending: BaseException | None = None
@@ -66,14 +65,15 @@ class Dispatcher:
             try:
                 while out or (waiting and not ending):
                     try:
-                        while waiting and not ending and len(out) < window:
-                            request = waiting.pop()
-                            image = self._payload(request.image) if request.image else None
+                        while not ending and len(out) < window and (turn := waiting.take()):
+                            subject, request, image = turn
                             future = pool.submit(self._ask, request, image, throttle)
-                            out[future] = request
+                            out[future] = subject, request
                             future.add_done_callback(finished.put)
                         future = finished.get()
-                        request, reply = out.pop(future), future.result()
+                        subject, request = out.pop(future)
+                        waiting.finish(subject)
+                        reply = future.result()
                     except Stopped:
                         continue
                     except Passing as failure:

@@ -41,6 +41,11 @@ class Meter:
         inputs = tokens.most_input(self._config, request.prompt, image.size if image else None)
         outputs = max(self.limit(request) or 0, tokens.own_limit(self._config) or 0)
         usage = {"input_tokens": round(CACHE_WRITE * inputs), "output_tokens": outputs}
+        if self._config.price:  # Its `cache_write` may be higher still.
+            written = usage | {"input_tokens": inputs, "cache_write_tokens": inputs}
+            return self._share * max(
+                cost_usd(self._config, "", one) or 0 for one in (usage, written)
+            )
         return self._share * (cost_usd(self._config, "", usage) or 0)
 
     def priced(self, reply: Reply) -> Reply:

@@ -18,6 +18,8 @@ MAX_SIDE = 8000
 class Payload:
     content: bytes
     media_type: str
+    is_reused: bool = False
+    """Whether further requests about it follow at once, which makes it worth caching."""
 
     @cached_property
     def base64(self) -> str:

@@ -6,7 +6,7 @@ from functools import cache
 import genai_prices
 from genai_prices.types import PriceCalculation
 
-from flout.config.models import HostedModel
+from flout.config.models import HostedModel, Price
 
 BATCH_SHARE = 0.5
 """Of the price, at all three providers."""
@@ -30,7 +30,7 @@ def cost_usd(
     if "input_tokens" not in usage or "output_tokens" not in usage:
         return None
     if price := config.price:
-        return (usage["input_tokens"] * price.input + usage["output_tokens"] * price.output) / 1e6
+        return _at_own_price(price, usage)
     listed = _listing(config.backend, version) or _listing(config.backend, config.id)
     if listed is None:
         return None
@@ -45,6 +45,18 @@ def cost_usd(
         return float(priced.total_price)
     except ValueError:  # Counts that do not add up must not cost the reply that was paid for.
         return None
+
+
+def _at_own_price(price: Price, usage: Mapping[str, int]) -> float:
+    total, plain = usage["output_tokens"] * price.output, usage["input_tokens"]
+    for name, each in (
+        ("cache_read_tokens", price.cache_read),
+        ("cache_write_tokens", price.cache_write),
+    ):
+        if each is not None:
+            count = min(usage.get(name) or 0, plain)
+            total, plain = total + count * each, plain - count
+    return (total + plain * price.input) / 1e6
 
 
 def _asked_tier(config: HostedModel) -> str:

@@ -28,7 +28,7 @@ class Client:
         return anthropic.Anthropic(api_key=key, base_url=config.base_url, **transport(config))
 
     def __init__(self, config: HostedModel, key: str | None) -> None:
-        self._messages = self.connect(config, key).messages
+        self._messages, self._caches = self.connect(config, key).messages, config.prompt_cache
         check_options(config, self._messages.create)
         self._options: dict[str, Any] = {
             "model": config.id,
@@ -47,6 +47,9 @@ class Client:
         if image:
             source = {"type": "base64", "media_type": image.media_type, "data": image.base64}
             content.insert(0, {"type": "image", "source": source})
+            # A write costs a quarter more and a read a tenth, so a second request repays it.
+            if self._caches and image.is_reused:
+                content[0]["cache_control"] = {"type": "ephemeral"}
         limit = {"max_tokens": max_tokens} if max_tokens else {}
         return self._options | limit | {"messages": [{"role": "user", "content": content}]}
 

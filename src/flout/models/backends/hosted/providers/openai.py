@@ -9,6 +9,7 @@ from typing import Any, Final
 from openai.types.responses import Response
 
 from flout.config.models import HostedModel
+from flout.models.backends.hosted import prompt_cache
 from flout.models.backends.hosted.failures import (
     Blocked,
     Failure,
@@ -28,6 +29,7 @@ class Client:
     def __init__(self, config: HostedModel, key: str | None) -> None:
         self._sdk = self.connect(config, key)
         self._responses = self._sdk.responses
+        self._marks_prefix = config.prompt_cache and prompt_cache.takes_breakpoints(config)
         check_options(config, self._responses.create)
         # By default OpenAI would keep every image and question for later retrieval.
         self._options: dict[str, Any] = {"model": config.id, "store": False, **config.options}
@@ -48,6 +50,11 @@ class Client:
         )
         # As `input=` it would be walked against the SDK's large union of types on every call.
         body = options.pop("extra_body", {}) | {"input": [{"role": "user", "content": content}]}
+        if self._marks_prefix:
+            # Left to itself, the cache charges for writing whole prompts, which never come again.
+            body = {"prompt_cache_options": {"mode": "explicit"}} | body
+            if image and image.is_reused:
+                content[0]["prompt_cache_breakpoint"] = {"mode": "explicit"}
         return options, body
 
 

@@ -57,8 +57,14 @@ class Client:
             usage=usage(
                 input_tokens=used and used.prompt_tokens,
                 output_tokens=used and used.completion_tokens,
+                cache_read_tokens=_cached_tokens(used),
             ),
         )
+
+
+def _cached_tokens(used: Any) -> int | None:
+    count = getattr(getattr(used, "prompt_tokens_details", None), "cached_tokens", None)
+    return count if isinstance(count, int) else None
 
 
 def _text(content: Any) -> str:
