@@ -11,8 +11,11 @@ dependencies:
   - pillow>=11
   - tqdm>=4.66
   - beautifulsoup4>=4.13
+  - filelock>=3.16
   - jinja2>=3.1
+  - psutil>=6
   - pyyaml>=6
+  - threadpoolctl>=3.5
   - pytorch>=2.9
   - torchvision>=0.24
   - pip

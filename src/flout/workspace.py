@@ -38,6 +38,10 @@ class Workspace:
         return self.directory / "cache/features"
 
     @property
+    def dtypes(self) -> Path:
+        return self.directory / "cache/dtypes"
+
+    @property
     def checkpoints(self) -> Path:
         return self.directory / "cache/checkpoints"
 

@@ -89,7 +89,7 @@ def test_the_fast_path_gives_the_text_of_plain_generate(name, monkeypatch, caplo
     monkeypatch.setattr(packed_chat, "PACKS_AT_ONCE", 2)
     monkeypatch.setattr(blip, "BATCH", 2)
     assert texts(engine, requests) == expected
-    engine._prepared.cache_clear()  # As in a later job, which finds the features on disk.
+    engine.forget_images()  # As in a later job, which finds the features on disk.
     assert texts(engine, requests) == expected
     assert len(encoded) == len(PROMPTS)
 

@@ -40,6 +40,8 @@ def models(
         if prompt is None:
             prompt = INSTRUCTION if pin.get("follows_instructions", True) else "(none)"
         revision = pin.get("revision") or ", ".join(replied)
+        if entry.get("dtype") == "auto" and replied:  # Only the replies say which it was.
+            revision = ", ".join(one.rpartition("@")[2] for one in replied)
         rows.append(
             [name, entry["backend"], entry["id"], revision, prompt if name in metrics else ""]
         )
@@ -65,9 +67,11 @@ def own_prompts(
 
 
 def cost(costs: pd.DataFrame) -> Layout:
+    cached = costs.reindex(columns=["cached_tokens"])["cached_tokens"].astype(float)
     table = costs[["model", "stage"]].assign(
         calls=costs["calls"].map(str),
         **{"tokens in": [number(one, 0) for one in costs["input_tokens"]]},
+        **{"of them cached": [number(one, 0) for one in cached]},
         **{"tokens out": [number(one, 0) for one in costs["output_tokens"]]},
         dollars=[number(one, 4) for one in costs["cost_usd"]],
     )

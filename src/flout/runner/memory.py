@@ -15,7 +15,8 @@ LEAST_MB, OTHER_MB, HEADROOM = 8000, 4000, 1.2
 
 def needed_mb(model: LocalModel, pin: Path) -> int:
     """Weights pass through the host's memory on their way to a GPU."""
-    each = 4 if model.dtype == "float32" else 2
+    on_cpu = model.device == "cpu" or not model.resources.gpus
+    each = 4 if model.dtype == "float32" or (model.dtype == "auto" and on_cpu) else 2
     return max(LEAST_MB, round(HEADROOM * _parameters(model, pin) * each / 1e6) + OTHER_MB)
 
 

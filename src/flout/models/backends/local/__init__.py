@@ -57,9 +57,13 @@ def features_folder(config: LocalModel, pin: Pin, workspace: Workspace | None = 
 
 def load(config: LocalModel, pin: Pin, workspace: Workspace | None = None) -> Backend:
     try:
+        from flout.models.backends.local import precision
         from flout.models.backends.local.engine import Engine
     except ModuleNotFoundError as error:
         raise ModelError(
             f"The transformers backend needs {error.name}: install flout with its `local` extra."
         ) from error
-    return Engine(config, pin, IMAGES_HELD, features_folder(config, pin, workspace))
+    used = precision.settled(config, pin, workspace or Workspace.here())
+    # Replies under `auto` say what it stood for, since their key cannot.
+    note = f" in {used.dtype}" if config.dtype == "auto" else ""
+    return Engine(used, pin, IMAGES_HELD, features_folder(used, pin, workspace), note)

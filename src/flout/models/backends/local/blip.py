@@ -1,8 +1,9 @@
 """The fast path for BLIP-VQA.
 
 The image, and its keys and values for cross-attention, are computed once. The questions then run
-as one padded batch. This walks the text layers itself because transformers' `generate` lets the
-answer attend to a question's padding, which makes a reply depend on the rest of its batch.
+as one padded batch, and the answers about several images are decoded together. This walks the text
+layers itself because transformers' `generate` lets the answer attend to a question's padding, which
+makes a reply depend on the rest of its batch.
 """
 
 from collections.abc import Iterator, Sequence
@@ -12,6 +13,7 @@ from typing import Any
 import torch
 from PIL.Image import Image
 from PIL.Image import new as new_image
+from torch.nn.utils.rnn import pad_sequence
 
 from flout.data.images import ImageRef
 from flout.errors import ModelError
@@ -22,7 +24,7 @@ from flout.models.backends.local.decoding import (
     next_tokens,
     note_likeliest,
 )
-from flout.models.backends.local.features import Features, encoded
+from flout.models.backends.local.features import Features, Shown, features_of, read
 from flout.models.backends.local.transformers_internals import BlipLayer, BlipParts, KeysValues
 
 BATCH = 64
@@ -30,36 +32,61 @@ BATCH = 64
 
 class Blip:
     def __init__(
-        self, model: Any, processor: Any, features: Path | None, limit_mb: int | None = None
+        self,
+        model: Any,
+        processor: Any,
+        features: Path | None,
+        limit_mb: int | None = None,
+        is_sized: bool = False,
     ) -> None:
+        """`is_sized` says that `decode` gets no more wordings than fit into memory at once."""
         self._model, self._processor, self._features = model, processor, features
         self._parts, self._limit_mb = BlipParts(model), limit_mb
         self._head = in_float32(self._parts.head)
+        self._is_sized = is_sized
 
     def prepare(self, image: ImageRef | None) -> list[KeysValues]:
-        if image is None:
-            features = self._encode_image(_blank())
-        else:
-            features = encoded(image, self._encode_image, self._features, self._limit_mb)
-        return _memory(self._parts.encoder, features["features"].to(self._model.device))
+        return self.prepare_together([self.read(image)])[0]
 
-    def _encode_image(self, image: Image) -> Features:
-        pixels = self._processor(images=image, return_tensors="pt")["pixel_values"]
+    def read(self, image: ImageRef | None) -> Shown:
+        if image is None:
+            return Shown(None, inputs=self._pixels(_blank()))
+        return read(image, self._pixels, self._features)
+
+    def length(self, shown: Shown) -> int:
+        vision = self._model.config.vision_config
+        return int((vision.image_size // vision.patch_size) ** 2 + 1)
+
+    def prepare_together(self, shown: Sequence[Shown]) -> list[list[KeysValues]]:
+        found = (
+            features_of(one, self._encode_image, self._features, self._limit_mb) for one in shown
+        )
+        device = self._model.device
+        return [_memory(self._parts.encoder, one["features"].to(device)) for one in found]
+
+    def _pixels(self, image: Image) -> torch.Tensor:
+        return self._processor(images=image, return_tensors="pt")["pixel_values"]
+
+    def _encode_image(self, pixels: torch.Tensor) -> Features:
         pixels = pixels.to(self._model.device, self._model.dtype)
         return {"features": self._parts.encode_image(pixels)[0]}
 
     def decode(self, wordings: Sequence[Wording]) -> Iterator[int]:
+        waiting: dict[int, torch.Tensor] = {}
         for image, positions in by_image(wordings):
             positions.sort(key=lambda position: len(wordings[position].prompt))
             for start in range(0, len(positions), BATCH):
                 batch = positions[start : start + BATCH]
-                for row in self._decode_batch(image, [wordings[position] for position in batch]):
-                    yield batch[row]
+                states = self._encode_questions(image, [wordings[one].prompt for one in batch])
+                waiting |= zip(batch, states, strict=True)
+                if len(waiting) >= BATCH and not self._is_sized:
+                    yield from self._answer(waiting, wordings)
+                    waiting = {}
+        if waiting:
+            yield from self._answer(waiting, wordings)
 
-    def _encode_questions(
-        self, image: list[KeysValues], prompts: list[str]
-    ) -> tuple[torch.Tensor, torch.Tensor]:
-        """The questions' states, and which of them are not padding."""
+    def _encode_questions(self, image: list[KeysValues], prompts: list[str]) -> list[torch.Tensor]:
+        """Each question's states, without padding."""
         batch = self._processor.tokenizer(
             prompts, padding=True, split_special_tokens=True, return_tensors="pt"
         ).to(self._model.device)
@@ -73,14 +100,17 @@ class Blip:
             # Every token sees the same image, so the batch can attend to it as one row.
             one_row = layer.cross.attend(hidden.flatten(0, 1)[None], seen, None)
             hidden = layer.feed_forward(one_row.view_as(hidden))
-        return hidden, real
+        return [row[kept] for row, kept in zip(hidden, real.flatten(1), strict=True)]
 
-    def _decode_batch(self, image: list[KeysValues], wordings: list[Wording]) -> Iterator[int]:
-        states, real = self._encode_questions(image, [wording.prompt for wording in wordings])
-        questions = _memory(self._parts.decoder, states)
+    def _answer(self, asked: dict[int, torch.Tensor], wordings: Sequence[Wording]) -> Iterator[int]:
+        """`asked` has the states of each wording's question, by its position."""
+        states = list(asked.values())
+        marks = [torch.ones_like(one[:, 0], dtype=torch.bool) for one in states]
+        real = pad_sequence(marks, batch_first=True)[:, None, None, :]
+        questions = _memory(self._parts.decoder, pad_sequence(states, batch_first=True))
         past = [(keys[:, :, :0], values[:, :, :0]) for keys, values in questions]
         stop_tokens = {self._model.config.text_config.sep_token_id}
-        running = list(range(len(wordings)))
+        running = list(asked)
         tokens = [self._parts.start_token] * len(running)
         while running:
             ids = torch.tensor(tokens, device=self._model.device)[:, None]

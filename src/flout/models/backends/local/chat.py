@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 from typing import Any
 
 from PIL.Image import Image
@@ -78,12 +79,17 @@ class GeneralChat:
         )
 
     def inputs(self, text: str, image: Image | None) -> Any:
+        return self.on_device(self.processed(text, image))
+
+    def on_device(self, inputs: Any) -> Any:
+        return copy(inputs).to(self.model.device, dtype=self.model.dtype)
+
+    def processed(self, text: str, image: Image | None) -> Any:
         start_token = self.processor.tokenizer.bos_token
-        inputs = self.processor(
+        return self.processor(
             text=[text],
             **({} if image is None else {"images": [image], **self.tiling}),
             # A template that writes the start token must not get a second one.
             add_special_tokens=not (start_token and text.startswith(start_token)),
             return_tensors="pt",
         )
-        return inputs.to(self.model.device, dtype=self.model.dtype)

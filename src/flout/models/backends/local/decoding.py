@@ -4,7 +4,7 @@ import logging
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
-from typing import Any, Protocol
+from typing import Any, Protocol, runtime_checkable
 
 import torch
 
@@ -12,8 +12,12 @@ from flout.data.images import ImageRef
 from flout.errors import ModelError
 from flout.models import log_probs
 from flout.models.backends.local import kernels
+from flout.models.backends.local.features import Shown
 
 log = logging.getLogger(__name__)
+
+MAX_TOKENS = 256
+"""For a request that sets no limit: a small model can ramble for ever."""
 
 
 @dataclass
@@ -43,6 +47,18 @@ class Decoder(Protocol):
 
     def decode(self, wordings: Sequence[Wording]) -> Iterator[int]:
         """Fill in the wordings greedily, and yield the position of each once it is finished."""
+
+
+@runtime_checkable
+class FastDecoder(Decoder, Protocol):
+    """One that splits `prepare` into the processor's part and the model's."""
+
+    def read(self, image: ImageRef | None) -> Shown: ...
+
+    def length(self, shown: Shown) -> int:
+        """How many tokens the image takes."""
+
+    def prepare_together(self, shown: Sequence[Shown]) -> list[Any]: ...
 
 
 def by_image(wordings: Sequence[Wording]) -> Iterator[tuple[Any, list[int]]]:

@@ -1,21 +1,25 @@
 """Load a local model, choose its path, and feed it a few images at a time."""
 
 import logging
+import threading
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
-from itertools import chain, groupby
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import torch
 
 from flout.config.models import LocalModel
+from flout.data.images import ImageRef
 from flout.models import log_probs
-from flout.models.backends.local import kernels, lanes
+from flout.models.backends.local import batching, kernels, lanes
 from flout.models.backends.local.blip import Blip, PlainBlip
 from flout.models.backends.local.chat import GeneralChat
-from flout.models.backends.local.decoding import Decoder, Wording, halved, offloading
+from flout.models.backends.local.decoding import MAX_TOKENS as MAX_TOKENS
+from flout.models.backends.local.decoding import Decoder, FastDecoder, Wording, halved, offloading
+from flout.models.backends.local.features import Shown
 from flout.models.backends.local.loading import load
 from flout.models.backends.local.packed_chat import PackedChat
 from flout.models.backends.local.split_chat import SplitChat
@@ -23,67 +27,100 @@ from flout.models.types import Pin, Reply, Request
 
 log = logging.getLogger(__name__)
 
-MAX_TOKENS = 256
-"""For a request that sets no limit: a small model can ramble for ever."""
 IMAGES_TOGETHER, WORDINGS_TOGETHER = 4, 64
-"""Images share their steps of decoding while each has too few wordings to fill one."""
+"""In a CPU's lane. Images share their steps of decoding while each has too few wordings for one."""
 
 
 class Engine:
     def __init__(
-        self, config: LocalModel, pin: Pin, images_held: int, features: Path | None
+        self,
+        config: LocalModel,
+        pin: Pin,
+        images_held: int,
+        features: Path | None,
+        version_note: str = "",
     ) -> None:
-        self._version = f"{(pin.base or {}).get('id', config.id)}@{pin.revision}"
+        self._version = f"{(pin.base or {}).get('id', config.id)}@{pin.revision}{version_note}"
         self.model, self.processor = load(config, pin)
-        self.decoder = _decoder(config, self.model, self.processor, features)
-        is_fast = not isinstance(self.decoder, GeneralChat | PlainBlip)
-        if is_fast:
-            kernels.use_in(self.model)
         # `device_map` may move weights about during a call.
-        self._has_lanes = is_fast and self.model.device.type == "cpu" and not config.device_map
-        if self._has_lanes:
+        self._has_lanes = self.model.device.type == "cpu" and not config.device_map
+        self.decoder = _decoder(config, self.model, self.processor, features, not self._has_lanes)
+        if isinstance(self.decoder, FastDecoder):
+            kernels.use_in(self.model)
             self.processor.tokenizer = lanes.OneAtATime(self.processor.tokenizer)
         self._batch: int | None = None
-        self._prepared = lru_cache(images_held)(self.decoder.prepare)
+        self._held: dict[str | None, Any] = {}
+        self._images_held, self._holding = images_held, threading.Lock()
         self._spelled = cache(lambda token: self.processor.tokenizer.decode([token]))
 
     def replies(self, requests: Sequence[Request]) -> Iterator[tuple[Request, Reply]]:
         by_image: dict[str | None, list[Request]] = defaultdict(list)
         for request in requests:
             by_image[_image_hash(request)].append(request)
-        # Those without an image may be a whole study's, too many for one lane.
-        yield from self._together(by_image.pop(None, []))
-        groups, threads = list(by_image.values()), torch.get_num_threads()
-        if self._has_lanes:
-            most = min(IMAGES_TOGETHER, len(groups) // lanes.widths(threads)[0])
+        # Those without an image may be a whole study's, so they are shared out apart.
+        blind, groups = by_image.pop(None, []), list(by_image.values())
+        if not isinstance(self.decoder, FastDecoder):
+            for group in [blind, *groups]:
+                yield from self._together(group)
+        elif self._has_lanes:
+            width = lanes.widths(torch.get_num_threads())[0]
+            yield from lanes.results(self._together, _shared_out(blind, width))
+            most = min(IMAGES_TOGETHER, len(groups) // width)
             yield from lanes.results(self._together, list(_joined(groups, most)))
         else:
-            for joined in _joined(groups, IMAGES_TOGETHER):
-                yield from self._together(joined)
+            for part in ([blind] if blind else [], groups):
+                for batch in batching.batches(part, self.decoder, self.model):
+                    shown = {_image_hash(one.requests[0]): one.shown for one in batch}
+                    yield from self._together([*chain(*(one.requests for one in batch))], shown)
 
     @torch.inference_mode()
-    def _together(self, requests: list[Request]) -> Iterator[tuple[Request, Reply]]:
+    def _together(
+        self, requests: list[Request], shown: Mapping[str | None, Shown] | None = None
+    ) -> Iterator[tuple[Request, Reply]]:
         while requests:
             now, done = requests[: self._batch], set()
             try:
-                for position, reply in self._decoded(now):
+                for position, reply in self._decoded(now, shown or {}):
                     done.add(position)
                     yield now[position], reply
             except torch.OutOfMemoryError:
-                self._prepared.cache_clear()
+                self.forget_images()
                 self._batch = halved(len(now), "wordings")
             requests = [one for position, one in enumerate(requests) if position not in done]
 
-    def _decoded(self, requests: list[Request]) -> Iterator[tuple[int, Reply]]:
-        wordings = []
-        for _, alike in groupby(requests, _image_hash):
-            group = list(alike)
-            prepared = self._prepared(group[0].image)
-            wordings += [
-                Wording(prepared, one.prompt, one.max_tokens or MAX_TOKENS) for one in group
-            ]
+    def forget_images(self) -> None:
+        with self._holding:
+            self._held.clear()
+
+    def _decoded(
+        self, requests: list[Request], shown: Mapping[str | None, Shown]
+    ) -> Iterator[tuple[int, Reply]]:
+        prepared = self._prepared({_image_hash(one): one.image for one in requests}, shown)
+        wordings = [
+            Wording(prepared[_image_hash(one)], one.prompt, one.max_tokens or MAX_TOKENS)
+            for one in requests
+        ]
         for position in self.decoder.decode(wordings):
             yield position, self._reply(wordings[position])
+
+    def _prepared(
+        self, images: Mapping[str | None, ImageRef | None], shown: Mapping[str | None, Shown]
+    ) -> dict[str | None, Any]:
+        """By hash. The latest few are held for the next call."""
+        decoder = self.decoder
+        with self._holding:
+            found = {key: self._held.pop(key) for key in images if key in self._held}
+        new = {key: image for key, image in images.items() if key not in found}
+        if isinstance(decoder, FastDecoder):
+            read = [shown.get(key) or decoder.read(image) for key, image in new.items()]
+            found |= zip(new, decoder.prepare_together(read), strict=True)
+        else:
+            found |= {key: decoder.prepare(image) for key, image in new.items()}
+        with self._holding:
+            self._held |= found
+            while len(self._held) > self._images_held:
+                del self._held[next(iter(self._held))]
+        return found
 
     def _reply(self, wording: Wording) -> Reply:
         return Reply.of(
@@ -100,6 +137,12 @@ def _image_hash(request: Request) -> str | None:
     return request.image.sha256 if request.image else None
 
 
+def _shared_out(requests: list[Request], parts: int) -> list[list[Request]]:
+    """Prompts that begin alike stay together."""
+    ordered, size = sorted(requests, key=lambda one: one.prompt), -(-len(requests) // parts)
+    return [ordered[start : start + size] for start in range(0, len(ordered), size or 1)]
+
+
 def _joined(groups: Sequence[list[Request]], most: int) -> Iterator[list[Request]]:
     joined: list[list[Request]] = []
     for group in groups:
@@ -110,8 +153,10 @@ def _joined(groups: Sequence[list[Request]], most: int) -> Iterator[list[Request
     yield list(chain(*joined))
 
 
-def _decoder(config: LocalModel, model: Any, processor: Any, features: Path | None) -> Decoder:
-    setting = f"{config.id} on {model.device} in {config.dtype}"
+def _decoder(
+    config: LocalModel, model: Any, processor: Any, features: Path | None, is_sized: bool
+) -> Decoder:
+    setting = f"{config.id} on {model.device} in {str(model.dtype).removeprefix('torch.')}"
     obstacle = offloading(model) if config.fast else "`fast: false` is set"
     general: Decoder
     if is_blip := model.config.model_type == "blip":
@@ -126,5 +171,5 @@ def _decoder(config: LocalModel, model: Any, processor: Any, features: Path | No
         return general
     log.info("%s takes the fast path.", setting)
     if is_blip:
-        return Blip(model, processor, features, config.feature_cache_mb)
-    return PackedChat(SplitChat(chat, features, config.feature_cache_mb))
+        return Blip(model, processor, features, config.feature_cache_mb, is_sized)
+    return PackedChat(SplitChat(chat, features, config.feature_cache_mb), is_sized)

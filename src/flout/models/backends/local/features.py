@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import torch
 from PIL.Image import Image
@@ -19,29 +21,53 @@ _sizes: dict[Path, int] = {}
 """Of each cache, as this process found it and has added to it."""
 
 
+class Shown(NamedTuple):
+    """An image as far as the processor alone can take it, which any thread may do."""
+
+    image: ImageRef | None
+    stored: Features | None = None
+    inputs: Any = None
+    """For the image encoder, unless its features are stored."""
+
+
+def read(image: ImageRef, process: Callable[[Image], Any], folder: Path | None) -> Shown:
+    """`folder` belongs to one model identity. Any file in it can be lost without harm."""
+    if folder is not None:
+        with suppress(OSError, SafetensorError):
+            return Shown(image, stored=load(_path(image, folder).read_bytes()))
+    return Shown(image, inputs=process(image.open()))
+
+
 def encoded(
     image: ImageRef,
     encode: Callable[[Image], Features],
     folder: Path | None,
     limit_mb: int | None = None,
 ) -> Features:
-    """`folder` belongs to one model identity. Any file in it can be lost without harm."""
-    if folder is None:
-        return encode(image.open())
-    path = folder / f"{image.sha256}.safetensors"
-    try:
-        return load(path.read_bytes())
-    except (OSError, SafetensorError):
-        features = encode(image.open())
+    return features_of(read(image, lambda pixels: pixels, folder), encode, folder, limit_mb)
+
+
+def features_of(
+    shown: Shown, encode: Callable[[Any], Features], folder: Path | None, limit_mb: int | None
+) -> Features:
+    if shown.stored is not None:
+        return shown.stored
+    features = encode(shown.inputs)
+    if folder is None or shown.image is None:
+        return features
     content = save({name: one.contiguous().cpu() for name, one in features.items()})
     # A full cache keeps what it has: jobs pass over the images in order, so evicting the oldest
     # would always evict the next that is needed.
     if (size := _size(folder.parent) + len(content)) <= (
         math.inf if limit_mb is None else limit_mb * 1e6
     ):
-        write_atomically(content, path)
+        write_atomically(content, _path(shown.image, folder))
         _sizes[folder.parent] = size
     return features
+
+
+def _path(image: ImageRef, folder: Path) -> Path:
+    return folder / f"{image.sha256}.safetensors"
 
 
 def _size(cache: Path) -> int:

@@ -11,6 +11,8 @@ from typing import Any, TypeVar
 
 import torch
 
+from flout.models.backends.local import blas
+
 MOST = 4
 """Each lane holds an image's activations, and all share one Python interpreter."""
 
@@ -32,7 +34,8 @@ def results(work: Callable[[Task], Iterator[Result]], tasks: Sequence[Task]) -> 
         if lanes == 1:
             yield from (result for task in now for result in work(task))
         elif now:
-            yield from _side_by_side(work, now, lanes, threads)
+            with blas.one_thread():
+                yield from _side_by_side(work, now, lanes, threads)
 
 
 def _side_by_side(

@@ -1,7 +1,6 @@
 """A pinned model in memory, on its device."""
 
 import ctypes
-import os
 import platform
 from typing import Any
 
@@ -11,30 +10,12 @@ import transformers
 from flout.config.models import LocalModel
 from flout.errors import ModelError
 from flout.models import hub
-from flout.models.backends.local import adapters
+from flout.models.backends.local import adapters, int8, precision
+from flout.models.backends.local.devices import resolve_device as resolve_device
 from flout.models.backends.local.transformers_internals import processor_for_stills
 from flout.models.types import Pin
 
 WITH_VIDEO = {"qwen2_vl": "Qwen2VLProcessor", "qwen2_5_vl": "Qwen2_5_VLProcessor"}
-
-
-GPU_VARIABLES = ("SLURM_JOB_GPUS", "SLURM_STEP_GPUS", "SLURM_GPUS_ON_NODE")
-
-
-def resolve_device(setting: str) -> torch.device:
-    if setting == "auto":
-        has_gpu = torch.cuda.is_available()
-        if not has_gpu and any(map(os.getenv, GPU_VARIABLES)) and not os.getenv("FLOUT_ALLOW_CPU"):
-            raise ModelError(
-                f"This job was given a GPU, but PyTorch {torch.__version__} finds none, and would "
-                "run on the CPU. Install a build for the node's driver, or set `device: cpu`."
-            )
-        return torch.device("cuda" if has_gpu else "cpu")
-    device = torch.device(setting)
-    present = {"cpu": 1, "cuda": torch.cuda.device_count(), "mps": torch.mps.device_count()}
-    if (device.index or 0) >= present[device.type]:
-        raise ModelError(f"`device: {setting}` is set, but PyTorch finds no such device here.")
-    return device
 
 
 def load(config: LocalModel, pin: Pin) -> tuple[Any, Any]:
@@ -44,6 +25,13 @@ def load(config: LocalModel, pin: Pin) -> tuple[Any, Any]:
         str(base["id"]), hub.Weights(str(base["revision"]), str(base["folder"])), config.token_env
     )
     device = resolve_device(config.device)
+    if config.dtype == "auto":
+        config = config.model_copy(update={"dtype": precision.best_for(device)})
+    if config.vision_quantization and device.type != "cpu":
+        raise ModelError(
+            f"`vision_quantization` is for a CPU, and {config.id} would run on {device}. Remove it "
+            "and use `dtype: auto`, or set `device: cpu`."
+        )
     transformers.logging.disable_progress_bar()
     _keep_freed_memory()
     # Else CUDA rounds float32 convolutions to 10 bits.
@@ -69,7 +57,10 @@ def load(config: LocalModel, pin: Pin) -> tuple[Any, Any]:
         )
     if "device_map" not in options:
         model = model.to(device)
-    return (_adapted(model, config, pin) if pin.base else model).eval(), processor
+    model = (_adapted(model, config, pin) if pin.base else model).eval()
+    if config.vision_quantization:
+        int8.use_for_images(model)
+    return model, processor
 
 
 def _keep_freed_memory() -> None:

@@ -3,23 +3,25 @@
 The image runs once, as a prefix. Its wordings then go through the model together as one
 sequence over that prefix's keys and values. Each token has the position that it would have in
 its own prompt and attends only to its own prompt, so there is no padding and no wording can see
-another. Wordings that begin alike share those tokens. The replies are then decoded together, those
-about several images too.
+another. Wordings that begin alike share those tokens. Such a pack is one row of a batch, so the
+packs of several images are decoded together, and on a GPU they are prefilled in one call too.
 """
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
 from typing import Any, NamedTuple
 
+import numpy as np
 import torch
-from torch.nn.functional import pad
 from transformers import DynamicCache
 
 from flout.data.images import ImageRef
 from flout.models.backends.local.decoding import Wording, by_image, in_float32, next_tokens
-from flout.models.backends.local.split_chat import SplitChat
+from flout.models.backends.local.features import Shown
+from flout.models.backends.local.split_chat import Opening, SplitChat
 from flout.models.backends.local.transformers_internals import (
+    keep_rows,
     layers_of,
     masks_by_layer,
     sliding_window,
@@ -28,7 +30,7 @@ from flout.models.backends.local.transformers_internals import (
 PACK_TOKENS = 256
 """Attention over a pack grows with the square of its length, so more wordings start a new one."""
 PACKS_AT_ONCE = 8
-"""A step of decoding reads every weight, however few replies it serves."""
+"""On a CPU. A step of decoding reads every weight, however few replies it serves."""
 
 Layers = list[tuple[torch.Tensor, torch.Tensor]]
 """Keys and values."""
@@ -62,39 +64,73 @@ class Pack:
             path.append(slot)
         self.paths[position] = path
 
-    def visibility(self) -> torch.Tensor:
+    def visibility(self, width: int | None = None) -> torch.Tensor:
         """Which slots each slot may attend to: itself, and those before it in its prompt."""
-        visible = torch.eye(len(self.tokens), dtype=torch.bool)
+        visible = np.eye(width or len(self.tokens), dtype=bool)
         for (parent, _), slot in self._slots.items():
             if parent >= 0:
                 visible[slot] |= visible[parent]
-        return visible
+        return torch.from_numpy(visible)
 
 
 class Rows(NamedTuple):
-    """The latest token of each prompt."""
+    """Tokens that went through the model together, with a row for each pack."""
 
     hidden: torch.Tensor
     positions: torch.Tensor
     visible: torch.Tensor
 
+    def at(self, slots: Mapping[int, list[int]]) -> "Rows":
+        """These slots of these rows."""
+        rows, columns = torch.tensor(list(slots))[:, None], _evened(list(slots.values()))
+        return Rows(*(one[rows.to(one.device), columns.to(one.device)] for one in self))
+
 
 class PackedChat:
-    def __init__(self, split: SplitChat) -> None:
+    def __init__(self, split: SplitChat, is_sized: bool = False) -> None:
+        """`is_sized` says that `decode` gets no more wordings than fit into memory at once."""
         self._split, self._chat, self._model = split, split.chat, split.text_model
         self._head = in_float32(split.chat.model.get_output_embeddings())
-        self._window = sliding_window(self._model.config)
+        self._window, self._is_sized = sliding_window(self._model.config), is_sized
 
     def prepare(self, image: ImageRef | None) -> Prefix:
-        if image is None:
-            return Prefix([], 0)
-        opening = self._split.opening(image)
+        return self.prepare_together([self.read(image)])[0]
+
+    def read(self, image: ImageRef | None) -> Shown:
+        return self._split.read(image) if image else Shown(None)
+
+    def length(self, shown: Shown) -> int:
+        if shown.image is None:
+            return 0
+        return (shown.stored["features"] if shown.stored else shown.inputs["input_ids"]).shape[1]
+
+    def prepare_together(self, shown: Sequence[Shown]) -> list[Prefix]:
+        """Openings of one length share a call, so that none is padded."""
+        prefixes = [Prefix([], 0) for _ in shown]
+        alike: dict[int, dict[int, Opening]] = defaultdict(dict)
+        for place, one in enumerate(shown):
+            if one.image:
+                opening = self._split.opening_of(one)
+                alike[opening.embeddings.shape[1]][place] = opening
+        for openings in alike.values():
+            for place, prefix in zip(openings, self._prefixes([*openings.values()]), strict=True):
+                prefixes[place] = prefix
+        return prefixes
+
+    def _prefixes(self, openings: Sequence[Opening]) -> Iterator[Prefix]:
         # A cache of the model's own would drop what a sliding window has passed.
         cache = DynamicCache()
         self._split.run(
-            opening.embeddings, opening.positions, [opening.extras], cache=cache, use_cache=True
+            torch.cat([one.embeddings for one in openings]),
+            torch.cat([one.positions for one in openings], dim=-2),
+            [one.extras for one in openings],
+            cache=cache,
+            use_cache=True,
         )
-        return Prefix(layers_of(cache), opening.next_position)
+        for row, opening in enumerate(openings):
+            # Copies, since a prefix that is kept would otherwise keep its whole batch.
+            own = [(k[row, None].clone(), v[row, None].clone()) for k, v in layers_of(cache)]
+            yield Prefix(own, opening.next_position)
 
     def decode(self, wordings: Sequence[Wording]) -> Iterator[int]:
         packs = []
@@ -107,8 +143,9 @@ class PackedChat:
                 if len(packs[-1].tokens) >= PACK_TOKENS:
                     packs.append(Pack(prefix))
                 packs[-1].add(position, prompts[position])
-        for start in range(0, len(packs), PACKS_AT_ONCE):
-            yield from self._decode_packs(packs[start : start + PACKS_AT_ONCE], wordings)
+        most = max(len(packs), 1) if self._is_sized else PACKS_AT_ONCE
+        for start in range(0, len(packs), most):
+            yield from self._decode_packs(packs[start : start + most], wordings)
 
     def _tokens(self, prompt: str, with_image: bool) -> list[int]:
         text = self._chat.render(prompt, with_image)
@@ -116,78 +153,99 @@ class PackedChat:
             return list(self._chat.inputs(text, None)["input_ids"][0].tolist())
         return self._split.tokens(text)
 
-    def _prefill(self, pack: Pack) -> tuple[Layers, Rows]:
-        """The pack's own keys and values, and each prompt's last token."""
-        cache, visible, start = _cache([pack.prefix.layers]), pack.visibility(), pack.prefix.length
-        positions = pack.prefix.next_position + visible.sum(dim=1) - 1
-        hidden = self._forward(cache, pack.tokens, positions, pad(visible, (start, 0), value=True))
-        own = [(keys[:, :, start:], values[:, :, start:]) for keys, values in layers_of(cache)]
-        last = [path[-1] for path in pack.paths.values()]
-        return own, Rows(hidden[last], positions[last], visible[last])
+    def _prefill(self, packs: Sequence[Pack]) -> tuple[Layers, Rows]:
+        """The keys and values of the prefixes and the packs, and each prompt's last token."""
+        tokens = _evened([pack.tokens for pack in packs])
+        cache = _cache([pack.prefix.layers for pack in packs])
+        own = torch.stack([pack.visibility(tokens.shape[1]) for pack in packs])
+        lengths = torch.tensor([pack.prefix.length for pack in packs])
+        in_prefix = (torch.arange(int(lengths.max())) < lengths[:, None])[:, None]
+        visible = torch.cat([in_prefix.expand(-1, tokens.shape[1], -1), own], dim=2)
+        starts = torch.tensor([pack.prefix.next_position for pack in packs])
+        rows = self._forward(cache, tokens, starts[:, None] + own.sum(dim=2) - 1, visible)
+        last = ([path[-1] for path in one.paths.values()] for one in packs)
+        return layers_of(cache), rows.at(dict(enumerate(last)))
 
-    def _join(self, packs: Sequence[Pack]) -> tuple[Any, Rows]:
-        """One cache, in which each prefix stands once, before its own packs."""
-        rows: list[Rows] = []
-        layers, blocks = [], []
-        for _, alike in groupby(packs, lambda pack: id(pack.prefix)):
-            of_one_image = list(alike)
-            own, last = zip(*map(self._prefill, of_one_image), strict=True)
-            prefix, visible = of_one_image[0].prefix, torch.block_diag(*(r.visible for r in last))
-            layers += [prefix.layers, *own]
-            rows += last
-            blocks.append(pad(visible, (prefix.length, 0), value=True))
-        hidden, positions, _ = zip(*rows, strict=True)
-        return _cache(layers), Rows(
-            torch.cat(hidden), torch.cat(positions), torch.block_diag(*blocks)
-        )
+    def _prefilled(self, packs: Sequence[Pack]) -> tuple[Any, Rows]:
+        """A CPU is kept busy by one pack, so there a call for all would only add their padding."""
+        calls = [packs] if self._is_sized else [[pack] for pack in packs]
+        layers, rows = zip(*map(self._prefill, calls), strict=True)
+        return _cache(layers), Rows(*map(_stacked, zip(*rows, strict=True)))
 
     def _decode_packs(self, packs: Sequence[Pack], wordings: Sequence[Wording]) -> Iterator[int]:
-        cache, (hidden, positions, visible) = self._join(packs)
-        running = [one for pack in packs for one in pack.paths]
+        (cache, latest), running = self._prefilled(packs), [list(pack.paths) for pack in packs]
         while True:
-            going_on = []
-            tokens = next_tokens(hidden, self._head, [wordings[one] for one in running])
-            for row, token in enumerate(tokens):
-                if wordings[running[row]].extend(token, self._chat.stop_tokens):
-                    going_on.append(row)
+            places = [(row, at) for row, ones in enumerate(running) for at in range(len(ones))]
+            rows, columns = map(list, zip(*places, strict=True))
+            now = [wordings[running[row][at]] for row, at in places]
+            tokens = next_tokens(latest.hidden[rows, columns], self._head, now)
+            going_on: dict[int, list[int]] = defaultdict(list)
+            for (row, at), wording, token in zip(places, now, tokens, strict=True):
+                if wording.extend(token, self._chat.stop_tokens):
+                    going_on[row].append(at)
                 else:
-                    yield running[row]
+                    yield running[row][at]
             if not going_on:
                 return
-            running, positions = [running[row] for row in going_on], positions[going_on] + 1
-            visible = torch.cat([visible[going_on], torch.eye(len(running), dtype=torch.bool)], 1)
-            tokens = [wordings[position].tokens[-1] for position in running]
-            hidden = self._forward(cache, tokens, positions, visible)
+            if len(going_on) < len(running):
+                keep_rows(cache, list(going_on))
+            running = [[running[row][at] for at in ones] for row, ones in going_on.items()]
+            _, positions, visible = latest.at(going_on)
+            itself = torch.eye(visible.shape[1], dtype=torch.bool, device=visible.device)
+            latest = self._forward(
+                cache,
+                _evened([[wordings[one].tokens[-1] for one in ones] for ones in running]),
+                positions + 1,
+                torch.cat([visible, itself.expand(len(running), -1, -1)], dim=2),
+            )
 
     def _forward(
-        self, cache: Any, tokens: list[int], positions: torch.Tensor, visible: torch.Tensor
-    ) -> torch.Tensor:
+        self, cache: Any, tokens: torch.Tensor, positions: torch.Tensor, visible: torch.Tensor
+    ) -> Rows:
         device, dtype = self._model.device, self._model.dtype
+        positions, visible = positions.to(device), visible.to(device)
 
         def as_mask(allowed: torch.Tensor) -> torch.Tensor:
-            mask = torch.zeros(allowed.shape, dtype=dtype).masked_fill(
-                ~allowed, torch.finfo(dtype).min
-            )
-            return mask[None, None].to(device)
+            mask = torch.zeros_like(allowed, dtype=dtype)
+            return mask.masked_fill_(~allowed, torch.finfo(dtype).min)[:, None]
 
         mask: Any = as_mask(visible)
         if self._window:
             # A token sees its own prompt alone and in order, so counting back gives distances.
-            is_near = visible.flip(1).cumsum(1).flip(1) <= self._window
+            is_near = visible.flip(2).cumsum(2).flip(2) <= self._window
             mask = masks_by_layer(mask, as_mask(visible & is_near))
         output = self._model(
-            input_ids=torch.tensor([tokens], device=device),
+            input_ids=tokens.to(device),
             attention_mask=mask,
-            position_ids=positions[None].to(device),
+            position_ids=positions,
             cache=cache,
             use_cache=True,
         )
-        return output.last_hidden_state[0]
+        return Rows(output.last_hidden_state, positions, visible)
+
+
+def _evened(rows: Sequence[list[int]]) -> torch.Tensor:
+    """A shorter row is filled with copies of its first entry, whose results are not used."""
+    width = max(map(len, rows))
+    return torch.tensor([row + row[:1] * (width - len(row)) for row in rows])
+
+
+def _stacked(parts: Sequence[torch.Tensor]) -> torch.Tensor:
+    """Their rows one below another, filled up with zeros."""
+    if len(parts) == 1:
+        return parts[0]
+    shape = [max(sizes) for sizes in zip(*(one.shape[1:] for one in parts), strict=True)]
+    whole, start = parts[0].new_zeros(sum(map(len, parts)), *shape), 0
+    for part in parts:
+        whole[start : start + len(part), *map(slice, part.shape[1:])] = part
+        start += len(part)
+    return whole
 
 
 def _cache(parts: Sequence[Layers]) -> Any:
-    """The parts one after another."""
-    cache = DynamicCache()
-    for depth, layer in enumerate(zip(*filter(None, parts), strict=True)):
-        cache.update(*(torch.cat(half, dim=2) for half in zip(*layer, strict=True)), depth)
+    """Their rows one below another. A part without layers is one row that holds nothing."""
+    cache, some = DynamicCache(), max(parts, key=len)
+    nothing = [(keys[:1, :, :0], values[:1, :, :0]) for keys, values in some]
+    for depth, layer in enumerate(zip(*(one or nothing for one in parts), strict=True)):
+        cache.update(*map(_stacked, zip(*layer, strict=True)), depth)
     return cache

@@ -4,16 +4,16 @@ The opening is the same for every wording, and no training changes it.
 """
 
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
-from PIL.Image import Image
 
 from flout.data.images import ImageRef
 from flout.models.backends.local.chat import GeneralChat
 from flout.models.backends.local.decoding import offloading
-from flout.models.backends.local.features import Features, encoded
+from flout.models.backends.local.features import Features, Shown, features_of, read
 from flout.models.backends.local.transformers_internals import ChatParts, sliding_window
 
 PROVEN = {
@@ -67,9 +67,15 @@ class SplitChat:
             return "its chat template does not put the image before the question"
         return None
 
-    @torch.no_grad()
     def opening(self, image: ImageRef) -> Opening:
-        stored = encoded(image, self._encode_image, self._features, self._limit_mb)
+        return self.opening_of(self.read(image))
+
+    def read(self, image: ImageRef) -> Shown:
+        return read(image, partial(self.chat.processed, self._opening), self._features)
+
+    @torch.no_grad()
+    def opening_of(self, shown: Shown) -> Opening:
+        stored = features_of(shown, self._encode_image, self._features, self._limit_mb)
         found = {name: one.to(self.text_model.device) for name, one in stored.items()}
         embeddings = found.pop("features")
         in_order = torch.arange(embeddings.shape[1], device=embeddings.device)[None]
@@ -82,8 +88,8 @@ class SplitChat:
     def _encode_text(self, text: str) -> list[int]:
         return list(self.chat.processor.tokenizer.encode(text, add_special_tokens=False))
 
-    def _encode_image(self, image: Image) -> Features:
-        return self._parts.text_model_input(self.chat.inputs(self._opening, image))
+    def _encode_image(self, inputs: Any) -> Features:
+        return self._parts.text_model_input(self.chat.on_device(inputs))
 
 
 def _opening(chat: GeneralChat, prompt: str) -> str:

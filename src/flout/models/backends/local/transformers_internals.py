@@ -15,7 +15,8 @@ from transformers.activations import GELUTanh
 
 KeysValues = tuple[torch.Tensor, torch.Tensor]
 
-_IMAGE_PARTS = {"vision_model", "vision_tower", "visual", "connector", "multi_modal_projector"}
+_ENCODERS = {"vision_model", "vision_tower", "visual"}
+_IMAGE_PARTS = _ENCODERS | {"connector", "multi_modal_projector"}
 
 
 class _Reached(Exception):
@@ -96,8 +97,18 @@ def layers_of(cache: Any) -> list[KeysValues]:
     return [(layer.keys, layer.values) for layer in cache.layers]
 
 
+def keep_rows(cache: Any, rows: list[int]) -> None:
+    for layer in cache.layers:  # With a `device_map`, each may be on another device.
+        layer.keys, layer.values = layer.keys[rows], layer.values[rows]
+
+
 def image_modules(model: Any) -> list[Any]:
     return [one for name, one in model.named_modules() if _IMAGE_PARTS & set(name.split("."))]
+
+
+def encoder_modules(model: Any) -> list[Any]:
+    """Those, less what turns the encoder's output into the text model's input."""
+    return [one for name, one in model.named_modules() if _ENCODERS & set(name.split("."))]
 
 
 def replace_gelu(module: Any, gelu: Callable[[torch.Tensor], torch.Tensor]) -> None:

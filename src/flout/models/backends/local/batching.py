@@ -1,0 +1,112 @@
+"""Batches that fill a device's free memory, while worker threads read the images to come."""
+
+import math
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import islice
+from typing import Any, NamedTuple
+
+import psutil
+import torch
+
+from flout.models.backends.local import packed_chat
+from flout.models.backends.local.decoding import MAX_TOKENS, FastDecoder
+from flout.models.backends.local.features import Shown
+from flout.models.types import Request
+
+SHARE_OF_FREE = 0.6
+"""The rest is for the image encoder, and for what the estimate misses."""
+MOST_IMAGES, MOST_WORDINGS = 64, 1024
+"""More would hardly be quicker, and a kill loses the batch that is under way."""
+HOST_BYTES = 2 * 10**9
+"""A cluster's job gets only a part of its host's memory."""
+READERS, READ_AHEAD = 4, 32
+PIECE = 64
+"""An image with more wordings may be spread over batches."""
+
+
+class Piece(NamedTuple):
+    """Some wordings of one image, and about how much of a batch they take."""
+
+    requests: list[Request]
+    shown: Shown
+    rows: int
+    tokens: int
+    """In each row."""
+
+
+def batches(
+    groups: Iterable[list[Request]], decoder: FastDecoder, model: Any
+) -> Iterator[list[Piece]]:
+    """Each group is about one image. Free memory is measured anew for every batch."""
+    batch: list[Piece] = []
+    room = 0.0
+    for group, shown in _ahead(lambda group: decoder.read(group[0].image), groups):
+        for start in range(0, len(group), PIECE):
+            piece = _piece(group[start : start + PIECE], shown, decoder.length(shown))
+            if batch and not _fits([*batch, piece], model, room):
+                yield batch
+                batch = []
+            if not batch:
+                room = SHARE_OF_FREE * free_bytes(model)
+            batch.append(piece)
+    if batch:
+        yield batch
+
+
+def free_bytes(model: Any) -> int:
+    """On the fullest of the devices that hold its weights."""
+
+    def free(device: torch.device) -> int:
+        if device.type == "cuda":
+            kept = torch.cuda.memory_reserved(device) - torch.cuda.memory_allocated(device)
+            return int(torch.cuda.mem_get_info(device)[0] + kept)
+        # Other jobs share the host's memory, and running out of it cannot be caught.
+        return min(int(psutil.virtual_memory().available) // 2, HOST_BYTES)
+
+    return min(map(free, {weight.device for weight in model.parameters()}))
+
+
+def needed_bytes(batch: Sequence[Piece], model: Any) -> int:
+    """Every row is padded to the longest. Keys and values stand twice: by image and by row."""
+    text = model.config.get_text_config()
+    heads = text.num_attention_heads
+    head_size = getattr(text, "head_dim", None) or text.hidden_size // heads
+    kept = 2 * text.num_hidden_layers * getattr(text, "num_key_value_heads", heads) * head_size
+    passing = 3 * text.intermediate_size + 8 * text.hidden_size + heads * packed_chat.PACK_TOKENS
+    tokens = sum(one.rows for one in batch) * max(one.tokens for one in batch)
+    logits = 2 * 4 * text.vocab_size * sum(len(one.requests) for one in batch)
+    return int(tokens * (2 * kept + passing) * model.dtype.itemsize + logits)
+
+
+def _fits(batch: Sequence[Piece], model: Any, room: float) -> bool:
+    wordings = sum(len(one.requests) for one in batch)
+    is_modest = len(batch) <= MOST_IMAGES and wordings <= MOST_WORDINGS
+    return is_modest and needed_bytes(batch, model) <= room
+
+
+def _piece(requests: list[Request], shown: Shown, image_tokens: int) -> Piece:
+    """A token has three characters or more, and a chat template adds about ten."""
+    prompts = sum(len(one.prompt) // 3 + 10 for one in requests)
+    replies = sum(one.max_tokens or MAX_TOKENS for one in requests)
+    rows = min(math.ceil(prompts / packed_chat.PACK_TOKENS), len(requests))
+    return Piece(requests, shown, rows, image_tokens + math.ceil((prompts + replies) / rows))
+
+
+def _ahead(
+    read: Callable[[list[Request]], Shown], groups: Iterable[list[Request]]
+) -> Iterator[tuple[list[Request], Shown]]:
+    """In order. Only a few are read ahead, so memory does not grow with the study."""
+    pool, waiting = ThreadPoolExecutor(READERS), iter(groups)
+    started: deque[tuple[list[Request], Future[Shown]]] = deque()
+    try:
+        while True:
+            more = islice(waiting, READ_AHEAD - len(started))
+            started.extend((group, pool.submit(read, group)) for group in more)
+            if not started:
+                return
+            group, future = started.popleft()
+            yield group, future.result()
+    finally:
+        pool.shutdown(cancel_futures=True)
