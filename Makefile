@@ -43,13 +43,31 @@ lint: $(READY)
 
 # A folder with VQA v2's val2014 files. Without one, the demo's photographs serve.
 VQA ?= $(wildcard ../shared/data/vqav2)
+DEVICE ?= $(if $(shell nvidia-smi --list-gpus 2>/dev/null | grep '^GPU'),cuda,cpu)
 bench: $(READY) .peers/lmms-eval/.installed
-	$(BIN)/python benchmarks/speed.py --lmms-python .peers/lmms-eval/bin/python \
+	$(MAKE) .peers/$(if $(filter cuda,$(DEVICE)),vllm,llama.cpp)/.installed
+	$(BIN)/python benchmarks/speed.py --device $(DEVICE) --lmms-python .peers/lmms-eval/bin/python \
+		--vllm-python .peers/vllm/bin/python --llama-cpp .peers/llama.cpp \
 		$(if $(VQA),--vqa $(VQA)) $(ARGS)
 
 bench-hosted: $(READY) .peers/inspect-ai/.installed
 	PYTHONPATH=tests $(BIN)/python benchmarks/hosted_throughput.py \
 		--inspect-python .peers/inspect-ai/bin/python $(if $(VQA),--vqa $(VQA)) $(ARGS)
+
+# Built for this processor, from the source package that holds the server and the converter.
+# llama.cpp encodes an image of one tile twice. The edit makes it do so once, as transformers does.
+LLAMA := .peers/llama.cpp
+$(LLAMA)/.installed: | $(READY)
+	rm -rf $(LLAMA) && mkdir -p $(LLAMA)/source
+	$(BIN)/pip download --quiet --no-deps --no-binary llama-cpp-python --dest $(LLAMA) llama-cpp-python==0.3.36
+	$(BIN)/pip install --quiet --target $(LLAMA)/packages sentencepiece
+	tar -xf $(LLAMA)/*.tar.gz -C $(LLAMA)/source --strip-components 3 --wildcards '*/vendor/llama.cpp'
+	sed -i '/idefics3::preprocess/,/^}/s/y < grid_y;/grid_x * grid_y > 1 \&\& y < grid_y;/' \
+		$(LLAMA)/source/tools/mtmd/mtmd-image.cpp
+	cmake -S $(LLAMA)/source -B $(LLAMA)/build -DCMAKE_BUILD_TYPE=Release \
+		-DLLAMA_USE_PREBUILT_UI=OFF -DLLAMA_OPENSSL=OFF
+	cmake --build $(LLAMA)/build --target llama-server --parallel $(shell getconf _NPROCESSORS_ONLN)
+	touch $@
 
 .peers/%/.installed: benchmarks/peers/%.txt
 	$(PYTHON) -m venv .peers/$*

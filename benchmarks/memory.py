@@ -3,6 +3,6 @@
 from pathlib import Path
 
 
-def peak_mb() -> float:
-    """Of this process alone: `getrusage` would start from its parent's."""
-    return int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]) / 1024
+def peak_mb(process: int | str = "self") -> float:
+    """Of one process alone: `getrusage` would start from its parent's."""
+    return int(Path(f"/proc/{process}/status").read_text().partition("VmHWM:")[2].split()[0]) / 1024

@@ -7,14 +7,14 @@ import transformers
 from PIL.Image import Image
 
 
-def load(folder: str, dtype: str = "float32") -> tuple[Any, Any]:
+def load(folder: str, dtype: str = "float32", device: str = "cpu") -> tuple[Any, Any]:
     is_blip = transformers.AutoConfig.from_pretrained(folder).model_type == "blip"
     loader = (
         transformers.BlipForQuestionAnswering
         if is_blip
         else transformers.AutoModelForImageTextToText
     )
-    model = loader.from_pretrained(folder, dtype=getattr(torch, dtype)).eval()
+    model = loader.from_pretrained(folder, dtype=getattr(torch, dtype)).to(device).eval()
     processor = transformers.AutoProcessor.from_pretrained(folder)
     if not hasattr(processor, "video_processor"):  # As flout does, whatever is installed.
         processor.image_processor = transformers.AutoImageProcessor.from_pretrained(

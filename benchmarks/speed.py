@@ -1,4 +1,4 @@
-"""flout, a `generate` loop, a padded batch and lmms-eval, taking turns on the same questions.
+"""flout and other ways to ask a model, taking turns on the same questions.
 
 All have the same weights, dtype, tiling, threads, prompts and token limit. Each repeat has
 photographs of its own. A ratio is taken within a repeat.
@@ -21,7 +21,19 @@ from tabulate import tabulate
 import workload
 from contenders.worker import Setup
 
-MODULES = {"flout": "ours", "loop": "loop", "batch": "batch", "lmms-eval": "lmms"}
+MODULES = {
+    "flout": "ours",
+    "int8": "ours_int8",
+    "loop": "loop",
+    "batch": "batch",
+    "lmms-eval": "lmms",
+    "llama.cpp": "llama",
+    "vllm": "vllm_engine",
+}
+AGAINST = {
+    "cpu": ["int8", "loop", "batch", "lmms-eval", "llama.cpp"],
+    "cuda": ["batch", "lmms-eval", "vllm"],
+}
 
 
 class Contender:
@@ -43,17 +55,20 @@ class Contender:
 
 def turns(options: Any, tiling: bool) -> Iterator[pd.DataFrame]:
     """A table of them for each number of wordings."""
-    questions, images = workload.questions(options.vqa), options.images or (1 if tiling else 4)
+    questions = workload.questions(options.vqa)
+    on_gpu = min(48, len(questions) // options.repeats)
+    images = options.images or (on_gpu if options.device == "cuda" else 1 if tiling else 4)
     if tiling:  # The longer a photograph's shape, the fewer its tiles.
         shapes = [Image.open(path).size for path in questions["image"]]
         questions = questions.assign(shape=[min(size) / max(size) for size in shapes])
         questions = questions.sort_values("shape")
     setup = workload.setup(options.model, options.dtype, tiling, options.threads)
+    setup = setup._replace(device=options.device, llama_cpp=options.llama_cpp or "")
+    pythons = {"lmms-eval": options.lmms_python, "vllm": options.vllm_python}
     with ExitStack() as stack:
         contenders = []
         for name in ["flout", *options.against]:
-            python = options.lmms_python if name == "lmms-eval" else sys.executable
-            contenders.append(Contender(name, python, setup, stack))
+            contenders.append(Contender(name, pythons.get(name, sys.executable), setup, stack))
             contenders[-1].turn(workload.asked(questions[:images], options.model, 1))  # To warm up.
         for count in options.wordings:
             rows = []
@@ -71,15 +86,20 @@ def summary(table: pd.DataFrame) -> Iterator[dict[str, Any]]:
     by_name = {name: rows.reset_index() for name, rows in table.groupby("contender", sort=False)}
     ours = by_name["flout"]
     for name, rows in by_name.items():
-        ratios, texts = rows["seconds"] / ours["seconds"], rows["texts"].explode()
+        texts = rows["texts"].explode()
         yield {
             "contender": name,
             "questions /s": f"{len(texts) / rows['seconds'].sum():.3f}",
-            "flout's ratio": f"{ratios.median():.2f} ({ratios.min():.2f} to {ratios.max():.2f})",
+            **{
+                f"{one}'s ratio": _spread(rows["seconds"] / by_name[one]["seconds"])
+                for one in ("flout", "int8")
+                if one in by_name
+            },
             "as flout": f"{(texts == ours['texts'].explode()).sum()} of {len(texts)}",
             "peak MB": f"{rows['peak_mb'].max():.0f}",
         }
-    first = ours.iloc[0]
+    if "rate" not in (first := ours.iloc[0]):
+        return
     seconds = first["operations"] / first["rate"]
     yield {
         "contender": f"limit: {first['operations'] / 1e9:.0f} GFLOP at {first['rate'] / 1e9:.0f}/s",
@@ -88,19 +108,30 @@ def summary(table: pd.DataFrame) -> Iterator[dict[str, Any]]:
     }
 
 
+def _spread(ratios: pd.Series) -> str:
+    return f"{ratios.median():.2f} ({ratios.min():.2f} to {ratios.max():.2f})"
+
+
 def main() -> None:
     parser = workload.parser(__doc__)
-    parser.add_argument("--against", nargs="+", choices=[*MODULES][1:], default=[*MODULES][1:])
+    parser.add_argument("--against", nargs="+", choices=[*MODULES][1:])
+    parser.add_argument("--device", choices=AGAINST, default="cpu")
     parser.add_argument("--lmms-python", type=os.path.abspath, help="one that has lmms-eval")
+    parser.add_argument("--vllm-python", type=os.path.abspath, help="one that has vLLM")
+    parser.add_argument("--llama-cpp", type=os.path.abspath, help="where it was built")
     parser.add_argument("--wordings", nargs="+", type=int, choices=range(1, 12), default=[1, 7, 11])
     parser.add_argument("--tiling", nargs="+", choices=["off", "on"], default=["off", "on"])
-    parser.add_argument("--images", type=int, help="in each repeat: 4, or with tiling 1")
+    parser.add_argument("--images", type=int, help="in each repeat: 4, with tiling 1, on a GPU 48")
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--threads", type=int, help="all cores, unless given")
-    parser.add_argument("--dtype", default="float32")
+    parser.add_argument("--dtype", help="float32, or on a GPU bfloat16")
     options = parser.parse_args()
-    if "lmms-eval" in options.against and not options.lmms_python:
-        parser.error("lmms-eval needs --lmms-python; `make bench` sets it up")
+    options.against = options.against or AGAINST[options.device]
+    options.dtype = options.dtype or ("bfloat16" if options.device == "cuda" else "float32")
+    needs = {"lmms-eval": "lmms_python", "vllm": "vllm_python", "llama.cpp": "llama_cpp"}
+    for name, option in needs.items():
+        if name in options.against and not getattr(options, option):
+            parser.error(f"{name} needs --{option.replace('_', '-')}; `make bench` sets it up")
     for tiling in options.tiling:
         for rows in turns(options, tiling == "on"):
             count = rows["wordings"][0]

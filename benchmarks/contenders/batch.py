@@ -10,7 +10,7 @@ BATCH = 16
 
 
 def load(setup: Setup) -> Answer:
-    model, processor = plain.load(setup.folder, setup.dtype)
+    model, processor = plain.load(setup.folder, setup.dtype, setup.device)
     processor.tokenizer.padding_side = "left"
 
     @torch.inference_mode()
@@ -21,7 +21,7 @@ def load(setup: Setup) -> Answer:
             do_image_splitting=setup.tiling,
             padding=True,
             return_tensors="pt",
-        ).to(dtype=model.dtype)
+        ).to(model.device, dtype=model.dtype)
         output = model.generate(**inputs, max_new_tokens=setup.max_tokens, do_sample=False)
         replies = output[:, inputs["input_ids"].shape[1] :]
         return [text.strip() for text in processor.batch_decode(replies, skip_special_tokens=True)]

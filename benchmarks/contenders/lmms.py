@@ -41,7 +41,7 @@ def like_flout(model: Any, dtype: str, tiling: bool) -> None:
 def load(setup: Setup) -> Answer:
     # It would pick a class that cannot generate, and it always loads in bfloat16.
     huggingface.AutoModel = transformers.AutoModelForImageTextToText
-    model = huggingface.Huggingface(setup.folder, device="cpu", device_map="cpu")
+    model = huggingface.Huggingface(setup.folder, device=setup.device, device_map=setup.device)
     like_flout(model, setup.dtype, setup.tiling)
     options = {"max_new_tokens": setup.max_tokens, "temperature": 0}
 

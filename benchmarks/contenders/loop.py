@@ -18,4 +18,4 @@ def answering(model: Any, processor: Any, setup: Setup) -> Answer:
 
 
 if __name__ == "__main__":
-    serve(lambda setup: answering(*plain.load(setup.folder, setup.dtype), setup))
+    serve(lambda setup: answering(*plain.load(setup.folder, setup.dtype, setup.device), setup))

@@ -16,6 +16,9 @@ class Setup(NamedTuple):
     tiling: bool
     max_tokens: int
     threads: int
+    device: str = "cpu"
+    llama_cpp: str = ""
+    """The folder that `make` builds it in."""
 
 
 Asked = list[tuple[str, str]]
@@ -24,9 +27,14 @@ Answer = Callable[[Asked], list[str]]
 
 
 def serve(
-    load: Callable[[Setup], Answer], extra: Callable[[Answer, Asked], dict[str, Any]] | None = None
+    load: Callable[[Setup], Answer],
+    extra: Callable[[Answer, Asked], dict[str, Any]] | None = None,
+    after: Callable[[Answer], dict[str, Any]] | None = None,
 ) -> None:
-    """Answer each line of standard input with a line of standard output."""
+    """Answer each line of standard input with a line of standard output.
+
+    `after` follows every turn and is not timed. A server empties its cache there.
+    """
     import torch  # Not for those who only need `Setup`: it would count as their memory.
 
     results = os.fdopen(os.dup(1), "w", buffering=1)
@@ -41,4 +49,4 @@ def serve(
         result["peak_mb"] = peak_mb()
         if extra and turn["extra"]:
             result |= extra(answer, turn["asked"])
-        print(json.dumps(result), file=results)
+        print(json.dumps(result | (after(answer) if after else {})), file=results)

@@ -1,0 +1,9 @@
+"""flout with `vision_quantization: int8`."""
+
+from functools import partial
+
+from contenders.ours import load
+from contenders.worker import serve
+
+if __name__ == "__main__":
+    serve(partial(load, vision_quantization="int8"))
