@@ -1,7 +1,7 @@
 """Make one model's cells."""
 
 from flout import schemas
-from flout.analysis.cells import cell
+from flout.analysis.cells import cell_rows
 from flout.runner.job import Arm, ByArm, Output, Table
 from flout.study import CELL_SUBSET
 
@@ -19,18 +19,24 @@ def main(
     cells: dict[tuple[str, str, str], Output],
     subsets: dict[tuple[str, str, str], Output],
 ) -> None:
-    for key in cells:
-        group, arm = key[0], key[1:]
-        rows = cell(
+    rows = []
+    for group, generator, modifier in cells:
+        arm = generator, modifier
+        rows += cell_rows(
             *(sample, rewrites[arm], verdicts[arm], metrics),
-            group=group,
-            model=label,
-            generator=arm[0],
-            modifier=arm[1],
+            names={"group": group, "model": label, "generator": generator, "modifier": modifier},
             seed=seed,
             is_people=is_people,
             own_verifiers=own_verifiers,
             keeps_answer=keeps_answer.get(arm, True),
         )
-        cells[key].write(rows[rows["subset"] == CELL_SUBSET], schemas.CELLS)
-        subsets[key].write(rows[rows["subset"] != CELL_SUBSET], schemas.CELLS)
+    outputs = [
+        (cells if row["subset"] == CELL_SUBSET else subsets)[
+            row["group"], row["generator"], row["modifier"]
+        ]
+        for row in rows
+    ]
+    # Checked once, since that takes longer than a small cell does. A control has no subsets.
+    table = schemas.frame(rows, schemas.CELLS)
+    for output in (*cells.values(), *subsets.values()):
+        output.write_checked(table[[one is output for one in outputs]])

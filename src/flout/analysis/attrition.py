@@ -9,6 +9,7 @@ from flout.schemas import CheckedArms
 from flout.study import ORIGINAL, arm_name
 
 ALWAYS_LISTED = ("yes", "no", "number", "open")
+STEPS = ["question_id", "rewritten", "well_formed", "verdict", "fate"]
 
 
 def attrition(
@@ -21,13 +22,14 @@ def attrition(
     rows, present = [], {*ALWAYS_LISTED, *sample["kind"]}
     kinds = [one for one in pairs.TRUE_ANSWERS if one in present]
     for model, scored in metrics.items():
-        not_ok = scored[scored["status"] != "ok"]
+        not_ok = scored.loc[scored["status"] != "ok", ["question_id", "arm"]]
         for (generator, modifier), (rewrites, verdicts) in arms.items():
             arm = arm_name(generator, modifier)
             fates = pairs.fates(sample, rewrites, verdicts, scored, arm)
             is_checked = verdicts["verified_by"].iloc[0] != "none"
+            unread = {one: pairs.unread(scored, one) for one in (ORIGINAL, arm)}
             for kind in kinds:
-                part = fates[fates["kind"] == kind]
+                part = fates.loc[fates["kind"] == kind, STEPS]
                 unanswered = not_ok.loc[not_ok["question_id"].isin(part["question_id"]), "arm"]
                 counted = part.loc[part["fate"] == pairs.COUNTED, "question_id"]
                 rows.append(
@@ -44,8 +46,8 @@ def attrition(
                         "original_unanswered": (unanswered == ORIGINAL).sum(),
                         "modified_unanswered": (unanswered == arm).sum(),
                         "reasons": pairs.tally(part["fate"]),
-                        "original_unread": counted.isin(pairs.unread(scored, ORIGINAL)).sum(),
-                        "modified_unread": counted.isin(pairs.unread(scored, arm)).sum(),
+                        "original_unread": counted.isin(unread[ORIGINAL]).sum(),
+                        "modified_unread": counted.isin(unread[arm]).sum(),
                     }
                 )
     return pd.DataFrame(rows).astype({"verified": "Int64"})

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from flout import schemas
-from flout.analysis.paired import counted, pooled
+from flout.analysis.paired import POOLED, counted, pooled
 from flout.analysis.pairs import chosen
 from flout.schemas.analysis import BREAKDOWNS
 from flout.study import CELL_SUBSET, CONTROL
@@ -24,9 +24,9 @@ def breakdowns(pairs: pd.DataFrame, seed: int) -> pd.DataFrame:
         {"model": "", "generator": "", "modifier": "", "by": by, **scope}
         | pooled(part, scope["group"], seed)
         for by, table, keys in _splits(pairs)
-        for values, part in table.sort_values(["group", "value"], kind="stable").groupby(
-            ["group", *keys, "value"], observed=True, sort=False
-        )
+        for values, part in table.filter(["group", *keys, "value", *POOLED])
+        .sort_values(["group", "value"], kind="stable")
+        .groupby(["group", *keys, "value"], observed=True, sort=False)
         for scope in [dict(zip(["group", *keys, "value"], map(str, values), strict=True))]
     )
     return schemas.frame(rows, BREAKDOWNS)

@@ -1,6 +1,6 @@
 """Stage: one model, one arm and one group of questions, against the original wording."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -11,9 +11,11 @@ from flout.analysis import pairs
 from flout.formats import YES_NO
 from flout.stats import means
 from flout.stats.comparison import Comparison, compare, share_interval
-from flout.stats.weights import repeated
+from flout.stats.weights import repeated, weights
 from flout.study import AGAINST_FILLER, CELL_SUBSET, CONTROL, ORIGINAL, arm_name
 from flout.study.perturbation import baseline_arm, of_arm
+
+SCORES = ["correct", "judge_score", "second_judge_score", "vqa_score", "margin", "answer"]
 
 
 def cell(
@@ -32,6 +34,31 @@ def cell(
     keeps_answer: bool = True,
 ) -> pd.DataFrame:
     """A row for the cell itself, then a row for each other choice of pairs or of baseline."""
+    rows = cell_rows(
+        *(sample, rewrites, verdicts, metrics),
+        names={"group": group, "model": model, "generator": generator, "modifier": modifier},
+        seed=seed,
+        is_people=is_people,
+        own_verifiers=own_verifiers,
+        keeps_answer=keeps_answer,
+    )
+    return schemas.frame(rows, schemas.CELLS)
+
+
+def cell_rows(
+    sample: pd.DataFrame,
+    rewrites: pd.DataFrame,
+    verdicts: pd.DataFrame,
+    metrics: pd.DataFrame,
+    *,
+    names: Mapping[str, str],
+    seed: int,
+    is_people: bool,
+    own_verifiers: Collection[str],
+    keeps_answer: bool,
+) -> list[dict[str, Any]]:
+    """Those rows, before they are checked. `names` has the group, model, generator and modifier."""
+    group, generator, modifier = names["group"], names["generator"], names["modifier"]
     arm, keeps_answer = (
         arm_name(generator, modifier),
         keeps_answer and of_arm(generator, modifier).keeps_answer,
@@ -44,8 +71,9 @@ def cell(
     )
     fates = pairs.fates(sample, rewrites, applied, metrics, arm)
     fates, verified_by = fates[fates["group"] == group], applied["verified_by"].iloc[0]
+    asked = fates.filter(["question_id", "image_id", "answer_type", "weight"])
     subsets = {
-        name: (ORIGINAL, pairs.chosen(fates, name, kept))
+        name: (ORIGINAL, pairs.chosen(asked, name, kept))
         for name, kept in pairs.subsets(fates).items()
     }
     if generator == CONTROL:
@@ -53,26 +81,27 @@ def cell(
     elif (metrics["arm"] == baseline_arm()).any():
         subsets[AGAINST_FILLER] = (baseline_arm(), subsets[CELL_SUBSET][1])
     shared = {
-        "group": group,
-        "model": model,
-        "generator": generator,
-        "modifier": modifier,
+        **names,
         "judge": next(iter(metrics["judge"]), None) if group == "open" else None,
         "verified_by": verified_by,
         "self_verified": verdicts["verifier"].isin(own_verifiers).any(),
         "struck_by_researcher": (fates["fate"] == "struck_in_review").sum(),
     }
-    rows = []
-    for subset, (baseline, questions) in subsets.items():
-        before, after = (
-            pairs.scores(metrics, one, pairs.score_column(group)) for one in (baseline, arm)
+    by_arm = {
+        one: metrics.filter(["question_id", *SCORES])[metrics["arm"] == one].set_index(
+            "question_id"
         )
-        scored = before.dropna().index.intersection(after.dropna().index)
-        questions = questions[questions["question_id"].isin(scored)].sort_values("question_id")
-        result = compare(after, before, questions, binary=group == "closed", seed=seed)
-        questions = repeated(questions)
-        figures = _other_scores(metrics, baseline, arm, questions)
-        figures |= _margins(metrics, baseline, arm, questions, seed)
+        for one in {arm, *(baseline for baseline, _ in subsets.values())}
+    }
+    rows, column = [], pairs.score_column(group)
+    measured: dict[tuple[Any, ...], tuple[Comparison, dict[str, Any], dict[str, Any]]] = {}
+    for subset, (baseline, questions) in subsets.items():
+        # Often several subsets are the very same pairs.
+        key = (baseline, *questions.index, *weights(questions))
+        if key not in measured:
+            sides = by_arm[baseline], by_arm[arm]
+            measured[key] = _measured(*sides, questions, column, group == "closed", seed)
+        result, figures, changed = measured[key]
         if not result.n:
             cause = pairs.tally(fates["fate"]) or f"the sample has no {group} questions"
             if subset == "verified" and verified_by == "none":
@@ -83,32 +112,40 @@ def cell(
         elif not keeps_answer:
             reason = "the human answer may no longer hold, so only the change of answer is given"
             result, figures = Comparison("none", result.n, result.images, reason=reason), {}
-        changed = _changed(metrics, baseline, arm, questions, seed)
-        changed |= _shares_of_yes(metrics, baseline, arm, questions)
         rows.append(asdict(result) | shared | figures | changed | {"subset": subset})
-    return schemas.frame(rows, schemas.CELLS)
+    return rows
 
 
-def _both(
-    metrics: pd.DataFrame, baseline: str, arm: str, column: str, questions: pd.DataFrame
-) -> tuple[pd.Series, pd.Series]:
-    before, after = (
-        metrics[metrics["arm"] == one]
-        .set_index("question_id")[column]
-        .reindex(questions["question_id"])
-        for one in (baseline, arm)
+def _measured(
+    before: pd.DataFrame,
+    after: pd.DataFrame,
+    questions: pd.DataFrame,
+    column: str,
+    is_closed: bool,
+    seed: int,
+) -> tuple[Comparison, dict[str, Any], dict[str, Any]]:
+    """The comparison, the other scores and the changes of answer, from two arms' replies."""
+    scored = before[column].dropna().index.intersection(after[column].dropna().index)
+    questions = questions[scored.get_indexer(pd.Index(questions["question_id"])) >= 0].sort_values(
+        "question_id"
     )
-    return before, after
+    result = compare(after[column], before[column], questions, binary=is_closed, seed=seed)
+    questions = repeated(questions)
+    before, after = (one.reindex(questions["question_id"]) for one in (before, after))
+    figures = _other_scores(before, after) | _margins(before, after, questions, seed)
+    answers = before["answer"], after["answer"]
+    return (
+        result,
+        figures,
+        _changed(*answers, questions, seed) | _shares_of_yes(*answers, questions),
+    )
 
 
-def _other_scores(
-    metrics: pd.DataFrame, baseline: str, arm: str, questions: pd.DataFrame
-) -> dict[str, Any]:
+def _other_scores(before: pd.DataFrame, after: pd.DataFrame) -> dict[str, Any]:
     def averages(column: str) -> tuple[float, float]:
         """Over those of the pairs that have this score."""
-        before, after = _both(metrics, baseline, arm, column, questions)
-        has_both = before.notna() & after.notna()
-        return before[has_both].mean(), after[has_both].mean()
+        has_both = (before[column].notna() & after[column].notna()).to_numpy()
+        return before[column][has_both].mean(), after[column][has_both].mean()
 
     vqa_original, vqa_modified = averages("vqa_score")
     return {
@@ -120,12 +157,12 @@ def _other_scores(
 
 
 def _margins(
-    metrics: pd.DataFrame, baseline: str, arm: str, questions: pd.DataFrame, seed: int
+    before: pd.DataFrame, after: pd.DataFrame, questions: pd.DataFrame, seed: int
 ) -> dict[str, Any]:
     """Over those of the pairs that have a margin on both sides."""
-    if "margin" not in metrics:
+    if "margin" not in before or before["margin"].isna().all():
         return {}
-    sides = _both(metrics, baseline, arm, "margin", questions)
+    sides = [before["margin"], after["margin"]]
     both = pd.concat(sides, axis=1, keys=["original", "modified"]).astype(float)
     count = both.dropna().index.nunique()
     both = both.set_axis(questions["image_id"]).dropna()
@@ -140,22 +177,20 @@ def _margins(
 
 
 def _shares_of_yes(
-    metrics: pd.DataFrame, baseline: str, arm: str, questions: pd.DataFrame
+    before: pd.Series, after: pd.Series, questions: pd.DataFrame
 ) -> dict[str, float]:
     """A wording can push a model towards one answer, and leave its accuracy as it was."""
-    asked = questions[questions["answer_type"] == YES_NO.answer_type]
-    before, after = _both(metrics, baseline, arm, "answer", asked)
+    is_asked = (questions["answer_type"] == YES_NO.answer_type).to_numpy()
     return {
-        "original_yes_pct": 100 * (before == "yes").mean(),
-        "modified_yes_pct": 100 * (after == "yes").mean(),
+        "original_yes_pct": 100 * (before[is_asked] == "yes").mean(),
+        "modified_yes_pct": 100 * (after[is_asked] == "yes").mean(),
     }
 
 
 def _changed(
-    metrics: pd.DataFrame, baseline: str, arm: str, questions: pd.DataFrame, seed: int
+    before: pd.Series, after: pd.Series, questions: pd.DataFrame, seed: int
 ) -> dict[str, float]:
     """How often the answer is another, right or wrong."""
-    before, after = _both(metrics, baseline, arm, "answer", questions)
     differs = (before.fillna("") != after.fillna("")).to_numpy()
     low, high = share_interval(differs, questions["image_id"].to_numpy(), seed)
     share = 100 * differs.mean() if len(differs) else float("nan")

@@ -1,4 +1,4 @@
-"""Families of added texts, by UMAP and HDBSCAN."""
+"""Families of added texts, by HDBSCAN on a map of their embeddings."""
 
 import warnings
 
@@ -9,6 +9,8 @@ from flout import schemas
 from flout.schemas.analysis import CLUSTERS
 
 MIN_TEXTS = 12
+SMALL = 5000
+"""Up to so many texts, t-SNE has its map before UMAP has even been compiled."""
 NAMED_BY = 3
 UNCLUSTERED = "(in no cluster)"
 
@@ -36,13 +38,36 @@ def clusters(embeddings: pd.DataFrame, seed: int) -> pd.DataFrame:
 
 
 def _fit(vectors: np.ndarray, seed: int) -> tuple[np.ndarray, np.ndarray]:
-    # Importing UMAP compiles it, which takes long.
     from sklearn.cluster import HDBSCAN
+
+    count = len(vectors)
+    points = (_by_tsne if count <= SMALL else _by_umap)(vectors, seed % 2**32)
+    placed, labels = np.isfinite(points).all(axis=1), np.full(count, -1)
+    smallest = max(4, count // 50)
+    # Without a limit, most of a large set of adjectives would be one cluster.
+    finder = HDBSCAN(smallest, min(smallest, 8), max_cluster_size=max(60, count // 6), copy=True)
+    if placed.sum() > smallest:
+        labels[placed] = finder.fit_predict(points[placed])
+    return points, labels
+
+
+def _by_tsne(vectors: np.ndarray, seed: int) -> np.ndarray:
+    from sklearn.manifold import TSNE
+
+    if not np.ptp(vectors, axis=0).any():  # Texts that the model cannot tell apart.
+        return np.zeros((len(vectors), 2))
+    perplexity = int(np.clip(len(vectors) // 6, 3, 15))
+    mapper = TSNE(
+        perplexity=perplexity, metric="cosine", max_iter=400, angle=0.8, random_state=seed
+    )
+    return np.asarray(mapper.fit_transform(vectors), dtype=float)
+
+
+def _by_umap(vectors: np.ndarray, seed: int) -> np.ndarray:
     from sklearn.neighbors import NearestNeighbors
     from umap import UMAP
 
-    count = len(vectors)
-    neighbours = int(np.clip(count // 6, 4, 15))
+    neighbours = 15
     # Exact, and many times quicker than UMAP's own search at this size.
     search = NearestNeighbors(n_neighbors=neighbours, metric="cosine").fit(vectors)
     distances, nearest = search.kneighbors(vectors)
@@ -53,15 +78,8 @@ def _fit(vectors: np.ndarray, seed: int) -> tuple[np.ndarray, np.ndarray]:
         metric="cosine",
         init="pca",
         n_jobs=1,
-        random_state=seed % 2**32,
+        random_state=seed,
     )
     with warnings.catch_warnings(action="ignore"):
         # A text with nothing in common with any other is given no place.
-        points = np.asarray(reducer.fit_transform(vectors), dtype=float)
-    placed, labels = np.isfinite(points).all(axis=1), np.full(count, -1)
-    smallest = max(4, count // 50)
-    # Without a limit, most of a large set of adjectives would be one cluster.
-    finder = HDBSCAN(smallest, min(smallest, 8), max_cluster_size=max(60, count // 6), copy=True)
-    if placed.sum() > smallest:
-        labels[placed] = finder.fit_predict(points[placed])
-    return points, labels
+        return np.asarray(reducer.fit_transform(vectors), dtype=float)

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from flout import schemas
-from flout.analysis.paired import counted, pooled
+from flout.analysis.paired import POOLED, counted, pooled
 from flout.analysis.regression import Estimate, drops, effect
 from flout.schemas.analysis import FAMILIES
 from flout.stats.multiplicity import holm
@@ -23,7 +23,7 @@ def families(
     sources = {"category": "the generator", "maxim": next(iter(maxims["labelled_by"]), None)}
     rows = []
     for group in GROUPS:
-        part = pairs[pairs["group"] == group]
+        part = pairs[pairs["group"] == group].filter([*POOLED, *ADJUSTED_FOR, *GROUPINGS])
         outcome = drops(part)
         for by in GROUPINGS:
             for name in part[by].value_counts().index:

@@ -1,5 +1,6 @@
 """One table of every scored pair, which all the analyses read."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
@@ -10,7 +11,7 @@ from flout import schemas, stats
 from flout.analysis import pairs
 from flout.formats.answers import normalise
 from flout.schemas.analysis import PAIRS
-from flout.stats.comparison import compare
+from flout.stats.comparison import compare_pairs
 from flout.stats.weights import weights
 from flout.study import CELL_SUBSET, CONTROL, ORIGINAL, arm_name
 
@@ -72,13 +73,16 @@ def counted(table: pd.DataFrame) -> pd.DataFrame:
     return table[table["counted"] & (table["generator"] != CONTROL)]
 
 
+POOLED = ["image_id", "original", "modified", "weight"]
+"""All that `pooled` reads. Taking rows from a narrow table is much quicker."""
+
+
 def pooled(table: pd.DataFrame, group: str, seed: int) -> dict[str, Any]:
     """The usual comparison, over pairs that may be of several models and arms."""
-    keyed = table[["image_id", "original", "modified"]].assign(weight=weights(table))
-    keyed = keyed.reset_index(drop=True)
-    questions = keyed.assign(question_id=keyed.index)
+    original, modified = (
+        table[side].to_numpy(float, na_value=math.nan) for side in ("original", "modified")
+    )
+    images, weight = table["image_id"].to_numpy(), weights(table).to_numpy()
     return asdict(
-        compare(
-            keyed["modified"], keyed["original"], questions, binary=group == "closed", seed=seed
-        )
+        compare_pairs(original, modified, images, weight, binary=group == "closed", seed=seed)
     )

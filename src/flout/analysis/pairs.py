@@ -1,5 +1,7 @@
 """What became of each question in one arm: the single account behind cells and attrition."""
 
+from functools import reduce
+
 import pandas as pd
 
 from flout.formats import FORMATS
@@ -38,9 +40,7 @@ def fates(
         _why_unscored(table, metrics, ORIGINAL, "original"),
         _why_unscored(table, metrics, arm, "modified"),
     ]
-    table["fate"] = (
-        pd.concat(reasons, axis=1).astype("str").bfill(axis=1).iloc[:, 0].fillna(COUNTED)
-    )
+    table["fate"] = reduce(pd.Series.fillna, (one.astype("str") for one in reasons)).fillna(COUNTED)
     table["read"] = ~table["question_id"].isin(unread(metrics, ORIGINAL) | unread(metrics, arm))
     return table
 
@@ -49,7 +49,7 @@ def unread(metrics: pd.DataFrame, arm: str) -> set[str]:
     """The questions whose reply in this arm could not be read."""
     if "read" not in metrics:  # As the first release wrote them.
         return set()
-    return set(metrics.loc[(metrics["arm"] == arm) & (metrics["read"] == "unread"), "question_id"])
+    return set(metrics["question_id"][(metrics["arm"] == arm) & (metrics["read"] == "unread")])
 
 
 def subsets(fates: pd.DataFrame) -> dict[str, pd.Series]:
@@ -78,7 +78,8 @@ def true_answers(sample: pd.DataFrame) -> list[str]:
 
 
 def _why_unscored(table: pd.DataFrame, metrics: pd.DataFrame, arm: str, side: str) -> pd.Series:
-    replies = table[["question_id"]].merge(metrics[metrics["arm"] == arm], how="left")
+    own = metrics.loc[metrics["arm"] == arm, ["question_id", "status", "correct", "judge_score"]]
+    replies = table[["question_id"]].merge(own, how="left")
     closed = table["group"] == "closed"
     scored = replies["correct"].notna().where(closed, replies["judge_score"].notna())
     reason = replies["status"].fillna("missing").replace("ok", "unjudged")

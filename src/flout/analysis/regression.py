@@ -40,12 +40,13 @@ def effect(
     one_sided: bool = False,
 ) -> Estimate:
     """The coefficient of `focus`, or else the mean. A one-sided test asks if it is positive."""
-    differing = pairs.loc[pairs["original"] != pairs["modified"], "image_id"]
+    differing = pairs["image_id"][pairs["original"] != pairs["modified"]]
     if len(differing) < MIN_DIFFERING_PAIRS or differing.nunique() < MIN_DIFFERING_IMAGES:
         return Estimate(reason=f"too few pairs differ ({len(differing)})")
     is_split = focus is not None and focus.dtype == bool
-    sides = [pairs[focus], pairs[~focus]] if focus is not None and is_split else [pairs]
-    images = min(side["image_id"].nunique() for side in sides)
+    shown = pairs["image_id"]
+    sides = [shown[focus], shown[~focus]] if focus is not None and is_split else [shown]
+    images = min(side.nunique() for side in sides)
     if images < MIN_IMAGES or min(map(len, sides)) < MIN_PAIRS:
         each = " on each side" * is_split
         return Estimate(reason=f"a test takes {MIN_PAIRS} pairs on {MIN_IMAGES} images{each}")

@@ -30,6 +30,7 @@ _YES_NO_OPENINGS = frozenset("is are was were do does did has have".split())
 _NUMBER = re.compile(r"-?\d+(?:[.:]\d+)*")
 
 
+@lru_cache(maxsize=2**14)
 def tidy(text: str) -> str:
     """Lower case and plain characters, without the spaces that word-piece decoders leave."""
     text = unicodedata.normalize("NFKC", text).casefold().replace("\u2019", "'")
@@ -41,11 +42,16 @@ def tidy(text: str) -> str:
 
 def words(text: str) -> list[str]:
     """The text's words, with numbers as digits and no punctuation."""
+    return list(_words(text))
+
+
+@lru_cache(maxsize=2**14)
+def _words(text: str) -> tuple[str, ...]:
     text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", tidy(text).replace("'", ""))
     text = re.sub(r"(?<=-)[$\u20ac\u00a3](?=[\d.])", "", text)
     text = " ".join(_TOKEN.findall(re.sub(r"(?<![\w.!?)])\.(?=\d)", "0.", text)))
     text = _SPELLED.sub(_in_digits, re.sub(r"\bno one\b", "nobody", text))
-    return [_without_trailing_zeros(word) for word in text.split()]
+    return tuple(map(_without_trailing_zeros, text.split()))
 
 
 @lru_cache(maxsize=2**16)

@@ -39,7 +39,11 @@ def conform(table: pd.DataFrame, schema: DataFrameSchema) -> pd.DataFrame:
 
 
 def write(table: pd.DataFrame, schema: DataFrameSchema, path: Path) -> None:
-    arrow = pa.Table.from_pandas(conform(table, schema), preserve_index=False)
+    write_checked(conform(table, schema), path)
+
+
+def write_checked(table: pd.DataFrame, path: Path) -> None:
+    arrow = pa.Table.from_pandas(table, preserve_index=False)
     metadata = {**arrow.schema.metadata, FORMAT_KEY: str(FORMAT)}
     with writing_to(path):
         pq.write_table(arrow.replace_schema_metadata(metadata), path)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
 from pandera.pandas import DataFrameSchema
 
 from flout.errors import writing_to
@@ -15,6 +16,10 @@ from flout.schemas.csv_files import write_csv
 @dataclass(frozen=True)
 class Output:
     path: Path
+
+    def write_checked(self, rows: pd.DataFrame) -> None:
+        """Some rows of a table that has been checked against its schema."""
+        files.write_checked(rows.reset_index(drop=True), self.path)
 
     def write(self, content: Any, schema: DataFrameSchema | None = None) -> None:
         """The path's ending decides how. A parquet file needs its declared schema."""

@@ -1,6 +1,7 @@
 """Tests and intervals on paired scores."""
 
 import math
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,6 +34,7 @@ def drop_pct(original: float, modified: float) -> float:
     return round(100 * (original - modified) / original, 10) + 0.0 if original else math.nan
 
 
+@cache
 def mcnemar(lost: int, gained: int) -> float:
     """Exact and two-sided."""
     return float(stats.binomtest(lost, lost + gained).pvalue) if lost + gained else 1.0
@@ -73,10 +75,10 @@ def drop_interval(
     t interval's are. None if resamples with a zero baseline leave it without a lower bound.
     """
     clusters = len(original)
-    drops = []
+    drops, both = [], original + 1j * modified  # As one number, so that one lookup finds both.
     for _ in range(BOOTSTRAPS // CHUNK):
-        drawn = rng.integers(clusters, size=(CHUNK, clusters))
-        before, after = original[drawn].sum(axis=1), modified[drawn].sum(axis=1)
+        totals = both.take(rng.integers(clusters, size=(CHUNK, clusters))).sum(axis=1)
+        before, after = totals.real, totals.imag
         ratio = np.divide(after, before, out=np.full(CHUNK, np.inf), where=before > 0)
         drops.append(100 * (1 - ratio))
     t = stats.t.ppf((1 - CONFIDENCE) / 2, clusters - 1)

@@ -45,4 +45,5 @@ def short(label: str, width: int = 34) -> str:
 def save(figure: Figure, svg: Path, pdf: Path) -> None:
     with warnings.catch_warnings(action="ignore"):  # A glyph that the font lacks shows as a box.
         figure.savefig(svg, metadata={"Date": None})
+        figure.set_layout_engine(None)  # It is laid out now, which takes longer than drawing it.
         figure.savefig(pdf, metadata={"CreationDate": None})

@@ -1,4 +1,4 @@
-"""The added texts as UMAP lays them out."""
+"""The added texts as a map, on which similar ones lie close."""
 
 import numpy as np
 import pandas as pd
@@ -40,7 +40,7 @@ def cluster_map(clusters: pd.DataFrame) -> Figure:
             )
             text = f"{rank}. {short(part['name'].iloc[0], 44)}"
             keys.append(Line2D([], [], color=colour, marker="o", ms=5, lw=0, label=text))
-    axes.set(xticks=[], yticks=[], xlabel="UMAP 1", ylabel="UMAP 2")
+    axes.set(xticks=[], yticks=[])
     if keys:
         figure.legend(handles=keys, loc="outside right center", fontsize=7, handletextpad=0.1)
     return figure

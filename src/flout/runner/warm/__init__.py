@@ -13,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 import uuid
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -30,15 +31,18 @@ def shell_function() -> str:
     return f'python() {{ {command} "$@"; }}; '
 
 
-def start() -> None:
-    """The server ends with this process, when its standard input closes."""
+def start(expected: Iterable[str] = ()) -> None:
+    """The server ends with this process, when its standard input closes.
+
+    While no job waits, it imports the libraries of the `expected` kinds of work in its `LIBRARIES`.
+    """
     with suppress(OSError), socket.socket(socket.AF_UNIX) as listener:
         ADDRESS.parent.mkdir(mode=0o700)
         atexit.register(shutil.rmtree, ADDRESS.parent, ignore_errors=True)
         listener.bind(str(ADDRESS))
         listener.listen(256)
         server = subprocess.Popen(
-            [sys.executable, "-P", HERE / "server.py", str(listener.fileno())],
+            [sys.executable, "-P", HERE / "server.py", str(listener.fileno()), *expected],
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,

@@ -1,4 +1,4 @@
-"""Forks a process for each job, after importing the libraries that earlier jobs needed."""
+"""Forks a process for each job, after importing the libraries that jobs need."""
 
 import gc
 import json
@@ -10,28 +10,46 @@ import socket
 import sys
 import threading
 import traceback
+from collections.abc import Sequence
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
 ALWAYS = ("pandas", "pandera.pandas", "pyarrow.parquet", "pydantic.main", "yaml")
-ONCE_USED = ["scipy.stats", "textblob.en"]
+LIBRARIES = {
+    "language": ["textblob.en"],
+    "model": [
+        "torch",
+        "transformers.modeling_utils",
+        "transformers.processing_utils",
+        "transformers.models.auto.processing_auto",
+    ],
+    "text model": ["sentence_transformers"],
+    "statistics": ["scipy.stats"],
+    "report": ["sklearn.manifold", "statsmodels.regression.linear_model", "matplotlib.figure"],
+}
 # A GPU's driver does not survive a fork, and importing these may start it.
-if not any(Path("/dev", name).exists() for name in ("nvidiactl", "kfd", "dxg")):
-    ONCE_USED += ["torch", "transformers.modeling_utils", "transformers.processing_utils"]
-    ONCE_USED += ["transformers.models.auto.processing_auto", "sentence_transformers"]
+if any(Path("/dev", name).exists() for name in ("nvidiactl", "kfd", "dxg")):
+    LIBRARIES |= {"model": [], "text model": []}
+ONCE_USED = [name for kind, names in LIBRARIES.items() if kind != "report" for name in names]
 
 
-def serve(listener: socket.socket) -> None:
+def serve(listener: socket.socket, expected: Sequence[str] = ()) -> None:
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     gc.disable()
     wanted, (reports, report) = list(ALWAYS), os.pipe()
-    while 0 not in (ready := select.select([0, reports, listener.fileno()], [], [])[0]):
+    later = [name for kind in expected for name in LIBRARIES[kind]]
+    sources = [0, reports, listener.fileno()]
+    while 0 not in (ready := select.select(sources, [], [], 0 if later else None)[0]):
         if reports in ready:
             wanted += os.read(reports, 2**16).decode().split()
             continue
         while wanted:
             import_module(wanted.pop(0))
+        if not ready:
+            with suppress(ImportError):  # The job that needs it says what to install.
+                import_module(later.pop(0))
+            continue
         gc.freeze()
         connection = listener.accept()[0]
         if os.fork() == 0:
@@ -78,4 +96,4 @@ def _end_with_client(connection: socket.socket) -> None:
 
 
 if __name__ == "__main__":
-    serve(socket.socket(fileno=int(sys.argv[1])))
+    serve(socket.socket(fileno=int(sys.argv[1])), sys.argv[2:])
