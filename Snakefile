@@ -3,6 +3,7 @@
 # Each rule in rules/ declares one step: its inputs, its outputs, and as params the config that it
 # reads and the models that it asks. Its script takes those by name. The log, the conda env, the
 # resources, when it is stale and what it will cost all follow from that: see docs/architecture.md.
+# A `priority` marks the longest way to the report, so that other jobs fill in beside it.
 
 from snakemake.utils import min_version
 
@@ -42,6 +43,7 @@ include: "rules/statistics.smk"
 include: "rules/tables.smk"
 include: "rules/training.smk"
 include: "rules/analysis.smk"
+include: "rules/growth.smk"
 include: "rules/report.smk"
 
 

@@ -10,6 +10,7 @@ dataset: {kind: demo}
 #   {kind: recorded, path: FILE}     answers that you gathered elsewhere
 #   {kind: authors}                  replies that the paper's first author published
 sample: {sampler: question_type, size: 1000} # question_type | random | diverse | all
+#   until_pct: 3 grows it up to that size, until every interval is within 3 points either way
 
 # A catalogue: only the models named under `generators` and `evaluate` are fetched.
 models:

@@ -11,6 +11,7 @@ rule pairs:
         complete=VOTES_ARE_IN,
     output:
         pairs="results/analysis/pairs.parquet",
+    priority: 1
     shell:
         script("pairs")
 
@@ -116,6 +117,7 @@ rule breakdowns:
     output:
         breakdowns=["results/analysis/breakdowns.parquet", "results/breakdowns.csv"],
         diagnostics=["results/analysis/diagnostics.parquet", "results/diagnostics.csv"],
+    priority: 1
     params:
         seed=CONFIG.seed,
         effect_pct=CONFIG.analysis.effect_pct,

@@ -1,5 +1,6 @@
 # The paths and helpers that the rules share. Arms and models are keyed by the user's names.
 
+import json
 import re
 from contextlib import suppress
 from pathlib import Path
@@ -9,12 +10,13 @@ from flout.config.datasets import graph_files, has_scene_graphs
 from flout.config.schema import GRAPH
 from flout.config.training import Lora
 from flout.errors import ConfigError, FloutError
-from flout.runner.declarations import Ask, Files, Part, any_of, model_settings, template
+from flout.runner.declarations import Ask, Files, Part, any_of, leaves, model_settings, template
 from flout.runner.freshness import images_version
 from flout.runner.locations import (
     CHECKPOINT,
     CHECKPOINT_PIN,
     FINDINGS,
+    GROWTH,
     IMAGE_HASHES,
     MODEL_PIN,
     SUMMARY,
@@ -22,7 +24,7 @@ from flout.runner.locations import (
     TASKS,
 )
 from flout.runner.plan import backend_parts, table_readers
-from flout.runner.scheduling import Needs
+from flout.runner.scheduling import EVERY_LIBRARY, Needs
 from flout.runner.wiring import script
 from flout.study import CONTROL, GROUPINGS, GROUPS, PEOPLE, STUDY_SAMPLE, Arm, path_safe
 from flout.study.training import Row, sample_of
@@ -31,6 +33,7 @@ TRAINING = STUDY.training
 QUESTIONS = "results/datasets/study.parquet"
 ANY_SAMPLE = "results/samples/{sample}.parquet"
 SAMPLE = ANY_SAMPLE.format(sample=STUDY_SAMPLE)
+GROWN = GROWTH if CONFIG.sample.until_pct else None
 SCENES = "results/scenes/{sample}.parquet"
 REWRITE = "results/perturbations/{sample}/{generator}/{modifier}.parquet"
 VERDICT = "results/verification/{sample}/{generator}/{modifier}.parquet"

@@ -26,6 +26,7 @@ rule figures:
     output:
         svg={name: captioned(f"results/figures/{name}.svg") for name in FIGURES},
         pdf={name: f"results/figures/{name}.pdf" for name in FIGURES},
+    priority: 1
     conda:
         "../envs/analysis.yaml"
     shell:
@@ -69,6 +70,7 @@ rule write_report:
             "dose": DOSE,
             "needed": NEEDED,
             "audit": AUDIT,
+            "growth": GROWN,
             "attrition": rules.attrition.output.figures,
             "further_pairs": rules.further_pairs.output.pairs if STUDY.of_table7 else None,
         },

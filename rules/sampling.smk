@@ -27,6 +27,7 @@ rule sample:
     input:
         questions=supply,
         avoided=avoided,
+        growth=lambda job: GROWN if job.sample == STUDY_SAMPLE else None,
     output:
         sample=ANY_SAMPLE,
         hashes=IMAGE_HASHES,

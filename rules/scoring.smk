@@ -31,6 +31,7 @@ rule judge:
     output:
         judgements="results/judgements/{model}.parquet",
         usage="results/usage/judge/{model}.json",
+    priority: 1
     conda:
         JUDGE_ENV
     params:
@@ -51,6 +52,7 @@ rule score:
         pin=rules.pin_judge.output.pin,
     output:
         metrics=METRIC,
+    priority: 1
     params:
         scoring=CONFIG.scoring,
     shell:

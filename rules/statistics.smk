@@ -17,6 +17,7 @@ rule cell:
         subsets=cells_of("subsets", "{model}", STUDY.answered_arms),
     wildcard_constraints:
         model=f"(?!{PEOPLE}[/.])[^/+]+" if VERIFICATION.has_people_row else "[^/+]+",
+    priority: 1
     params:
         label=lambda job: STUDY.labels[job.model],
         is_people=False,
@@ -58,5 +59,6 @@ rule significance:
         cells=cell_files(["cells", "subsets"], is_further=False),
     output:
         significance="results/significance/cells.parquet",
+    priority: 1
     shell:
         script("significance")

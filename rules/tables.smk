@@ -53,6 +53,7 @@ rule attrition:
     output:
         figures="results/analysis/attrition.parquet",
         table="results/attrition.csv",
+    priority: 1
     shell:
         script("attrition")
 
@@ -77,6 +78,7 @@ rule findings:
         metrics=METRICS,
         needed=NEEDED,
         audit=AUDIT,
+        growth=GROWN,
         further=rules.table7.output.figures,
     output:
         text=FINDINGS,

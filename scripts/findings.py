@@ -14,10 +14,19 @@ def main(
     needed: Table | None,
     audit: Table | None,
     further: Table | None,
+    growth: Table | None,
     effect_pct: float,
     text: Output,
 ) -> None:
     found = undercuts.findings(
-        headline, pairs, cell_table(significance), metrics, needed, effect_pct, audit, further
+        headline,
+        pairs,
+        cell_table(significance),
+        metrics,
+        needed,
+        effect_pct,
+        audit,
+        further,
+        growth,
     )
     text.write(undercuts.as_text(found, versus))

@@ -9,6 +9,7 @@ from flout.runner.job import Json, Output, Table
 def main(
     questions: Table,
     avoided: list[Table],
+    growth: Table | None,
     dataset: Json,
     sampler: str,
     size: int,
@@ -16,6 +17,7 @@ def main(
     sample: Output,
     hashes: Output,
 ) -> None:
+    size = size if growth is None else int(growth["size"].iloc[-1])
     choice = {"dataset": dataset, "sampler": sampler, "size": size, "seed": seed}
     chosen, found = select(
         questions, avoided, choice | {"recorded": dataset["kind"] in RECORDED_KINDS}

@@ -16,6 +16,7 @@ from flout.config.loading import load, read_yaml
 from flout.config.models import HostedModel
 from flout.config.schema import Config
 from flout.errors import ConfigError
+from flout.runner.declarations import leaves
 from flout.runner.locations import WORKFLOW
 from flout.study.design import Study
 
@@ -79,7 +80,8 @@ def measure(
     click.echo(f"The study is in {directory}, and its settings in config.yaml there.")
     arguments = ["--directory", str(directory)]
     if hosted:
-        run_quietly([SAMPLE, *arguments], directory, announce=False)
+        if not config.sample.until_pct:  # Growing a sample already asks the models.
+            run_quietly([SAMPLE, *arguments], directory, announce=False)
         _show_cost(config, directory, ask=not yes and budget is None)
     else:
         click.echo("No hosted model is asked, so it costs nothing.")
@@ -110,9 +112,24 @@ def _keys(
         keys |= starter.design_for(dataset, every, generator and labels[generator])
     # A model that the study has keeps whatever else its entry says.
     entries = {name: own.get(name, {}) | entry for name, entry in every.items() if entry}
+    # Another dtype would ask a model all over again, so only one that is new here gets `auto`.
+    new = every.keys() - {*own, *(_in_use(earlier) if earlier else ())}
+    for name in (one for one in every if one in new):
+        if (entry := every[name] or catalogue.get(name, {})).get("backend") == "transformers":
+            entries[name] = entry | {"dtype": "auto"}
     keys |= {"models": own | entries} if own or entries else {}
     evaluated = [*earlier.get("evaluate", ()), *(labels[name] for name in names)]
     return keys | {"evaluate": list(dict.fromkeys(evaluated))}
+
+
+def _in_use(keys: dict[str, Any]) -> set[str]:
+    """The names that a config gives any part to, with the defaults that it leaves in place."""
+    config = read_yaml(DEFAULTS) | keys
+    return {
+        one
+        for one in leaves({**config, "models": None, "train": keys.get("train")})
+        if isinstance(one, str)
+    }
 
 
 def _write(keys: dict[str, Any], path: Path) -> None:

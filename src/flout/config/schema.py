@@ -37,6 +37,8 @@ class Sample(Section):
     size: Positive
     modifiable: bool = False
     """Whether to draw only from the questions that the scene graphs have a modifier for."""
+    until_pct: Annotated[float, Field(gt=0, le=100)] | None = None
+    """Grow up to `size`, until every headline interval reaches only so far either way."""
 
 
 class Rewriting(Section):
@@ -163,7 +165,7 @@ class Config(Section):
     @model_validator(mode="after")
     def _sections_agree(self) -> Self:
         names, modifiers = self._unknown_names(), self._unknown_modifiers()
-        needs = [*self._needs_images(), *self._needs_graphs()]
+        needs = [*self._needs_images(), *self._needs_graphs(), *self._cannot_grow()]
         if problems := [*names, *modifiers, *needs, *self.verification.problems()]:
             raise ValueError("\n".join(problems))
         return self
@@ -204,6 +206,16 @@ class Config(Section):
             yield "scoring.reader: `official` scoring takes a reply as it stands. Remove the key."
         if len(set(self.judge_models)) < len(self.judge_models):
             yield "judge.second: name a model other than the first judge."
+
+    def _cannot_grow(self) -> Iterator[str]:
+        obstacles = {
+            "recorded data has all its replies already": self.is_recorded,
+            "`sampler: all` has no size to grow": self.sample.sampler == "all",
+            "each step would have to wait for people's votes": self.verification.asks_people,
+        }
+        found = [reason for reason, holds in obstacles.items() if holds]
+        if self.sample.until_pct and found:
+            yield f"sample.until_pct: {found[0]}. Remove the key."
 
     def _needs_images(self) -> Iterator[str]:
         wanted = {

@@ -31,6 +31,12 @@ def paragraph(config: Mapping[str, Any], sample: pd.DataFrame, cells: pd.DataFra
         "Language Models in Visual Question Answering\u201d.",
         f"The data were {drawn} {len(sample):,} questions ({closed:,} closed) on "
         f"{sample['image_id'].nunique():,} images, from {_source(config['dataset'])}.",
+        f"The sample grew in steps until every model's 95% interval was within "
+        f"{chosen['until_pct']:g} points either way, or {chosen['size']:,} questions, the data "
+        "or the "
+        "budget were used up. Significance played no part in stopping."
+        if chosen.get("until_pct")
+        else "",
         "Only questions that a scene graph has a modifier for were drawn."
         if chosen.get("modifiable")
         else "",

@@ -48,6 +48,7 @@ class Results(NamedTuple):
     audit: pd.DataFrame | None = None
     attrition: pd.DataFrame | None = None
     further_pairs: pd.DataFrame | None = None
+    growth: pd.DataFrame | None = None
 
 
 def page(
@@ -152,6 +153,7 @@ def _first_screen(
         effect_pct,
         results.audit,
         results.further,
+        results.growth,
     )
     ends = [abs(end) for one in found for end in (one.row.ci_low, one.row.ci_high) if pd.notna(end)]
     return {

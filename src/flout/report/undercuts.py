@@ -18,6 +18,11 @@ SUBSETS = {"well_formed": "well-formed rewrites", "read": "pairs whose two repli
 SKIPPING_PCT = 50
 """A model that gets fewer of the `needed` pairs right may owe a small drop to skipping detail."""
 MANY_UNANSWERED = 0.05
+ENDED_BY = {
+    "data": "the data ran out",
+    "size": "it reached its largest size",
+    "budget": "the budget allowed no more",
+}
 
 
 class Finding(NamedTuple):
@@ -37,6 +42,7 @@ def findings(
     effect_pct: float,
     audit: pd.DataFrame | None = None,
     further: pd.DataFrame | None = None,
+    growth: pd.DataFrame | None = None,
 ) -> list[Finding]:
     found = []
     for row in headlines.leading(headline):
@@ -50,6 +56,7 @@ def findings(
             *_filler(row, own),
             *_reviewed(row, own),
             *_audited(row, audit),
+            *_cut_short(growth),
             *_truth(own_cells[own_cells["n"] > 0]),
             *_skipping(row, needed),
             *_replies(metrics[row.model]),
@@ -133,6 +140,16 @@ def _audited(row: Any, audit: pd.DataFrame | None) -> Iterator[str]:
                 f"{own.votes:,} "
                 f"votes, where checking every pair takes {own.votes_for_all:,}."
             )
+
+
+def _cut_short(growth: pd.DataFrame | None) -> Iterator[str]:
+    last = None if growth is None else schemas.rows(growth)[-1]
+    if last and last.ending in ENDED_BY:
+        yield (
+            f"The sample stopped growing at {last.size:,} questions because "
+            f"{ENDED_BY[last.ending]}, "
+            "before every model's interval was as tight as asked."
+        )
 
 
 def _truth(cells: pd.DataFrame) -> Iterator[str]:

@@ -126,7 +126,7 @@ def start(scheduling: Scheduling, workflow: Any) -> None:
         pinning = (step for step in scheduling.steps(jobs) if step.name.startswith("pin_"))
         pin_notes.hand_over((step.record, Path(step.outputs["pin"])) for step in pinning)
     if _starts_warm(workflow):
-        warm.start()
+        warm.start(scheduling.kinds_of_work(jobs))
 
 
 def shell_prefix(workflow: Any, budget_usd: float | None = None) -> str:

@@ -78,6 +78,24 @@ class Plan:
             visit(self.producer(str(path)))
         return list(found.values())
 
+    def between(self, first: str, paths: Any) -> list["Step"]:
+        """The step that writes `first`, and those after it that the paths take, in order.
+
+        It never looks at what comes before that step, which may therefore depend on the result.
+        """
+        start = self.producer(first)
+        follows, found = {one.name: False for one in start.needs} | {start.name: True}, [start]
+
+        def visit(step: Step) -> bool:
+            if step.name not in follows:
+                follows[step.name] = sum(map(visit, step.needs)) > 0
+                found.extend([step] if follows[step.name] else [])
+            return follows[step.name]
+
+        for path in leaves(paths):
+            visit(self.producer(str(path)))
+        return found
+
     def artifacts(self, *paths: Any) -> list[str]:
         """These files and all those before them. As a target's inputs, a deleted one is rebuilt."""
         return [one for step in self.upstream(list(paths)) for one in leaves(step.outputs)]
@@ -141,6 +159,10 @@ class Step:
 
     @cached_property
     def settings(self) -> dict[str, Any]:
+        return self.own_settings | {"upstream": {step.name: step.digest for step in self.needs}}
+
+    @cached_property
+    def own_settings(self) -> dict[str, Any]:
         parts = [one for one in leaves(self.params) if isinstance(one, Part)]
         parts += [
             part for label in self.models.values() for part in backend_parts(self._study, label)
@@ -154,7 +176,6 @@ class Step:
             "wildcards": self.wildcards,
             "inputs": self.inputs,
             "outputs": self.outputs,
-            "upstream": {step.name: step.digest for step in self.needs},
             "code": code_hashes(self.rule.script, targets),
         }
         return dict(to_jsonable_python(_with_pairs(content)))

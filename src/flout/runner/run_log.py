@@ -8,6 +8,7 @@ from typing import NamedTuple
 STAGES = {
     "Reading the data": "dataset modifiable sample scenes recorded disjoint",
     "Fetching models": "pin_model pin_judge pin_text_model",
+    "Growing the sample": "grow",
     "Rewriting": "rewrite rewrite_from_graph own_rewrites control paraphrase perturb doses "
     "needed_questions",
     "Verifying": "verify_by_model check_by_graph verify verify_training tasks votes judge_votes "

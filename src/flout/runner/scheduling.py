@@ -15,6 +15,8 @@ from flout.study import path_safe
 from flout.study.design import Study
 
 ON_SUBMIT_HOST = "_on_submit_host"
+EVERY_LIBRARY = "study"
+"""The conda env of a job that runs steps of several kinds."""
 WITHOUT_LOCAL_MODELS = Resources(gpus=0, cpus=1, mem_mb=2000, runtime=480)
 
 
@@ -54,6 +56,8 @@ class Needs:
         return self._wants(wildcards).cpus
 
     def env(self, wildcards: Any) -> str:
+        if Path(self._env_otherwise).stem == EVERY_LIBRARY:
+            return self._env_otherwise
         remote = "hosted" if self.models(wildcards) else Path(self._env_otherwise).stem
         return f"../envs/{'local' if self._local(wildcards) else remote}.yaml"
 
@@ -125,6 +129,20 @@ class Scheduling:
         return [
             plan.step(rule, dict(one.items())) for rule, one in named if plan and rule in plan.rules
         ]
+
+    def kinds_of_work(self, jobs: Iterable[Any]) -> list[str]:
+        """Whose libraries these jobs are likely to import, in the order in which they will."""
+        steps, config = self.steps(jobs), self._study.config
+        rules = {step.rule.name for step in steps}
+        models = (config.models[label] for step in steps for label in step.models.values())
+        is_needed = {
+            "language": bool(rules & {"recorded", "rewrite", "control"}),
+            "model": any(isinstance(one, LocalModel) for one in models),
+            "statistics": "cell" in rules,
+            "text model": "embed" in rules and config.text_model is not None,
+            "report": "figures" in rules,
+        }
+        return [kind for kind, holds in is_needed.items() if holds]
 
     def check_keys(self, jobs: Iterable[Any]) -> None:
         """Name every key that these jobs need and the environment lacks."""

@@ -147,6 +147,17 @@ HEADLINE = table(
         "reason": text(nullable=True),
     },
 )
+GROWTH = table(
+    ["size", "model"],
+    {
+        "size": count(),
+        **each_text("model", "group"),
+        "n": count(),
+        "images": count(),
+        "within_pct": figure(0),
+        "ending": text("width", "data", "size", "budget", nullable=True),
+    },
+)
 VERSUS = table(
     ["group", "model", "other"],
     {

@@ -1,32 +1,18 @@
 """The study's steps, run in memory. What no stored reply decides yet gets a placeholder."""
 
-import runpy
 from collections.abc import Iterable
-from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from pandera.pandas import DataFrameSchema
 
 from flout import registry, schemas
 from flout.models.pinning import FETCHING
-from flout.runner import job
+from flout.runner import in_memory, job
 from flout.runner.declarations import leaves
 from flout.runner.estimate import placeholders
 from flout.runner.estimate.count import Count
+from flout.runner.locations import GROWTH
 from flout.runner.plan import Plan, Step
-
-
-@dataclass(frozen=True)
-class _InMemory(schemas.Output):
-    written: dict[str, tuple[Any, DataFrameSchema | None]] = field(default_factory=dict)
-
-    def write(self, content: Any, schema: DataFrameSchema | None = None) -> None:
-        self.written[str(self.path)] = (
-            schemas.conform(content, schema) if schema else content,
-            schema,
-        )
 
 
 class DryRun:
@@ -51,22 +37,28 @@ class DryRun:
             FETCHING.reset(token)
 
     def _run(self, step: Step) -> None:
-        is_slow = step.rule.name in ("dataset", "modifiable", "scenes") or step.name.startswith(
-            "pin_"
-        )
+        is_slow = step.rule.name in (
+            "dataset",
+            "modifiable",
+            "scenes",
+            "grow",
+        ) or step.name.startswith("pin_")
         if is_slow and all(map(self._plan.is_built, paths := list(leaves(step.outputs)))):
             self.files |= {one: job.read(self._plan.workspace.directory / one) for one in paths}
             return
+        if step.rule.name == "grow":  # Only replies can tell where it stops, so count the most.
+            self.files[GROWTH] = pd.DataFrame({"size": [self._plan.study.config.sample.size]})
+            self._guessed.add(step.name)
+            return
         is_exact = not any(earlier.name in self._guessed for earlier in step.needs)
-        main, written = runpy.run_path(str(step.rule.script))["main"], dict[str, Any]()
-        arguments = job.arguments(
-            *(main, step.settings, self._plan.workspace),
-            read=lambda path: self.files[str(path)],
-            output=lambda path: _InMemory(Path(path), written),
-        )
         has_retries = all(ask.has_retries for ask in step.rule.asks)
         with self.count.stage(step.rule.name, is_exact=is_exact, has_retries=has_retries):
-            main(**arguments)
+            arguments, written = in_memory.run(
+                step.rule.script,
+                step.settings,
+                self._plan.workspace,
+                lambda path: self.files[str(path)],
+            )
         if self.count.unknown_images or not is_exact:
             self._guessed.add(step.name)
         for path, (content, schema) in written.items():

@@ -1,0 +1,44 @@
+# For `sample.until_pct`, whose one job runs every step from the sample to the headline.
+# PyTorch is the CUDA build where conda finds a driver.
+channels:
+  - conda-forge
+dependencies:
+  - python=3.11
+  - numpy>=2
+  - pandas>=3
+  - pandera>=0.30
+  - pyarrow>=20
+  - pydantic>=2.9
+  - pillow>=11
+  - tqdm>=4.66
+  - beautifulsoup4>=4.13
+  - jinja2>=3.1
+  - pyyaml>=6
+  - threadpoolctl>=3.5
+  - pytorch>=2.9
+  - torchvision>=0.24
+  - defusedxml>=0.7
+  - filelock>=3.16
+  - openpyxl>=3.1
+  - pooch>=1.8
+  - psutil>=6
+  - requests>=2.32
+  - scikit-image>=0.25
+  - scikit-learn>=1.6
+  - scipy>=1.15
+  - statsmodels>=0.14
+  - tabulate>=0.9
+  - pip
+  - pip:
+      - transformers>=5.27,<6
+      - num2words>=0.5
+      - peft>=0.17
+      - textblob>=0.19
+      - inflect>=7.4
+      - remotezip>=0.12
+      - sentence-transformers>=6
+      - anthropic[bedrock,vertex]>=2.25,<3
+      - genai-prices>=0.4
+      - google-genai>=3.12,<4
+      - openai>=3.76,<4
+      - tenacity>=9

@@ -1,0 +1,23 @@
+def steps_of_growth():
+    """From the sample to the headline, and all else that asks a model about the sample.
+
+    So whichever size is the last, the study needs no further call.
+    """
+    later = PLAN.between(SAMPLE, [SUMMARY, rules.maxims.output.maxims])
+    return PLAN.between(SAMPLE, [HEADLINE, *(one.outputs["usage"] for one in later if one.models)])
+
+
+def inputs_of_growth(job):
+    steps = steps_of_growth()
+    own = {GROWN, *(path for step in steps for path in leaves(step.outputs))}
+    return sorted({str(path) for step in steps for path in step.reads} - own)
+
+
+def settings_of_growth(job):
+    """As text, so that they reach the script as they would reach their own."""
+    return json.dumps(
+        [
+            {"script": one.rule.script.name, "settings": one.own_settings}
+            for one in steps_of_growth()
+        ]
+    )

@@ -1,0 +1,1 @@
+"""`sample.until_pct`: growing the sample until every model's headline interval is tight enough."""
