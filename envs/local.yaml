@@ -15,7 +15,6 @@ dependencies:
   - jinja2>=3.1
   - psutil>=6
   - pyyaml>=6
-  - threadpoolctl>=3.5
   - pytorch>=2.9
   - torchvision>=0.24
   - pip

@@ -14,7 +14,6 @@ dependencies:
   - beautifulsoup4>=4.13
   - jinja2>=3.1
   - pyyaml>=6
-  - threadpoolctl>=3.5
   - pytorch>=2.9
   - torchvision>=0.24
   - defusedxml>=0.7

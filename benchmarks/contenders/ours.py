@@ -4,7 +4,6 @@ import math
 import time
 from functools import partial
 from typing import Any
-from unittest.mock import patch
 
 import torch
 from torch.utils.flop_counter import FlopCounterMode
@@ -13,7 +12,7 @@ import workload
 from contenders.worker import Answer, Asked, Setup, serve
 from flout.config.models import LocalModel
 from flout.models.backends import local
-from flout.models.backends.local import blas, kernels
+from flout.models.backends.local import kernels
 from flout.models.backends.local.engine import Engine
 
 
@@ -50,13 +49,12 @@ def _attention(queries: Any, keys: Any, *_: Any, **__: Any) -> int:
 
 @torch.inference_mode()
 def best_rate() -> float:
-    """Operations a second in a large float32 matrix product, by the fastest of four routines."""
+    """Operations a second in a large float32 matrix product, by the fastest of three routines."""
     values, layer, seconds = torch.randn(2048, 1024), torch.nn.Linear(1024, 2048), []
     for product in (
         partial(layer, values),
         partial(kernels.Linear(layer.weight, layer.bias), values),
         partial(kernels.as_convolution, layer, values),
-        partial(blas.product, values, layer.weight.T, layer.bias),
     ):
         for _ in range(8):
             started = time.perf_counter()
@@ -68,22 +66,15 @@ def best_rate() -> float:
 def limit(answer: Answer, asked: Asked) -> dict[str, float]:
     if torch.cuda.is_initialized():
         return {}
-    product, by_blas = blas.product, []
-
-    def counted(values: torch.Tensor, weight: torch.Tensor, bias: Any) -> torch.Tensor:
-        by_blas.append(2 * values.numel() * weight.shape[1])
-        return product(values, weight, bias)
-
     formulas = {
         torch.ops.mkldnn._linear_pointwise: _linear,
         torch.ops.mkldnn._convolution_pointwise: _convolution,
         torch.ops.aten._scaled_dot_product_flash_attention_for_cpu: _attention,
     }
-    counter = FlopCounterMode(display=False, custom_mapping=formulas)
-    with patch.object(blas, "product", counted), counter:
+    with FlopCounterMode(display=False, custom_mapping=formulas) as counter:
         for image in dict(asked):  # Singly, since the counter would not see into lanes.
             answer([one for one in asked if one[0] == image])
-    return {"operations": counter.get_total_flops() + sum(by_blas), "rate": best_rate()}
+    return {"operations": counter.get_total_flops(), "rate": best_rate()}
 
 
 if __name__ == "__main__":

@@ -1,8 +1,7 @@
 import pytest
 import torch
-from threadpoolctl import threadpool_info
 
-from flout.models.backends.local import blas, kernels
+from flout.models.backends.local import kernels
 
 
 @pytest.mark.skipif(not torch.backends.mkldnn.is_available(), reason="PyTorch lacks oneDNN")
@@ -15,19 +14,6 @@ def test_both_products_are_the_layers_own(shape, bias):
     for values in (torch.randn(shape), torch.randn(shape).mT.contiguous().mT):
         torch.testing.assert_close(kernels.as_convolution(layer, values), layer(values))
         torch.testing.assert_close(kernels.Linear(layer.weight, layer.bias)(values), layer(values))
-
-
-@pytest.mark.parametrize("shape", [(1, 24), (37, 24), (3, 50, 24)])
-@pytest.mark.parametrize("threads", [1, 2, 3])
-@torch.inference_mode()
-def test_numpys_product_is_the_layers_own_and_leaves_its_threads_alone(shape, threads, set_threads):
-    set_threads(threads)
-    layer, values, before = torch.nn.Linear(24, 41), torch.randn(shape), threadpool_info()
-    torch.testing.assert_close(
-        blas.product(values, layer.weight.detach().T, layer.bias), layer(values)
-    )
-    torch.testing.assert_close(kernels.Linear(layer.weight, layer.bias)(values), layer(values))
-    assert threadpool_info() == before
 
 
 def test_gelu_is_pytorchs_own_also_far_from_zero():

@@ -47,7 +47,9 @@ def start(expected: Iterable[str] = ()) -> None:
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
             pass_fds=[listener.fileno()],
-            env=os.environ
+            # PyTorch may make its first allocation in the server: see `local/loading.py`.
+            env={"THP_MEM_ALLOC_ENABLE": "1"}
+            | os.environ
             | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "PYTHONHASHSEED": "0"},
         )
         atexit.register(server.terminate)

@@ -6,7 +6,6 @@ from typing import Any
 
 import torch
 
-from flout.models.backends.local import blas
 from flout.models.backends.local.transformers_internals import image_modules, replace_gelu
 
 _ONEDNN = torch.ops.mkldnn
@@ -18,26 +17,17 @@ _FITS_THE_CACHE = 2**16
 
 
 class Linear:
-    """A layer for few rows at a time, on weights that are laid out once for its routine."""
+    """A layer for few rows at a time, on weights that are laid out for oneDNN once."""
 
     def __init__(self, weight: torch.Tensor, bias: torch.Tensor | None) -> None:
         self.device, self._weight, self._bias = weight.device, weight.detach(), bias
-        self._suits_onednn = _suits_onednn(weight)
-        self._by_blas = self._suits_onednn and blas.is_quicker()
+        if _suits_onednn(weight):
+            self._weight = _ONEDNN._reorder_linear_weight(self._weight, None)
 
     def __call__(self, values: torch.Tensor) -> torch.Tensor:
-        weight = self._weight  # Another lane may replace it.
-        if not self._suits_onednn:
-            return torch.nn.functional.linear(values, weight, self._bias)
-        if self._by_blas:
-            if not weight.T.is_contiguous():
-                weight = self._weight = weight.T.contiguous().T
-            if torch.get_num_threads() > 1:  # Too few rows to share out.
-                return torch.nn.functional.linear(values, weight, self._bias)
-            return blas.product(values, weight.T, self._bias)
-        if not weight.is_mkldnn:
-            weight = self._weight = _ONEDNN._reorder_linear_weight(weight, None)
-        return _ONEDNN._linear_pointwise(values, weight, self._bias, "none", [], "")
+        if not self._weight.is_mkldnn:
+            return torch.nn.functional.linear(values, self._weight, self._bias)
+        return _ONEDNN._linear_pointwise(values, self._weight, self._bias, "none", [], "")
 
 
 def as_convolution(layer: torch.nn.Linear, values: torch.Tensor) -> torch.Tensor:
@@ -56,10 +46,6 @@ def as_convolution(layer: torch.nn.Linear, values: torch.Tensor) -> torch.Tensor
         "",
     )
     return found.permute(0, 2, 3, 1).reshape(*values.shape[:-1], -1)
-
-
-def _by_blas(layer: torch.nn.Linear, values: torch.Tensor) -> torch.Tensor:
-    return blas.product(values, layer.weight.detach().T, layer.bias)
 
 
 def gelu_in_place(values: torch.Tensor) -> torch.Tensor:
@@ -87,7 +73,7 @@ def use_for_images(model: Any) -> None:
     for part in image_modules(model):
         replace_gelu(part, gelu_in_place)
         if _is_plain(part):
-            part.forward = partial(_by_blas if blas.is_quicker() else as_convolution, part)
+            part.forward = partial(as_convolution, part)
         elif type(part) is torch.nn.Conv2d:
             # Else the patches stay transposed in memory, and every layer copies them.
             part.weight.data = part.weight.data.contiguous(memory_format=torch.channels_last)

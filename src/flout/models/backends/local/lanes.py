@@ -11,8 +11,6 @@ from typing import Any, TypeVar
 
 import torch
 
-from flout.models.backends.local import blas
-
 MOST = 4
 """Each lane holds an image's activations, and all share one Python interpreter."""
 
@@ -34,8 +32,7 @@ def results(work: Callable[[Task], Iterator[Result]], tasks: Sequence[Task]) -> 
         if lanes == 1:
             yield from (result for task in now for result in work(task))
         elif now:
-            with blas.one_thread():
-                yield from _side_by_side(work, now, lanes, threads)
+            yield from _side_by_side(work, now, lanes, threads)
 
 
 def _side_by_side(

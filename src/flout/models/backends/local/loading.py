@@ -1,6 +1,7 @@
 """A pinned model in memory, on its device."""
 
 import ctypes
+import os
 import platform
 from typing import Any
 
@@ -66,6 +67,8 @@ def load(config: LocalModel, pin: Pin) -> tuple[Any, Any]:
 def _keep_freed_memory() -> None:
     """glibc gives a large tensor's pages back at once, and the next has to fault them in again."""
     if platform.libc_ver()[0] == "glibc":
+        # PyTorch reads this at its first allocation. Huge pages take far fewer faults.
+        os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
         trim_threshold, mmap_threshold, arena_max, libc = -1, -3, -8, ctypes.CDLL(None)
         libc.mallopt(trim_threshold, 2**30)
         libc.mallopt(mmap_threshold, 2**25)
