@@ -8,13 +8,13 @@ models:
   llava-7b:
     backend: transformers
     id: llava-hf/llava-1.5-7b-hf
-    dtype: bfloat16
+    dtype: auto
     rewrite: probe
     resources: {gpus: 1, cpus: 4}
   qwen-7b:
     backend: transformers
     id: Qwen/Qwen2.5-VL-7B-Instruct
-    dtype: bfloat16
+    dtype: auto
     resources: {gpus: 1, cpus: 4}
 generators: [qwen-7b, llava-7b]
 evaluate: [qwen-7b, llava-7b]

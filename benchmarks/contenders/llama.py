@@ -20,7 +20,7 @@ SPARE_TOKENS = 8
 class Llama:
     def __init__(self, setup: Setup, stack: ExitStack) -> None:
         # Each slot keeps its prefix. The second cache, in RAM, would outlast a turn.
-        options = ["--parallel", str(llama_server.CONCURRENCY), "--cache-ram", "0"]
+        options = ["--parallel", str(llama_server.CONCURRENCY), "--kv-unified", "--cache-ram", "0"]
         self._setup, self._server = (
             setup,
             stack.enter_context(llama_server.running(setup, *options)),

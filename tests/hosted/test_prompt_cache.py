@@ -15,7 +15,8 @@ from flout.models.types import Request
 from flout.report.costs import costs
 from flout.runner.estimate.count import Count
 from flout.storage.hashing import file_digest
-from support.wire_formats import CACHED, INPUT, OUTPUT, THINKING
+from support.fake_server import Body
+from support.wire_formats import CACHED, FORMATS, INPUT, OUTPUT, THINKING
 
 
 def photographs(folder, count, side=8):
@@ -53,6 +54,17 @@ def test_no_wording_overtakes_its_images_first_and_no_connection_idles_needlessl
 
 
 @pytest.mark.parametrize(
+    ("has_slots", "count", "at_once"), [(False, 7, 4), (True, 7, 1), (True, 30, 4)]
+)
+def test_a_second_slot_reads_an_image_only_for_many_wordings(has_slots, count, at_once, tmp_path):
+    turns = Turns(wordings(*photographs(tmp_path, 1), count))
+    first = turns.take()
+    assert turns.take() is None
+    turns.finish(first[0])
+    assert sum(turns.take(has_slots) is not None for _ in range(4)) == at_once
+
+
+@pytest.mark.parametrize(
     ("backend", "model", "keys", "count", "mark"),
     [
         ("anthropic", "claude-haiku-5-5", {}, 2, "cache_control"),
@@ -77,6 +89,14 @@ def test_an_image_is_marked_for_the_cache_only_where_that_pays(
     assert asking.store.key(Request("", None, 1)) == hosted(backend, model).store.key(
         Request("", None, 1)
     )
+
+
+@pytest.mark.parametrize(("further", "at_once"), [({}, 4), ({"timings": {"cache_n": 0}}, 1)])
+def test_llama_cpp_is_known_by_its_replies(hosted, server, tmp_path, further, at_once):
+    body = FORMATS["openai-compatible"].reply("Yes.", "stop", "m")[1] | further
+    server.behave, server.latency = lambda call, times: Body(body), 0.3
+    ask(hosted("openai-compatible"), wordings(*photographs(tmp_path, 1), 5))
+    assert max(out.total() for _, out in server.arrivals) == at_once
 
 
 def test_cached_tokens_are_billed_at_their_own_price(backend, hosted):

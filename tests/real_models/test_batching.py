@@ -2,18 +2,22 @@
 
 import json
 import threading
+from contextvars import copy_context
 
 import pytest
 import torch
 
 import plain
+from flout.answering.predictions import answer
 from flout.config.datasets import Demo
 from flout.config.models import model_config
 from flout.data import images
 from flout.data.datasets import demo
 from flout.errors import ModelError
 from flout.models.backends import local
-from flout.models.backends.local import batching, int8, loading, precision
+from flout.models.backends.local import batching, devices, int8, loading
+from flout.models.model import Model
+from flout.models.pinning import FETCHING
 from flout.models.types import Request
 from support import tiny
 
@@ -134,22 +138,31 @@ def test_workers_read_a_bounded_number_of_images_ahead(llava, asked, monkeypatch
     assert not any(one.is_alive() for one in readers)
 
 
-def test_auto_is_settled_by_the_first_job_and_later_ones_keep_to_it(
-    llava, asked, monkeypatch, tmp_path, caplog
+def test_auto_is_settled_by_the_first_job_and_shares_the_replies_of_that_dtype(
+    llava, asked, monkeypatch, tmp_path
 ):
-    monkeypatch.setattr(precision, "has_bfloat16", lambda _: True)
-    first = engine_of(llava, dtype="auto")
-    assert first.model.dtype == torch.bfloat16
-    assert next(first.replies(asked))[1].model_version.endswith(" in bfloat16")
-    monkeypatch.setattr(precision, "has_bfloat16", lambda _: False)
-    assert engine_of(llava, dtype="auto").model.dtype == torch.bfloat16
-    assert "stays in bfloat16" in caplog.text
+    def model(dtype):
+        return Model("tiny", config := config_of(llava, dtype=dtype), local.pin(config))
+
+    monkeypatch.setattr(devices, "has_bfloat16", lambda _: True)
+    estimating = copy_context()
+    estimating.run(FETCHING.set, False)
+    assert estimating.run(model, "auto").config.dtype == "auto"
+    assert not list(tmp_path.glob("cache/dtypes/*"))
+
+    assert model("auto").backend.model.dtype == torch.bfloat16
+    monkeypatch.setattr(devices, "has_bfloat16", lambda _: False)
+    later = model("auto")
+    assert later.store.key(asked[0]) == model("bfloat16").store.key(asked[0])
+    sample = demo.load(Demo(kind="demo"))[:1].assign(image_sha256=asked[0].image.sha256)
+    assert answer(later, sample, {})["model_version"][0].endswith(" in bfloat16")
+
     [note] = tmp_path.glob("cache/dtypes/*.json")
     note.write_text(json.dumps({"format": 2}))
     with pytest.raises(ModelError, match="newer flout"):
-        engine_of(llava, dtype="auto")
+        model("auto")
     note.unlink()
-    assert engine_of(llava, dtype="auto").model.dtype == torch.float32
+    assert model("auto").config.dtype == "float32"
 
 
 @pytest.mark.parametrize("shape", [(1, 64), (300, 768), (2, 7, 24), (5, 3)])

@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 import pytest
+import yaml
 from axe_playwright_python.sync_playwright import Axe
 from click.testing import CliRunner
 
@@ -142,3 +143,19 @@ def test_a_wrong_line_creates_nothing(tmp_path, monkeypatch, arguments, message)
     monkeypatch.chdir(tmp_path)
     assert message in CliRunner().invoke(main, ["measure", *arguments]).output
     assert not list(tmp_path.iterdir())
+
+
+def test_only_a_local_model_that_is_new_to_the_study_gets_dtype_auto(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("flout.cli.terminal.run_quietly", lambda *_: None)
+    earlier = {"models": {"lab/old": {"backend": "transformers", "id": "lab/old"}}}
+    earlier |= {"evaluate": ["lab/old"], "generators": ["blip"]}
+    (tmp_path / "config.yaml").write_text(yaml.safe_dump(earlier))
+    names = ["transformers:lab/old", "blip", "transformers:lab/new", "smolvlm-256m"]
+    assert CliRunner().invoke(main, ["measure", *names, "-d", "."]).exit_code == 0
+    models = yaml.safe_load((tmp_path / "config.yaml").read_text())["models"]
+    assert {name: one.get("dtype") for name, one in models.items()} == {
+        "lab/old": None,
+        "lab/new": "auto",
+        "smolvlm-256m": "auto",
+    }

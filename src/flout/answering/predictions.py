@@ -59,7 +59,7 @@ def answer(model: Model, sample: pd.DataFrame, arms: Mapping[str, pd.DataFrame])
             "reply": reply.text,
             "status": reply.status,
             "cut_off": reply.cut_off,
-            "model_version": reply.model_version,
+            "model_version": reply.model_version + model.version_note,
             "margin": _margin(question, _order(wording), reply),
             "option_order": _order(wording),
             **{name: reply.usage.get(name) for name in schemas.USAGE},

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, Self, cast
 
 from flout import registry
-from flout.config.models import ModelConfig, model_config
+from flout.config.models import LocalModel, ModelConfig, model_config
 from flout.formats.choices import ends_in_options
 from flout.models.store import Store
 from flout.models.types import Backend, BackendModule, Pin, Reply, Request
@@ -40,9 +40,14 @@ class Model:
         defence: str | None = None,
         workspace: Workspace | None = None,
     ) -> None:
-        self.name, self.config, self.pin, self._defence = name, config, pin, defence
+        self.name, self.pin, self._defence = name, pin, defence
         self.workspace, self.module = workspace or Workspace.here(), backend_module(config.backend)
-        self.store = Store(store or self.workspace.replies, self.module.identity(config, pin))
+        settle = getattr(self.module, "settled", None)
+        self.config: ModelConfig = settle(config, pin, self.workspace) if settle else config
+        self.store = Store(store or self.workspace.replies, self.module.identity(self.config, pin))
+        is_auto = isinstance(config, LocalModel) and config.dtype == "auto"
+        self.version_note = f" in {cast(LocalModel, self.config).dtype}" if is_auto else ""
+        """For the results, where the config alone would not say what answered."""
 
     @classmethod
     def from_settings(

@@ -70,7 +70,8 @@ class Backend(Protocol):
 
 
 class BackendModule(Protocol):
-    """The module behind a `backend`. It may also have `is_outgrown(config, request, reply)`.
+    """The module behind a `backend`. It may also have `is_outgrown(config, request, reply)`, and
+    `settled(config, pin, workspace)`, which gives the config with its open choices made.
 
     Importing one must be quick: a job whose replies are all stored never calls `load`.
     """

@@ -16,7 +16,7 @@ from flout.config.models import LocalModel
 from flout.config.training import Lora
 from flout.errors import ConfigError, ModelError
 from flout.models.backends import local
-from flout.models.backends.local import adapters, kernels, precision
+from flout.models.backends.local import adapters, kernels
 from flout.models.backends.local.chat import GeneralChat
 from flout.models.backends.local.decoding import halved
 from flout.models.backends.local.loading import load
@@ -58,7 +58,6 @@ class Trainer:
     def __init__(
         self, model: Model, config: LocalModel, lora: Lora, seed: int, folder: Path
     ) -> None:
-        config = precision.settled(config, model.pin, model.workspace)
         network, processor = load(config, model.pin)
         chat = GeneralChat(network, processor, config.tiling, config.chat_template_kwargs)
         if obstacle := SplitChat.obstacle(chat):

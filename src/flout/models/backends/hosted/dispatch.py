@@ -46,7 +46,7 @@ class Dispatcher:
         # A client per request that is out: a shared one polls all its connections on every call.
         self._idle = [connect()]
         self._meter = Meter(config, batch=False, workspace=workspace)
-        self._context_is_short = False
+        self._context_is_short = self._has_slots = False
 
     def replies(self, requests: Sequence[Request]) -> Iterator[tuple[Request, Reply]]:
         """A request goes out only when an earlier reply has been taken, and so stored.
@@ -65,7 +65,11 @@ class Dispatcher:
             try:
                 while out or (waiting and not ending):
                     try:
-                        while not ending and len(out) < window and (turn := waiting.take()):
+                        while (
+                            not ending
+                            and len(out) < window
+                            and (turn := waiting.take(self._has_slots))
+                        ):
                             subject, request, image = turn
                             future = pool.submit(self._ask, request, image, throttle)
                             out[future] = subject, request
@@ -160,6 +164,7 @@ class Dispatcher:
         try:
             yield client
         finally:
+            self._has_slots = self._has_slots or getattr(client, "has_slots", False)
             self._idle.append(client)
 
     def _wait(self, state: tenacity.RetryCallState) -> float:

@@ -12,6 +12,9 @@ from functools import cached_property
 from flout.models.backends.hosted.payload import Payload, payload
 from flout.models.types import Request
 
+WORTH_A_SECOND_SLOT = 8
+"""So many wordings have to wait before a server with slots may read their image once more."""
+
 
 @dataclass(eq=False)
 class Subject:
@@ -26,6 +29,11 @@ class Subject:
         shown = self.waiting[0].image
         return replace(payload(shown), is_reused=len(self.waiting) > 1) if shown else None
 
+    def may_be_shared(self, has_slots: bool) -> bool:
+        """Whether a spare connection may send its next request while another is out."""
+        is_worth_it = not has_slots or len(self.waiting) >= WORTH_A_SECOND_SLOT
+        return self.image is None or (self.has_reply and is_worth_it)
+
 
 class Turns:
     def __init__(self, requests: Sequence[Request]) -> None:
@@ -33,18 +41,20 @@ class Turns:
         # Wordings that begin alike follow each other, and so share a longer prefix.
         for request in sorted(requests, key=lambda one: one.prompt):
             by_image[request.image.sha256 if request.image else ""].append(request)
-        self._new = deque(Subject(by_image[one], has_reply=not one) for one in sorted(by_image))
+        self._new = deque(Subject(by_image[one]) for one in sorted(by_image))
         self._begun: list[Subject] = []
 
     def __bool__(self) -> bool:
         return bool(self._new or self._begun)
 
-    def take(self) -> tuple[Subject, Request, Payload | None] | None:
-        """None while every remaining request waits for the first reply about its image."""
+    def take(self, has_slots: bool = False) -> tuple[Subject, Request, Payload | None] | None:
+        """None while every remaining request has to wait for a reply about its image."""
         subject = next((one for one in self._begun if not one.out), None)
         if subject is None and self._new:
             self._begun.append(subject := self._new.popleft())
-        subject = subject or next((one for one in self._begun if one.has_reply), None)
+        subject = subject or next(
+            (one for one in self._begun if one.may_be_shared(has_slots)), None
+        )
         if subject is None:
             return None
         image, request = subject.image, subject.waiting.popleft()

@@ -33,6 +33,14 @@ def pin(config: LocalModel) -> Pin:
     return Pin(weights.revision, weights.folder, follows_instructions=model_type != "blip")
 
 
+def settled(config: LocalModel, pin: Pin, workspace: Workspace) -> LocalModel:
+    if config.dtype != "auto":
+        return config
+    from flout.models.backends.local import precision
+
+    return precision.settled(config, pin, workspace)
+
+
 def identity(config: LocalModel, pin: Pin) -> dict[str, Any]:
     return {
         "backend": config.backend,
@@ -57,13 +65,9 @@ def features_folder(config: LocalModel, pin: Pin, workspace: Workspace | None = 
 
 def load(config: LocalModel, pin: Pin, workspace: Workspace | None = None) -> Backend:
     try:
-        from flout.models.backends.local import precision
         from flout.models.backends.local.engine import Engine
     except ModuleNotFoundError as error:
         raise ModelError(
             f"The transformers backend needs {error.name}: install flout with its `local` extra."
         ) from error
-    used = precision.settled(config, pin, workspace or Workspace.here())
-    # Replies under `auto` say what it stood for, since their key cannot.
-    note = f" in {used.dtype}" if config.dtype == "auto" else ""
-    return Engine(used, pin, IMAGES_HELD, features_folder(used, pin, workspace), note)
+    return Engine(config, pin, IMAGES_HELD, features_folder(config, pin, workspace))

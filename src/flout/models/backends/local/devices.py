@@ -25,6 +25,10 @@ def resolve_device(setting: str) -> torch.device:
     return device
 
 
+def best_dtype(device: torch.device) -> str:
+    return "bfloat16" if has_bfloat16(device) else "float32"
+
+
 def has_bfloat16(device: torch.device) -> bool:
     """In hardware. Emulated, it is slower than float32."""
     if device.type == "cuda":

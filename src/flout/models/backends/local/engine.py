@@ -33,14 +33,9 @@ IMAGES_TOGETHER, WORDINGS_TOGETHER = 4, 64
 
 class Engine:
     def __init__(
-        self,
-        config: LocalModel,
-        pin: Pin,
-        images_held: int,
-        features: Path | None,
-        version_note: str = "",
+        self, config: LocalModel, pin: Pin, images_held: int, features: Path | None
     ) -> None:
-        self._version = f"{(pin.base or {}).get('id', config.id)}@{pin.revision}{version_note}"
+        self._version = f"{(pin.base or {}).get('id', config.id)}@{pin.revision}"
         self.model, self.processor = load(config, pin)
         # `device_map` may move weights about during a call.
         self._has_lanes = self.model.device.type == "cpu" and not config.device_map

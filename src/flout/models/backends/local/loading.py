@@ -11,7 +11,8 @@ import transformers
 from flout.config.models import LocalModel
 from flout.errors import ModelError
 from flout.models import hub
-from flout.models.backends.local import adapters, int8, precision
+from flout.models.backends.local import adapters, int8
+from flout.models.backends.local.devices import best_dtype
 from flout.models.backends.local.devices import resolve_device as resolve_device
 from flout.models.backends.local.transformers_internals import processor_for_stills
 from flout.models.types import Pin
@@ -27,7 +28,7 @@ def load(config: LocalModel, pin: Pin) -> tuple[Any, Any]:
     )
     device = resolve_device(config.device)
     if config.dtype == "auto":
-        config = config.model_copy(update={"dtype": precision.best_for(device)})
+        config = config.model_copy(update={"dtype": best_dtype(device)})
     if config.vision_quantization and device.type != "cpu":
         raise ModelError(
             f"`vision_quantization` is for a CPU, and {config.id} would run on {device}. Remove it "

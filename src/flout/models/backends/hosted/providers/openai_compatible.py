@@ -17,6 +17,8 @@ class Client:
         check_options(config, self._completions.create)
         self._options: dict[str, Any] = {"model": config.id, **config.options}
         self._asks_log_probs = config.logprobs and "logprobs" not in config.options
+        self.has_slots = False
+        """Whether the server keeps a prefix only for the slot that read it."""
 
     def send(self, prompt: str, image: Payload | None, max_tokens: int | None) -> Reply:
         if self._asks_log_probs:
@@ -47,6 +49,7 @@ class Client:
             raise (Blocked if is_moderation(cause) else Passing)(
                 f"The server gave no completion: {cause}"
             )
+        self.has_slots = hasattr(response, "timings")  # That is how llama.cpp's replies end.
         choice, used = response.choices[0], response.usage
         return Reply.of(
             _text(choice.message.content) or choice.message.refusal or "",
