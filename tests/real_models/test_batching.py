@@ -154,7 +154,9 @@ def test_auto_is_settled_by_the_first_job_and_shares_the_replies_of_that_dtype(
     monkeypatch.setattr(devices, "has_bfloat16", lambda _: False)
     later = model("auto")
     assert later.store.key(asked[0]) == model("bfloat16").store.key(asked[0])
-    sample = demo.load(Demo(kind="demo"))[:1].assign(image_sha256=asked[0].image.sha256)
+    sample = demo.load(Demo(kind="demo"))[:1].assign(
+        image=asked[0].image.path, image_sha256=asked[0].image.sha256
+    )
     assert answer(later, sample, {})["model_version"][0].endswith(" in bfloat16")
 
     [note] = tmp_path.glob("cache/dtypes/*.json")
