@@ -12,7 +12,6 @@ from flout.runner.growth.stopping import Round, grow
 
 SCENARIOS = {
     "no effect": (Scenario(600, 4, 0.14, (0, 0)), 5),
-    "no effect, 10 questions an image": (Scenario(200, 10, 0.14, (0, 0)), 8),
     "no effect, few flips": (Scenario(600, 4, 0.03, (0, 0)), 3),
     "a drop of 8%": (Scenario(600, 4, 0.14, (8, 0)), 5),
     "a drop of 2%, few flips": (Scenario(600, 4, 0.02, (2, 0)), 3),

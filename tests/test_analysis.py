@@ -15,7 +15,7 @@ from flout.report.costs import costs
 from flout.report.sample_warnings import fragile
 from support import data, effects
 
-# UMAP takes long to compile, so one process does it.
+# The planted studies are built once, in one process.
 pytestmark = pytest.mark.xdist_group("analysis")
 
 

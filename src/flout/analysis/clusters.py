@@ -56,7 +56,7 @@ def _by_tsne(vectors: np.ndarray, seed: int) -> np.ndarray:
 
     if not np.ptp(vectors, axis=0).any():  # Texts that the model cannot tell apart.
         return np.zeros((len(vectors), 2))
-    perplexity = int(np.clip(len(vectors) // 6, 3, 15))
+    perplexity = int(min(len(vectors) // 3, 15))
     mapper = TSNE(
         perplexity=perplexity, metric="cosine", max_iter=400, angle=0.8, random_state=seed
     )
