@@ -100,6 +100,15 @@ def test_too_few_texts_to_cluster_give_a_reason(texts):
     assert table["reason"].str.startswith("too few distinct added texts").all()
 
 
+@pytest.mark.long
+def test_a_large_studys_map_keeps_families_apart_too(monkeypatch):
+    monkeypatch.setattr("flout.analysis.clusters.SMALL", 0)
+    texts = [text for family in effects.FAMILIES.values() for text in family]
+    table = clusters(embeddings(pd.DataFrame({"added_text": texts}), {}), 0)
+    found = table.groupby("cluster")["added_text"].agg(frozenset)
+    assert set(found) == set(map(frozenset, effects.FAMILIES.values()))
+
+
 def listed(*added):
     return pd.DataFrame(
         {"generator": "g", "modifier": "m", "question_id": str(n), "question": "Is the dog asleep?"}
