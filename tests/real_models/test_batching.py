@@ -173,7 +173,8 @@ def test_an_int8_layer_is_close_to_its_own_also_at_the_ends_of_its_range(shape):
     torch.manual_seed(0)
     layer, values = torch.nn.Linear(shape[-1], 40), torch.randn(shape)
     values[..., 0] *= 30
-    for weight in (layer.weight.clone(), torch.eye(16)[0].repeat(40, 48)[:, : shape[-1]]):
+    spikes = (torch.arange(shape[-1]) % int8.MIXED == 0).expand(40, -1)
+    for weight in (layer.weight.clone(), spikes):
         layer.weight.copy_(weight)  # Once mixed, the second has every weight at its largest.
         for given in (values, torch.zeros(shape)):
             assert (int8.Linear(layer)(given) - layer(given)).norm() <= 0.04 * layer(given).norm()

@@ -10,18 +10,20 @@ from typing import Any
 import torch
 
 from flout.errors import ModelError
+from flout.models.backends.local import kernels
 from flout.models.backends.local.transformers_internals import encoder_modules
 
 WEIGHT_STEPS, VALUE_STEPS = 90, 180
 """Without VNNI, a processor adds two products in 16 bits, and more steps could overflow."""
 _FITS_THE_CACHE = 2**17
-MIXED = 16
-"""A few channels are far larger than the rest. Mixing so many at a time halves the error."""
+MIXED = 64
+"""A few channels are far larger than the rest, and mixing spreads them. More gains nothing."""
 
 
 class Linear:
     def __init__(self, layer: torch.nn.Linear) -> None:
-        self._mixer = _hadamard(math.gcd(MIXED, layer.in_features))
+        self._block = math.gcd(MIXED, layer.in_features)
+        self._mixer = kernels.Linear(_hadamard(self._block), None)
         weight = self._mixed(layer.weight.detach())
         self._scales = weight.abs().amax(1).clamp(min=1e-12) / WEIGHT_STEPS
         steps = (weight / self._scales[:, None]).round()
@@ -32,7 +34,7 @@ class Linear:
 
     def _mixed(self, rows: torch.Tensor) -> torch.Tensor:
         """A rotation. Done to both the weights and the values, it leaves their product as it is."""
-        return (rows.reshape(-1, len(self._mixer)) @ self._mixer).view(-1, rows.shape[-1])
+        return self._mixer(rows.reshape(-1, self._block)).view(-1, rows.shape[-1])
 
     def _quantized(self, rows: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
         """The values as steps up from each row's lowest, that value, and the size of a step."""
