@@ -3,11 +3,14 @@
 import errno
 import json
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
-from flout import schemas
+from flout import registry, schemas
+from flout.config.datasets import Demo
 from flout.errors import DataError, StorageError
 from flout.models import hub
 from flout.models.ask import ask
@@ -84,6 +87,13 @@ def test_a_file_that_is_swapped_and_put_back_while_it_is_read_fails_the_job(tmp_
     path.write_text("other")
     with pytest.raises(DataError, match="changed during the run"), unchanged(planned):
         pytest.fail("The job must not start.")
+
+
+def test_the_demos_file_has_one_name_also_in_a_job_that_finds_flout_through_a_link(tmp_path):
+    (tmp_path / "flout").symlink_to(registry.PACKAGE)
+    code = "import flout.config.datasets as d; print(d.__file__, *d.Demo(kind='demo').files())"
+    found = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True)
+    assert found == f"{tmp_path}/flout/config/datasets.py {Demo(kind='demo').files()[0]}\n"
 
 
 def test_weights_that_change_after_they_were_pinned_are_not_loaded(tmp_path):

@@ -35,7 +35,8 @@ class Demo(Section):
 
     def files(self) -> list[Path]:
         name = "demo.csv" if self.split == "study" else "demo_train.csv"
-        return [Path(str(files("flout") / "data" / "datasets" / name))]
+        # A job in a conda env reaches the package through a link, and must name the same file.
+        return [Path(str(files("flout") / "data" / "datasets" / name)).resolve()]
 
 
 class VqaV2(Section):
