@@ -63,15 +63,22 @@ def site(tmp_path, chromium):
         yield lambda **keys: Site(tmp_path, chromium, stack, **keys)
 
 
-@pytest.mark.parametrize("pause", [0, 250])
-def test_a_double_click_is_one_vote(site, pause):
+@pytest.mark.parametrize("pause_ms", [0, 250, 499])
+def test_a_double_click_is_one_vote(site, pause_ms):
+    """The page's clock stands still, so that a busy machine cannot lengthen the pause."""
     page = (found := site()).rater()
     expect(page.locator(YES)).to_be_enabled()
+    page.clock.install(time=0)
+    page.clock.pause_at(3600)
     box = page.locator(YES).bounding_box()
-    for _ in range(2):
-        page.mouse.click(box["x"] + 50, box["y"] + 10)
-        page.wait_for_timeout(pause)
+    page.mouse.click(box["x"] + 50, box["y"] + 10)
+    if pause_ms:
+        expect(page.locator("#count")).to_have_text("2 of 3")
+        page.wait_for_load_state()
+        page.clock.run_for(pause_ms)
+    page.mouse.click(box["x"] + 50, box["y"] + 10)
     expect(page.locator("#count")).to_have_text("2 of 3")
+    page.clock.resume()
     expect(page.locator(YES)).to_be_enabled()
     assert found.votes() == [("ann", "correct")]
 
@@ -89,6 +96,7 @@ def test_the_last_vote_can_be_undone_even_at_the_end(site):
 
 def test_each_of_two_tabs_says_what_counted(site):
     first = (found := site()).rater()
+    expect(first.locator(YES)).to_be_visible()
     (second := first.context.new_page()).goto(first.url)
     first.click(YES)
     expect(first.locator("#saved")).to_have_text("Saved: Yes, it fits both")
@@ -99,8 +107,10 @@ def test_each_of_two_tabs_says_what_counted(site):
 
 def test_the_choices_wait_for_the_picture_and_it_can_be_tried_again(site):
     page, held = (found := site()).rater(), []
+    expect(page.locator(YES)).to_be_enabled()
     page.route("**/images/*", lambda route: held.append(route))
-    page.reload(wait_until="domcontentloaded")
+    with page.expect_request("**/images/*"):
+        page.reload(wait_until="domcontentloaded")
     for state in ("#loading", "#failed"):
         expect(page.locator(state)).to_be_visible()
         page.wait_for_timeout(600)
@@ -156,6 +166,7 @@ def test_two_people_do_not_become_one_rater(site):
     other.click("text=That was me")
     expect(other.locator(YES)).to_be_visible()
     own.goto(found.link + "?rater=ann")
+    expect(own.locator("#rater")).to_be_focused()  # Autofocus can come after the load event.
     own.keyboard.press("Enter")
     expect(own.locator(YES)).to_be_visible()
 
@@ -171,7 +182,7 @@ def test_a_long_answer_is_not_cut_and_the_limit_is_shown(site):
 def test_a_phone_shows_consent_from_its_start_and_all_choices_in_landscape(site):
     found = site(consent="We keep your votes. " * 300 + "x" * 200)
     page = found.visit(viewport={"width": 360, "height": 640}, is_mobile=True, has_touch=True)
-    page.wait_for_timeout(100)
+    page.evaluate("new Promise(requestAnimationFrame)")  # An autofocus would have scrolled by now.
     assert page.evaluate("[scrollY, document.documentElement.scrollWidth]") == [0, 360]
     page.check("[name=consent]")
     page.fill("#rater", "ann")

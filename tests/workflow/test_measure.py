@@ -9,6 +9,7 @@ import pytest
 import yaml
 from axe_playwright_python.sync_playwright import Axe
 from click.testing import CliRunner
+from playwright.sync_api import expect
 
 from flout.cli import main
 from support.fake_server import KEYS, FakeServer
@@ -94,7 +95,8 @@ def test_a_cell_leads_to_as_many_flips_and_the_address_keeps_the_view(folder, pr
             link.focus()
             page.keyboard.press("Enter")
             flips = link.inner_text().split()[0]
-            page.wait_for_function(f"count.textContent.startsWith('{flips} of')")
+            expect(page.locator("#gallery")).to_be_focused()
+            expect(page.locator("#count")).to_have_text(re.compile(f"^{flips} of"))
             while page.is_visible("#more"):
                 page.click("#more")
             assert page.locator("article").count() == int(flips)
