@@ -83,6 +83,20 @@ def test_a_double_click_is_one_vote(site, pause_ms):
     assert found.votes() == [("ann", "correct")]
 
 
+def test_a_button_does_not_look_ready_while_the_rest_of_the_page_is_on_its_way(site):
+    page, held = site().rater(), []
+    expect(page.locator(YES)).to_be_enabled()
+    stalled = page.request.get(page.url).text() + '<script src="late.js"></script>'
+    page.route("**/task?*", lambda route: route.fulfill(body=stalled, content_type="text/html"))
+    page.route("**/late.js", lambda route: held.append(route))
+    with page.expect_request("**/late.js"):
+        page.reload(wait_until="commit")
+    expect(page.locator(YES)).to_be_disabled()
+    assert page.evaluate("document.readyState") == "loading"
+    held.pop().abort()
+    expect(page.locator(YES)).to_be_enabled()
+
+
 def test_the_last_vote_can_be_undone_even_at_the_end(site):
     page = (found := site(questions=1)).rater()
     page.click(YES)

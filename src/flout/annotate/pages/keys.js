@@ -6,16 +6,17 @@ const picture = () => document.getElementById("picture");
 const isSeen = () => !picture() || (picture().complete && picture().naturalWidth > 0);
 
 function refresh() {
-  if (document.readyState === "loading") return;
   for (const button of document.querySelectorAll("[data-waits]")) {
     const isReady = hasSettled && (isSeen() || button.dataset.waits === "click");
     button.setAttribute("aria-disabled", String(!isReady));
   }
-  if (!picture()) return;
+  if (document.readyState === "loading" || !picture()) return;
   document.getElementById("loading").hidden = picture().complete;
   document.getElementById("failed").hidden = !picture().complete || isSeen();
 }
 
+// A slow page is drawn in parts, and a button must not look ready while it ignores clicks.
+new MutationObserver(refresh).observe(document, { childList: true, subtree: true });
 addEventListener("DOMContentLoaded", () => {
   refresh();
   setTimeout(() => { hasSettled = true; refresh(); }, SETTLING_MS);
