@@ -39,6 +39,18 @@ def test_not_significant_is_not_no_effect(questions, lost, finding):
     assert row["ci_low"] <= row["drop_pct"] == 100 * lost / questions <= row["ci_high"]
 
 
+def test_an_undecided_finding_whose_interval_leaves_out_zero_says_why():
+    names = ["a", "b", "c", "d"]
+    table = pd.concat(
+        [pairs(60, 6 if name == "a" else 1, name) for name in names], ignore_index=True
+    )
+    six, one = (row for _, row in by_model(table, names, 5, seed=0).head(2).iterrows())
+    assert (six["finding"], one["finding"]) == ("undecided", "undecided")
+    # Six losses and no gain give 2 / 2**6, and Holm's correction multiplies that by four.
+    assert headlines.sentence(six).endswith("the test decides, and its corrected p is 0.125.")
+    assert headlines.sentence(one).endswith("That could be chance.")
+
+
 def test_no_effect_is_shown_beside_a_drop_on_open_questions_or_in_another_arm():
     table = pd.concat([pairs(400, 0), pairs(100, 30).assign(group="open")], ignore_index=True)
     table = table.assign(well_formed=True, read=True)

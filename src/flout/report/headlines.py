@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from flout import schemas
-from flout.report.wording import interval, number
+from flout.report.wording import interval, number, p_value
 from flout.study import ALPHA, FEW_IMAGES
 
 SCORES = {"closed": "accuracy on closed questions", "open": "score on open questions"}
@@ -41,7 +41,14 @@ def sentence(row: Any) -> str:
     )
     if row.images < FEW_IMAGES:
         return f"{text} A finding takes at least {FEW_IMAGES} images."
-    return f"{text} That could be chance." if row.finding == "undecided" else text
+    if row.finding != "undecided":
+        return text
+    if row.ci_low > 0 or row.ci_high < 0:
+        return (
+            f"{text} That could be chance: the interval leaves out zero, but the test decides, "
+            f"and its corrected p is {p_value(row.p_holm)}."
+        )
+    return f"{text} That could be chance."
 
 
 def questions_for(row: Any, within_pct: float) -> int | None:
