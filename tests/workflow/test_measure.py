@@ -67,6 +67,12 @@ def test_one_line_gives_a_finding_for_each_model_and_a_study_to_grow(folder, pri
     assert "Nothing to be done" in flout(folder / "flout-study", "run", "-n").stdout
 
 
+def test_the_same_line_again_gives_the_same_findings(folder, printed):
+    again = flout(folder, "measure", f"python:{STEADY}", f"python:{FRAGILE}", "--data", "gqa")
+    assert ": done" not in again.stdout
+    assert again.stdout.endswith(printed[printed.index(f"{STEADY}: no effect.") :])
+
+
 @pytest.mark.parametrize(
     ("arguments", "code"),
     [
@@ -82,6 +88,7 @@ def test_one_line_gives_a_finding_for_each_model_and_a_study_to_grow(folder, pri
 def test_the_gate(folder, printed, arguments, code):
     done = CliRunner().invoke(main, ["gate", *arguments.split(), "-d", str(folder / "flout-study")])
     assert done.exit_code == code, done.output
+    assert ("A larger sample may decide it." in done.output) == (code == 4)
 
 
 def test_a_cell_leads_to_as_many_flips_and_the_address_keeps_the_view(folder, printed):
@@ -149,7 +156,7 @@ def test_a_wrong_line_creates_nothing(tmp_path, monkeypatch, arguments, message)
 
 def test_only_a_local_model_that_is_new_to_the_study_gets_dtype_auto(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("flout.cli.terminal.run_quietly", lambda *_: None)
+    monkeypatch.setattr("flout.cli.terminal.run_quietly", lambda *_, **__: None)
     earlier = {"models": {"lab/old": {"backend": "transformers", "id": "lab/old"}}}
     earlier |= {"evaluate": ["lab/old"], "generators": ["blip"]}
     (tmp_path / "config.yaml").write_text(yaml.safe_dump(earlier))

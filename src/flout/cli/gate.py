@@ -60,7 +60,9 @@ def gate(
         )
     verdicts = {_verdict(row, max_drop) for row in rows}
     if (code := OVER if OVER in verdicts else max(verdicts)) == UNDECIDED:
-        click.echo(f"A larger sample, of at least {FEW_IMAGES} images, may decide it.")
+        is_small = any(row.images < FEW_IMAGES for row in rows)
+        size = f", of at least {FEW_IMAGES} images," if is_small else ""
+        click.echo(f"A larger sample{size} may decide it.")
     click.get_current_context().exit(code)
 
 

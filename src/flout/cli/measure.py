@@ -85,7 +85,7 @@ def measure(
         _show_cost(config, directory, ask=not yes and budget is None)
     else:
         click.echo("No hosted model is asked, so it costs nothing.")
-    run_quietly(arguments, directory)
+    run_quietly(arguments, directory, is_whole=True)
 
 
 def _keys(

@@ -20,7 +20,10 @@ MOST_WARNINGS, MOST_STEPS = 5, 15
 """Lines, where the output is no terminal."""
 
 
-def run_quietly(arguments: Sequence[str], directory: Path, *, announce: bool = True) -> None:
+def run_quietly(
+    arguments: Sequence[str], directory: Path, *, announce: bool = True, is_whole: bool = False
+) -> None:
+    """`is_whole` says that the target is the whole study, with its findings and its report."""
     (log := directory / RUN_LOG).parent.mkdir(parents=True, exist_ok=True)
     command = [*SNAKEMAKE, "--nocolor", *arguments]
     process = subprocess.Popen(
@@ -36,7 +39,7 @@ def run_quietly(arguments: Sequence[str], directory: Path, *, announce: bool = T
             f"to go on. The whole log is in {log}."
         )
     if announce:
-        _announce(text, directory)
+        _announce(text, directory, is_whole)
 
 
 @contextmanager
@@ -115,12 +118,15 @@ class _Lines:
             click.echo(f"{event}: done")
 
 
-def _announce(log: str, directory: Path) -> None:
-    """The run prints its tables only once it has made sure that they are current."""
-    if "\nTable 1." in log:
+def _announce(log: str, directory: Path, is_whole: bool) -> None:
+    """The run prints its tables only once it has made sure that they are current.
+
+    With nothing to do it prints none, but then all that it was asked for is current.
+    """
+    if is_whole or "\nTable 1." in log:
         findings = (directory / FINDINGS).read_text(encoding="utf-8")
         click.echo(f"\n{findings}".encode(sys.stdout.encoding or "utf-8", "replace"))
-    if "Start with report.html." in log:
+    if is_whole or "Start with report.html." in log:
         click.echo(f"The report is {directory / REPORT}")
     else:
         click.echo(f"Results are in {directory / 'results'}")
