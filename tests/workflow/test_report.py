@@ -68,6 +68,7 @@ def test_the_report_opens_offline_filters_and_shows_markup_as_text(study):
         findings = page.inner_text("#findings")
         assert "too few images (8)" in findings
         assert "Nothing can be concluded" in findings
+        assert "Rest a claim about one model on its own finding" in findings
         assert MODEL in page.inner_text("#provenance")
         assert page.inner_text("#count") == f"{len(pairs)} of {len(pairs)} flips"
         assert page.locator("article").count() == 12
