@@ -21,9 +21,9 @@ from typing import Any
 from flout.errors import FloutError, PluginError, suggest
 from flout.storage.hashing import digest
 
-PACKAGE = Path(__file__).parent
-_REAL = PACKAGE.resolve()  # A conda job reaches the package by a link.
-WORKFLOW = _REAL / "workflow" if (_REAL / "workflow").is_dir() else _REAL.parents[1]
+PACKAGE = Path(__file__).parent.resolve()
+"""Resolved, since a conda job reaches the package by a link and must name the same files."""
+WORKFLOW = PACKAGE / "workflow" if (PACKAGE / "workflow").is_dir() else PACKAGE.parents[1]
 """Inside the package when it came from a wheel, else the root of the checkout."""
 _loaded: set[Path] = set()
 """The files of the plug-ins in this process, for finding their lines in an error."""

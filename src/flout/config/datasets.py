@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from importlib.resources import files
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal, Self
 
@@ -35,8 +34,7 @@ class Demo(Section):
 
     def files(self) -> list[Path]:
         name = "demo.csv" if self.split == "study" else "demo_train.csv"
-        # A job in a conda env reaches the package through a link, and must name the same file.
-        return [Path(str(files("flout") / "data" / "datasets" / name)).resolve()]
+        return [registry.PACKAGE / "data" / "datasets" / name]
 
 
 class VqaV2(Section):
