@@ -3,8 +3,6 @@
 from importlib import import_module
 from typing import Any
 
-import_module("flout.aliases")
-
 _HOMES = {
     "run": "api.running",
     "Results": "api.results",
