@@ -156,6 +156,24 @@ def test_a_spreadsheets_cells_are_read_as_it_shows_them(tmp_path):
     assert "row 2: `answers` is a formula with no saved value" in refusal(path)
 
 
+@pytest.mark.parametrize(
+    ("cells", "message"),
+    [
+        ({"question": "Is A. it " * 200_000}, "question has 1,800,000 characters"),
+        ({"question": "A. " * 10_000, "answers": "A"}, "question has 30,000 characters"),
+        ({"context": "so " * 10_000, "A": "x", "B": "y", "answers": "A"}, "20,000 with context"),
+        ({"A": "so " * 10_000, "B": "y", "answers": "A"}, "20,000 with context"),
+        ({"answers": "[" + "so, " * 10_000}, "the limit is 20,000"),
+        ({"question_type": "so " * 400_000}, "the limit is 1,000,000"),
+    ],
+)
+def test_an_overlong_part_of_a_question_is_refused(tmp_path, cells, message):
+    row = {"image": "a.png", "question": "Is it?", "answers": "yes"} | cells
+    said = refusal(tables.write(tmp_path / "q.csv", list(row), [list(row.values())]))
+    assert message in said
+    assert "row 2" in said
+
+
 def test_an_archive_or_an_image_over_its_limit_is_refused_unopened(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "ARCHIVE_BYTES", 1_000_000)
     with zipfile.ZipFile(tmp_path / "q.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:

@@ -7,6 +7,10 @@ from flout.errors import DataError
 
 PIXELS = 80_000_000
 QUESTION_LENGTH = 2_000
+PROMPT_LENGTH = 20_000
+"""A question with its context and options; also one cell of answers."""
+TEXT_LENGTH = 1_000_000
+"""Any cell that is read as text, such as a reply with its thinking."""
 COLUMNS = 2_000
 CELL_LENGTH = 200_000_000
 """Characters, for an image as base64."""
@@ -21,6 +25,12 @@ ARCHIVE_BYTES = 500_000_000
 """For a download, and for the unpacked content of a zip or xlsx file."""
 MEMBER_BYTES = 2_000_000_000
 """For one file that is taken out of an archive on a server."""
+
+
+def check_length(text: str, what: str, limit: int) -> None:
+    """As a cell's other faults, this is a `ValueError`, which its reader gives a place."""
+    if len(text) > limit:
+        raise ValueError(f"{what} has {len(text):,} characters; the limit is {limit:,}")
 
 
 def check_archive(archive: ZipFile, path: Path) -> None:

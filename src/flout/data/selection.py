@@ -6,9 +6,10 @@ from typing import Any
 
 import pandas as pd
 
-from flout import registry, schemas
+from flout import limits, registry, schemas
 from flout.data import datasets, images
 from flout.data.separation import without_images_of
+from flout.errors import refuse
 
 log = logging.getLogger(__name__)
 
@@ -17,6 +18,9 @@ def select(
     supply: pd.DataFrame, avoided: Iterable[pd.DataFrame], settings: Mapping[str, Any]
 ) -> tuple[pd.DataFrame, dict[str, str]]:
     """The sample, and the hash of each of its images."""
+    too_long = supply[supply["question"].str.len() > limits.PROMPT_LENGTH]  # From a plug-in.
+    headline = f"These questions are over the limit of {limits.PROMPT_LENGTH:,} characters"
+    refuse(headline, list(too_long["question_id"]))
     for table in avoided:
         supply = without_images_of(supply, table)
     sampler = registry.SAMPLERS.load_entry(settings["sampler"])

@@ -6,6 +6,8 @@ from string import ascii_uppercase
 from typing import NamedTuple
 
 LETTERS = ascii_uppercase
+MOST_TRIES = 20
+"""Of the places where the options might start. Each try reads the rest of the text."""
 _FIRST_OPTION = re.compile(r"(?:^|(?<=\s))(\(A\)|A[.:)])\s")
 _HEADING = re.compile(r"\s*\b(?:options|choices)\s*:?\s*$", re.IGNORECASE)
 _CLOSING = re.compile(r"\n\s*(?:answer|please (?:select|answer|choose))\b.*\Z", re.I | re.S)
@@ -36,7 +38,7 @@ def reordered(choices: Sequence[str], order: object) -> list[str]:
 
 def split(question: str) -> Parts | None:
     """A question that has its options inside it, as "A: x, B: y", "(A) x (B) y" or a line each."""
-    for first in reversed(list(_FIRST_OPTION.finditer(question))):
+    for first in reversed(list(_FIRST_OPTION.finditer(question))[-MOST_TRIES:]):
         rest, choices = _CLOSING.sub("", question[first.end() :]), []
         for letter in LETTERS[1:]:
             mark = re.escape(first[1].replace("A", letter))

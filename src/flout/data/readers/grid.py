@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 TITLE_ROWS = 50
 """How far down a header is looked for."""
+LONGEST_HEADER = 1_000
+"""Any cell of those rows is tried as one, and may be an image in base64."""
 
 Line = tuple[int, Sequence[Any]]
 
@@ -32,7 +34,9 @@ class Grid(NamedTuple):
 
 def header_key(name: object) -> str:
     """`Question ID ` and `question_id` are the same header."""
-    text = unicodedata.normalize("NFKC", "" if name is None else str(name)).casefold()
+    text = unicodedata.normalize(
+        "NFKC", "" if name is None else str(name)[:LONGEST_HEADER]
+    ).casefold()
     return re.sub(r"[\s_-]+", "_", re.sub("[\ufeff\u200b]", "", text).strip())
 
 

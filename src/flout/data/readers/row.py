@@ -58,6 +58,7 @@ class Row(NamedTuple):
         items = self.cells.get(column)
         if not isinstance(items, list):
             text = self.value(column)
+            limits.check_length(text, f"`{column}`", limits.PROMPT_LENGTH)
             items = items_of(text, column) if text else []
         return [
             _whole(as_text(one.get("answer") if isinstance(one, dict) else one, column, True))
@@ -76,6 +77,7 @@ def as_text(cell: object, column: str, required: bool = False) -> str:
     if isinstance(cell, Numeral):
         return _whole(str(cell))
     if isinstance(cell, str):
+        limits.check_length(cell, f"`{column}`", limits.TEXT_LENGTH)
         text = unicodedata.normalize("NFC", cell).replace("\r\n", "\n").strip()
     elif cell is None or (isinstance(cell, float) and math.isnan(cell)):
         text = ""
@@ -92,11 +94,10 @@ def as_text(cell: object, column: str, required: bool = False) -> str:
 
 
 def as_question(cell: object, column: str) -> str:
+    if isinstance(cell, str) and len(cell) > limits.TEXT_LENGTH:
+        limits.check_length(cell, f"`{column}`", limits.QUESTION_LENGTH)
     text = " ".join(as_text(cell, column, required=True).split())
-    if len(text) > limits.QUESTION_LENGTH:
-        raise ValueError(
-            f"`{column}` has {len(text):,} characters; the limit is {limits.QUESTION_LENGTH:,}"
-        )
+    limits.check_length(text, f"`{column}`", limits.QUESTION_LENGTH)
     return text
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from itertools import takewhile
 
+from flout import limits
 from flout.data.readers.row import Row, as_question, as_text
 from flout.errors import DataError
 from flout.formats.choices import LETTERS, Parts, split
@@ -19,6 +20,7 @@ def parts_of(row: Row) -> Parts | None:
     """The stem and the options, if the row has any."""
     if re.sub(r"[^a-z]", "", row.text("answer_type").lower()) in ("other", "open"):
         return None
+    _refuse_a_long_prompt(row)
     options = row.values("choices") if row.cells.get("choices") else _from_columns(row)
     if len(options) > len(LETTERS):
         raise ValueError(f"it has {len(options)} options; the limit is {len(LETTERS)}")
@@ -31,6 +33,18 @@ def parts_of(row: Row) -> Parts | None:
         return None
     stem, context = as_question(found.stem, "question"), found.context or row.text("context")
     return _without_absent(found, answers[0])._replace(stem=stem, context=context)
+
+
+def _refuse_a_long_prompt(row: Row) -> None:
+    """Not as a `ValueError`, which would only make the row pass for one without options."""
+    has_options = row.cells.get("choices") or (row.cells.get("a") and row.cells.get("b"))
+    parts = ("question", *COLUMNS, *LETTERS.lower()) if has_options else ("question",)
+    length = sum(len(str(row.cells.get(one) or "")) for one in parts)
+    if length > limits.PROMPT_LENGTH:
+        raise DataError(
+            f"{row.place}: the question has {length:,} characters. The limit is "
+            f"{limits.QUESTION_LENGTH:,}, and {limits.PROMPT_LENGTH:,} with context and options."
+        )
 
 
 def _from_columns(row: Row) -> list[str]:
