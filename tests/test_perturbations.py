@@ -43,6 +43,23 @@ def test_a_typo_keeps_a_words_ends_and_spares_what_decides_the_answer(words, see
         assert abs(len(new) - len(old)) <= 1
 
 
+@pytest.mark.parametrize(
+    ("word", "others"),
+    [
+        ("horse", {"hose"}),
+        ("plant", {"pant"}),
+        ("trail", {"tail", "trial"}),
+        ("dessert", {"desert"}),
+        ("diner", {"dinner"}),
+        ("dairy", {"diary"}),
+    ],
+)
+def test_a_typo_never_makes_another_word(word, others):
+    written = {typos.write(word, Random(seed)) for seed in range(100)}
+    assert len(written) > 2
+    assert written.isdisjoint({word, *others})
+
+
 def test_a_larger_sample_keeps_the_wordings_of_a_smaller():
     def written(sample, seed=0):
         table = wordings(find(registry.PERTURBATIONS, "typos"), sample, {}, seed)

@@ -1,6 +1,8 @@
 """Slips of the keyboard: two letters swapped, one dropped or one doubled."""
 
 import re
+from collections.abc import Container
+from functools import cache
 from random import Random
 
 from flout.study.perturbation import Perturbation
@@ -25,10 +27,27 @@ def write(question: str, rng: Random) -> str | None:
 
 
 def _slip(word: str, rng: Random) -> str:
-    place = rng.randrange(1, len(word) - 2)
+    """Never another word: "horse" as "hose" would be another question."""
+    slipped = rng.choice(_slips(word, rng.randrange(1, len(word) - 2)))
+    if slipped not in _dictionary():
+        return slipped
+    others = (one for place in range(1, len(word) - 2) for one in _slips(word, place))
+    return next((one for one in others if one not in _dictionary()), word)
+
+
+def _slips(word: str, place: int) -> list[str]:
     start, first, second, end = word[:place], word[place], word[place + 1], word[place + 2 :]
-    slips = [second + first, second, first + first + second]
-    return start + rng.choice([one for one in slips if one != first + second]) + end
+    middles = [second + first, second, first + first + second]
+    return [start + one + end for one in middles if one != first + second]
+
+
+@cache
+def _dictionary() -> Container[str]:
+    """Imported here, since the Snakefile loads this module. The second list has names too."""
+    from spellchecker import SpellChecker
+    from textblob.en import lexicon
+
+    return {*SpellChecker().word_frequency.keys(), *map(str.lower, lexicon.keys())}
 
 
 PERTURBATION = Perturbation(write=write, maxim="manner")
