@@ -18,7 +18,9 @@ ECHO = "calls = []\ndef answer(prompt, image):\n    calls.append(prompt)\n    re
 
 
 @pytest.fixture(autouse=True)
-def _own_imports(monkeypatch):
+def _own_imports(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(registry, "FOLDERS", type(registry.FOLDERS)())
     monkeypatch.setattr(sys, "path", list(sys.path))
 
 

@@ -19,6 +19,7 @@ from types import ModuleType
 from typing import Any
 
 from flout.errors import FloutError, PluginError, suggest
+from flout.plugin_imports import FOLDERS
 from flout.storage.hashing import digest
 
 PACKAGE = Path(__file__).parent.resolve()
@@ -83,6 +84,10 @@ def is_built_in(target: str) -> bool:
     return target.startswith("flout.")
 
 
+def names_a_file(target: str) -> bool:
+    return target.rpartition(":")[0].endswith(".py")
+
+
 def source_of(target: str) -> Path:
     """The file that defines a plug-in. At most its parent packages are imported."""
     place = target.rpartition(":")[0] or target
@@ -97,22 +102,6 @@ def source_of(target: str) -> Path:
     if spec is None or not spec.has_location:
         raise PluginError(f"The plug-in's module {place} is not installed in {sys.executable}.")
     return Path(str(spec.origin))
-
-
-def files_of(target: str) -> list[Path]:
-    """A plug-in's file, the modules beside it that it imports, and the rest of its package."""
-    source = package = source_of(target)
-    is_file = target.rpartition(":")[0].endswith(".py")
-    while not is_file and (package.parent / "__init__.py").exists():
-        package = package.parent
-    found, waiting = set[Path](), [source, *package.rglob("*.py")]
-    while waiting:
-        if (path := waiting.pop()) not in found and path.is_file():
-            found.add(path)
-            lines = re.findall(rb"^[ \t]*(?:from (\w+)|import ([\w, .]+))", path.read_bytes(), re.M)
-            names = re.findall(r"\w+", b" ".join(map(b"".join, lines)).decode())
-            waiting += [path.with_name(f"{name}.py") for name in names]
-    return sorted(found)
 
 
 def check_call(function: Any, *names: str, **options: Any) -> None:
@@ -134,8 +123,11 @@ def load(target: str) -> Any:
     else:
         _loaded.add(source := source_of(target))
         with plugin_errors():
-            is_file = place.endswith(".py")
-            module = _run_file(source, source.read_bytes()) if is_file else import_module(place)
+            if place.endswith(".py"):
+                FOLDERS.enter(source.parent)
+                module = _run_file(source, source.read_bytes())
+            else:
+                module = import_module(place)
     try:
         return reduce(getattr, attribute.split("."), module) if attribute else module
     except AttributeError:
@@ -166,8 +158,6 @@ def _run_file(path: Path, content: bytes) -> ModuleType:
     """From its content, as Python's cache of compiled files can miss a quick edit."""
     module = ModuleType(f"flout_plugin_{digest(str(path))[:8]}")
     module.__file__, sys.modules[module.__name__] = str(path), module
-    if str(path.parent) not in sys.path:
-        sys.path.append(str(path.parent))  # For the modules beside it.
     exec(compile(content, path, "exec"), vars(module))
     return module
 

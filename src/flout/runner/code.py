@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
-from flout import registry
+from flout import plugin_files, registry
 from flout.errors import ConfigError
 from flout.storage.hashing import file_digest
 
@@ -26,7 +26,7 @@ def code_hashes(script: Path, selected: Iterable[str]) -> dict[str, str]:
     hashes = {f"scripts/{script.name}": _hash(script)}
     for module in selected:
         if not registry.is_built_in(module):
-            hashes |= {str(path): _hash(path) for path in registry.files_of(module)}
+            hashes |= {str(path): _hash(path) for path in plugin_files.files_of(module)}
             continue
         module = module.partition(":")[0]
         if _source(module) is None:
