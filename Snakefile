@@ -44,6 +44,7 @@ include: "rules/tables.smk"
 include: "rules/training.smk"
 include: "rules/analysis.smk"
 include: "rules/growth.smk"
+include: "rules/checks.smk"
 include: "rules/report.smk"
 
 

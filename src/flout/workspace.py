@@ -7,6 +7,12 @@ from typing import Self
 
 BUDGET_VARIABLE = "FLOUT_BUDGET_USD"
 """Read only by `Workspace.here`, for programs that pass no workspace."""
+RUN_VARIABLE = "FLOUT_RUN"
+
+
+def current_run() -> str | None:
+    """The id that all the jobs of one run share."""
+    return os.getenv(RUN_VARIABLE)
 
 
 @dataclass(frozen=True)
@@ -32,6 +38,18 @@ class Workspace:
     @property
     def batches(self) -> Path:
         return self.directory / "cache/batches"
+
+    @property
+    def checks(self) -> Path:
+        return self.directory / "cache/checks"
+
+    @property
+    def earlier_results(self) -> Path:
+        return self.directory / "cache/earlier-results"
+
+    @property
+    def given_configs(self) -> Path:
+        return self.directory / "cache/configs"
 
     @property
     def features(self) -> Path:

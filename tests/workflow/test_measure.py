@@ -12,6 +12,8 @@ from click.testing import CliRunner
 from playwright.sync_api import expect
 
 from flout.cli import main
+from flout.config.loading import load
+from support import ROOT
 from support.fake_server import KEYS, FakeServer
 from support.raters import browser
 from support.scenes import write_gqa
@@ -69,7 +71,8 @@ def test_one_line_gives_a_finding_for_each_model_and_a_study_to_grow(folder, pri
 
 def test_the_same_line_again_gives_the_same_findings(folder, printed):
     again = flout(folder, "measure", f"python:{STEADY}", f"python:{FRAGILE}", "--data", "gqa")
-    assert ": done" not in again.stdout
+    assert re.findall("(.+): done", again.stdout) == ["Checking for new weights"]
+    assert f"Checked {STEADY} in 50 calls: no sign of new weights." in again.stdout
     assert again.stdout.endswith(printed[printed.index(f"{STEADY}: no effect.") :])
 
 
@@ -154,17 +157,23 @@ def test_a_wrong_line_creates_nothing(tmp_path, monkeypatch, arguments, message)
     assert not list(tmp_path.iterdir())
 
 
-def test_only_a_local_model_that_is_new_to_the_study_gets_dtype_auto(tmp_path, monkeypatch):
+def test_a_local_model_is_asked_as_it_is_deployed_unless_the_line_says_otherwise(
+    tmp_path, monkeypatch
+):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("flout.cli.terminal.run_quietly", lambda *_, **__: None)
-    earlier = {"models": {"lab/old": {"backend": "transformers", "id": "lab/old"}}}
-    earlier |= {"evaluate": ["lab/old"], "generators": ["blip"]}
-    (tmp_path / "config.yaml").write_text(yaml.safe_dump(earlier))
-    names = ["transformers:lab/old", "blip", "transformers:lab/new", "smolvlm-256m"]
-    assert CliRunner().invoke(main, ["measure", *names, "-d", "."]).exit_code == 0
-    models = yaml.safe_load((tmp_path / "config.yaml").read_text())["models"]
-    assert {name: one.get("dtype") for name, one in models.items()} == {
-        "lab/old": None,
-        "lab/new": "auto",
-        "smolvlm-256m": "auto",
-    }
+    monkeypatch.setattr(sys.modules["flout.cli.measure"], "_run", lambda *_, **__: None)
+    (tmp_path / "questions.csv").touch()
+
+    def settings(*line):
+        done = CliRunner().invoke(main, ["measure", *line, "--data", "questions.csv"])
+        assert done.exit_code == 0, done.output
+        keys = yaml.safe_load((tmp_path / "flout-study/config.yaml").read_text())
+        config = load(ROOT / "config.yaml", [keys], tmp_path / "flout-study")
+        return {name: (one.dtype, one.tiling) for name, one in config.models.items()}
+
+    first = settings("transformers:lab/one", "--no-tiling")
+    assert first["lab/one"] == first["smolvlm-500m"] == ("float32", False)
+    second = settings("transformers:lab/two", "smolvlm-256m")
+    assert second["lab/two"] == second["smolvlm-256m"] == ("float32", True)
+    assert second["lab/one"] == ("float32", False)
+    assert settings("lab/one", "--tiling")["lab/one"] == ("float32", True)

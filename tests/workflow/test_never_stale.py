@@ -16,7 +16,10 @@ LONG_AGO = (10**9, 10**9)
 def test_a_config_change_survives_a_failed_job(finished):
     finished.configure(sample={"sampler": "all"})
     (finished.directory / "fail").touch()
-    assert "tables in results/ may be from earlier settings" in finished.run(TABLE, fails=True)
+    before = (finished.directory / TABLE).read_text()
+    assert "The run did not finish" in finished.run(TABLE, fails=True)
+    assert not (finished.directory / TABLE).exists()
+    assert (finished.directory / "cache/earlier-results/table3.csv").read_text() == before
     (finished.directory / "fail").unlink()
     finished.run(TABLE)
     assert finished.read("table3.csv")["n"].sum() == 24

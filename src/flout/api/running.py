@@ -12,12 +12,14 @@ from pydantic_core import PydanticSerializationError, to_jsonable_python
 from flout.api.results import Results
 from flout.config.loading import load_in, read_yaml
 from flout.errors import ConfigError, FloutError, writing_to
+from flout.runner import checks, last_run, lifelines
 from flout.runner.locations import RUN_LOG as LOG
 from flout.runner.locations import SNAKEMAKE, WORKFLOW
 from flout.runner.run_log import cause
 from flout.runner.stopping import interrupt
-from flout.storage.fingerprints import SCRATCH
+from flout.storage.atomic import write_atomically
 from flout.storage.hashing import digest
+from flout.workspace import Workspace
 
 
 def run(
@@ -33,25 +35,39 @@ def run(
     own `config.yaml` serves. Snakemake runs in a process of its own and writes to `logs/run.log`.
     """
     directory = Path(directory).expanduser().resolve()
-    layers = [] if config is None else [_keys(config)]
-    # Here too, so that a faulty config raises its own kind of error and creates nothing.
-    load_in(directory, WORKFLOW / "config.yaml", layers, has_file=bool(layers))
-    command = [*SNAKEMAKE, "--directory", str(directory), *options]
-    with writing_to(directory):
-        (log := directory / LOG).parent.mkdir(parents=True, exist_ok=True)
-        for keys in layers:
-            file = directory / SCRATCH / f"given-{digest(keys)[:16]}.yaml"
-            file.parent.mkdir(parents=True, exist_ok=True)
-            file.write_text(yaml.safe_dump(keys, sort_keys=False), encoding="utf-8")
-            command += ["--configfile", str(file)]
-    command += ["--", *map(str, [targets] if isinstance(targets, str) else targets or ["all"])]
-    with log.open("w") as output:
-        status = _wait(subprocess.Popen(command, cwd=directory, stdout=output, stderr=output))
-    if status:
-        raise FloutError(
-            f"{cause(log.read_text(errors='replace'), directory)}\nThe whole log is in {log}."
-        )
+    with last_run.noting_failure(directory):
+        layers = [] if config is None else [_keys(config)]
+        # Here too, so that a faulty config raises its own kind of error and creates nothing.
+        load_in(directory, WORKFLOW / "config.yaml", layers, has_file=bool(layers))
+        command = [*SNAKEMAKE, "--directory", str(directory), *options]
+        with writing_to(directory):
+            (log := directory / LOG).parent.mkdir(parents=True, exist_ok=True)
+        if config is not None:
+            command += ["--configfile", str(_file_of(config, layers[0], directory))]
+        named = [targets] if isinstance(targets, str) else targets or ["all"]
+        command += ["--", *map(str, named)]
+        with log.open("w") as output, lifelines.offered(directory) as lifeline:
+            environment = {**os.environ, **checks.environment(), **lifeline}
+            status = _wait(
+                subprocess.Popen(
+                    command, cwd=directory, env=environment, stdout=output, stderr=output
+                )
+            )
+        if status:
+            text = log.read_text(errors="replace")
+            raise FloutError(f"{cause(text, directory)}\nThe whole log is in {log}.")
     return Results(directory)
+
+
+def _file_of(
+    config: Mapping[str, Any] | str | os.PathLike[str], keys: dict[str, Any], directory: Path
+) -> Path:
+    """It stays, for the gate to read again."""
+    if not isinstance(config, Mapping):
+        return Path(config).expanduser().absolute()
+    file = Workspace(directory).given_configs / f"{digest(keys)[:16]}.yaml"
+    write_atomically(yaml.safe_dump(keys, sort_keys=False).encode(), file)
+    return file
 
 
 def _keys(config: Mapping[str, Any] | str | os.PathLike[str]) -> dict[str, Any]:

@@ -5,7 +5,6 @@ import sys
 from contextlib import chdir
 from itertools import count
 from pathlib import Path
-from typing import Any
 
 import click
 import yaml
@@ -13,10 +12,11 @@ import yaml
 from flout.cli.cost import print_estimate
 from flout.config import starter
 from flout.config.loading import load, read_yaml
-from flout.config.models import HostedModel
+from flout.config.models import HostedModel, LocalModel
+from flout.config.named_models import Keys, Named, models_named
 from flout.config.schema import Config
 from flout.errors import ConfigError
-from flout.runner.declarations import leaves
+from flout.runner import checks, last_run
 from flout.runner.locations import WORKFLOW
 from flout.study.design import Study
 
@@ -29,7 +29,7 @@ SAMPLE = "results/samples/study.parquet"
 @click.argument("names", metavar="MODEL...", nargs=-1, required=True)
 @click.option(
     "--data",
-    type=click.Path(exists=True, resolve_path=True, path_type=Path),
+    type=click.Path(exists=True, path_type=Path),
     help="A folder of GQA, VQA v2 or parquet files, or a table. By default GQA is downloaded.",
 )
 @click.option("--size", type=click.IntRange(1), help="How many questions. By default 1000.")
@@ -42,6 +42,14 @@ SAMPLE = "results/samples/study.parquet"
     help="Where the study is kept.",
 )
 @click.option("--base-url", help="The address of the server of a hosted model.")
+@click.option(
+    "--revision", help="For one MODEL: a label for its weights; on the Hub, a branch or commit."
+)
+@click.option(
+    "--tiling/--no-tiling",
+    default=None,
+    help="Without tiles a local model is quicker, but is not the model that is deployed.",
+)
 @click.option("--budget", type=click.FloatRange(0), help="The most to spend, in dollars.")
 @click.option("--generator", help="The MODEL that writes the modifiers, if not a scene graph.")
 @click.option("--yes", "-y", is_flag=True, help="Do not ask before spending.")
@@ -51,6 +59,8 @@ def measure(
     size: int | None,
     directory: Path,
     base_url: str | None,
+    revision: str | None,
+    tiling: bool | None,
     budget: float | None,
     generator: str | None,
     yes: bool,
@@ -61,78 +71,90 @@ def measure(
     openai-compatible:my-vlm or python:my.py:answer; or a name from the catalogue. In a directory
     that has a study, the models join it.
     """
-    from flout.cli.terminal import run_quietly
-
     if (path := directory / "config.yaml").exists() and path.samefile(DEFAULTS):
         raise ConfigError("That directory's config.yaml holds flout's defaults. Name another.")
-    earlier = read_yaml(path) if path.exists() else {}
-    keys = _keys(earlier, names, data, base_url, generator)
-    keys |= {"sample": keys.get("sample", {}) | {"size": size}} if size else {}
-    keys |= {} if budget is None else {"budget_usd": budget}
-    study = Study.of(config := load(DEFAULTS, [keys], directory))
-    hosted = [
-        one for name in study.asked.values() if isinstance(one := config.models[name], HostedModel)
-    ]
-    for model in hosted:
-        model.api_key()
-    if keys != earlier:
-        _write(keys, path)
-    click.echo(f"The study is in {directory}, and its settings in config.yaml there.")
-    arguments = ["--directory", str(directory)]
-    if hosted:
+    with last_run.noting_failure(directory):
+        if revision is not None and len(set(names)) > 1:
+            raise click.UsageError("--revision is for one model. Measure the others apart.")
+        earlier = read_yaml(path) if path.exists() else {}
+        every = [*names, *filter(None, [generator])]
+        named = models_named(every, _catalogue(earlier), base_url, directory)
+        labels = list(dict.fromkeys(named[name].label for name in names))
+        keys = _with_models(earlier, list(named.values()), labels)
+        if data or not earlier or (generator and "dataset" in earlier):
+            writer = named[generator].label if generator else None
+            keys = starter.with_design(keys, data, dict(named.values()), writer, directory)
+        keys |= {"sample": keys.get("sample", {}) | {"size": size}} if size else {}
+        keys |= {} if budget is None else {"budget_usd": budget}
+        if revision is not None:
+            keys = _with_setting(keys, labels, {"revision": revision})
+        if tiling is not None:
+            keys = _with_setting(
+                keys, _to_tile(keys, earlier, labels, directory), {"tiling": tiling}
+            )
+        study = Study.of(load(DEFAULTS, [keys], directory))
+        for model in _hosted(study):
+            model.api_key()
+        if keys != earlier:
+            _write(keys, path)
+        click.echo(f"The study is in {directory}, and its settings in config.yaml there.")
+        _run(study, labels, directory, ask=not yes and budget is None)
+
+
+def _run(study: Study, labels: list[str], directory: Path, *, ask: bool) -> None:
+    from flout.cli.terminal import run_quietly
+
+    config, arguments = study.config, ["--directory", str(directory)]
+    for label in labels:
+        if (model := config.models[label]).revision and not isinstance(model, LocalModel):
+            click.echo(f"{label} is taken to have the weights of revision {model.revision}.")
+    if _hosted(study):
         if not config.sample.until_pct:  # Growing a sample already asks the models.
-            run_quietly([SAMPLE, *arguments], directory, announce=False)
-        _show_cost(config, directory, ask=not yes and budget is None)
+            run_quietly([SAMPLE, *arguments], directory, checks.environment([]), announce=False)
+        _show_cost(config, directory, ask=ask)
     else:
         click.echo("No hosted model is asked, so it costs nothing.")
-    run_quietly(arguments, directory, is_whole=True)
+    # The study's other models may be served no longer. Any job that asks one checks it first.
+    run_quietly(arguments, directory, checks.environment(labels), is_whole=True)
 
 
-def _keys(
-    earlier: dict[str, Any],
-    names: tuple[str, ...],
-    data: Path | None,
-    base_url: str | None,
-    generator: str | None,
-) -> dict[str, Any]:
-    own = earlier.get("models") or {}
-    catalogue = read_yaml(DEFAULTS)["models"] | own
-    every = starter.models_named(
-        list(dict.fromkeys([*names, *filter(None, [generator])])), catalogue, base_url
-    )
-    labels = {
-        name: name if name in every else name.partition(":")[2]
-        for name in (*names, generator or "")
+def _hosted(study: Study) -> list[HostedModel]:
+    models = (study.config.models[name] for name in study.asked.values())
+    return [one for one in models if isinstance(one, HostedModel)]
+
+
+def _catalogue(keys: Keys) -> Keys:
+    return read_yaml(DEFAULTS)["models"] | (keys.get("models") or {})
+
+
+def _with_models(earlier: Keys, named: list[Named], labels: list[str]) -> Keys:
+    models = (earlier.get("models") or {}) | {label: entry for label, entry in named if entry}
+    evaluated = list(dict.fromkeys([*earlier.get("evaluate", ()), *labels]))
+    return earlier | ({"models": models} if models else {}) | {"evaluate": evaluated}
+
+
+def _with_setting(keys: Keys, labels: list[str], setting: Keys) -> Keys:
+    """A model that an installed package offers is in no catalogue."""
+    entries = {
+        label: _catalogue(keys).get(label, {"backend": "python", "id": label}) | setting
+        for label in labels
     }
-    keys = dict(earlier)
-    dataset = starter.dataset_at(data) if data or not earlier else earlier.get("dataset")
-    if dataset and (dataset != earlier.get("dataset") or generator):
-        for key in ("sample", "perturbations") if "dataset" in earlier else ():
-            keys.pop(key, None)
-        keys |= starter.design_for(dataset, every, generator and labels[generator])
-    # A model that the study has keeps whatever else its entry says.
-    entries = {name: own.get(name, {}) | entry for name, entry in every.items() if entry}
-    # Another dtype would ask a model all over again, so only one that is new here gets `auto`.
-    new = every.keys() - {*own, *(_in_use(earlier) if earlier else ())}
-    for name in (one for one in every if one in new):
-        if (entry := every[name] or catalogue.get(name, {})).get("backend") == "transformers":
-            entries[name] = entry | {"dtype": "auto"}
-    keys |= {"models": own | entries} if own or entries else {}
-    evaluated = [*earlier.get("evaluate", ()), *(labels[name] for name in names)]
-    return keys | {"evaluate": list(dict.fromkeys(evaluated))}
+    return keys | {"models": (keys.get("models") or {}) | entries} if entries else keys
 
 
-def _in_use(keys: dict[str, Any]) -> set[str]:
-    """The names that a config gives any part to, with the defaults that it leaves in place."""
-    config = read_yaml(DEFAULTS) | keys
-    return {
-        one
-        for one in leaves({**config, "models": None, "train": keys.get("train")})
-        if isinstance(one, str)
-    }
+def _to_tile(keys: Keys, earlier: Keys, labels: list[str], directory: Path) -> list[str]:
+    """The local models that were named, and those that this command brings in to help."""
+    study = Study.of(load(DEFAULTS, [keys], directory))
+    used = Study.of(load(DEFAULTS, [earlier], directory)).asked.values() if earlier else ()
+    return [
+        label
+        for label in study.asked.values()
+        if isinstance(study.config.models[label], LocalModel)
+        and (label in labels or label not in used)
+    ]
 
 
-def _write(keys: dict[str, Any], path: Path) -> None:
+def _write(keys: Keys, path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     if path.exists():
         kept = next(

@@ -1,9 +1,10 @@
 """A run with a quiet terminal: progress by stage, then the findings. The log goes to a file."""
 
+import os
 import signal
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
@@ -12,6 +13,7 @@ import click
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TextColumn
 
 from flout.errors import FloutError
+from flout.runner import last_run, lifelines
 from flout.runner.locations import FINDINGS, REPORT, RUN_LOG, SNAKEMAKE
 from flout.runner.run_log import OTHER_STAGE, STAGES, Step, Watcher, cause
 from flout.runner.stopping import interrupt
@@ -21,23 +23,33 @@ MOST_WARNINGS, MOST_STEPS = 5, 15
 
 
 def run_quietly(
-    arguments: Sequence[str], directory: Path, *, announce: bool = True, is_whole: bool = False
+    arguments: Sequence[str],
+    directory: Path,
+    environment: Mapping[str, str],
+    *,
+    announce: bool = True,
+    is_whole: bool = False,
 ) -> None:
     """`is_whole` says that the target is the whole study, with its findings and its report."""
     (log := directory / RUN_LOG).parent.mkdir(parents=True, exist_ok=True)
-    command = [*SNAKEMAKE, "--nocolor", *arguments]
-    process = subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, errors="replace"
-    )
-    # Appended, since a second run that finds the study locked must not cut the first one's log.
-    with log.open("a", encoding="utf-8", buffering=1) as file, _passing_signals(process):
-        assert process.stdout
-        text = "".join(_shown(process.stdout, file))
-    if process.wait():
-        raise FloutError(
-            f"{cause(text, directory)}\nThe replies so far are kept, so run the same command again "
-            f"to go on. The whole log is in {log}."
+    with last_run.noting_failure(directory), lifelines.offered(directory) as lifeline:
+        process = subprocess.Popen(
+            [*SNAKEMAKE, "--nocolor", *arguments],
+            env={**os.environ, **environment, **lifeline},
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            errors="replace",
         )
+        # Appended, since a second run that finds the study locked must not cut the first one's log.
+        with log.open("a", encoding="utf-8", buffering=1) as file, _passing_signals(process):
+            assert process.stdout
+            text = "".join(_shown(process.stdout, file))
+        if process.wait():
+            raise FloutError(
+                f"{cause(text, directory)}\nThe replies so far are kept, so run the same command "
+                f"again to go on. The whole log is in {log}."
+            )
     if announce:
         _announce(text, directory, is_whole)
 
@@ -78,6 +90,8 @@ def _shown(output: IO[str], log: IO[str]) -> Iterator[str]:
             is_new = line.startswith("Warning: ") and line not in warnings
             if is_new and not is_over and len(warnings) < MOST_WARNINGS:
                 warnings.add(line)
+                print(line.strip(), flush=True)
+            if line.startswith("Checked "):
                 print(line.strip(), flush=True)
             display.show(watcher, watcher.take(line.strip()))
 

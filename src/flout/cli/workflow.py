@@ -53,16 +53,23 @@ def _commented_defaults() -> str:
 @click.command(context_settings={"ignore_unknown_options": True}, add_help_option=False)
 @click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
 def run(arguments: Sequence[str]) -> None:
-    """Run the workflow. All ARGUMENTS go to Snakemake. --verbose shows Snakemake's own log."""
+    """Run the workflow. --no-check leaves out the check for new weights, where nothing is asked.
+
+    All other ARGUMENTS go to Snakemake. --verbose shows its own log.
+    """
+    from flout.runner import checks
+
     # Click would swallow a `--`, which Snakemake needs between a list option and a target.
-    given = _with_packaged_profiles(sys.argv[sys.argv.index("run") + 1 :])
+    typed = _with_packaged_profiles(sys.argv[sys.argv.index("run") + 1 :])
+    given = [one for one in typed if one != "--no-check"]
+    environment = checks.environment(None if given == typed else [])
     if not {one.partition("=")[0] for one in given if one.startswith("-")} <= RUNNING:
-        os.execv(sys.executable, [*SNAKEMAKE, *given])
+        os.execve(sys.executable, [*SNAKEMAKE, *given], os.environ | environment)
     from flout.cli.terminal import run_quietly
 
     parser = ArgumentParser(add_help=False, allow_abbrev=False)
     parser.add_argument("--directory", "-d", type=Path, default=Path())
-    run_quietly(given, parser.parse_known_args(given)[0].directory.absolute())
+    run_quietly(given, parser.parse_known_args(given)[0].directory.absolute(), environment)
 
 
 def _with_packaged_profiles(arguments: Sequence[str]) -> list[str]:

@@ -1,59 +1,43 @@
 """A config from what `flout measure` was told."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from flout import registry
-from flout.errors import ConfigError, suggest
+from flout.config.named_models import Keys, from_study
+from flout.errors import ConfigError
 
 SMALL_GENERATOR = "smolvlm-500m"
 SIGNS = {"gqa": "val_balanced_questions.json", "vqav2": "v2_OpenEnded_*", "hf": "*.parquet"}
-Keys = dict[str, Any]
 
 
-def models_named(
-    names: Sequence[str], catalogue: Mapping[str, Any], base_url: str | None
-) -> dict[str, Keys | None]:
-    """By label. One from the catalogue needs no entry."""
-    found: dict[str, Keys | None] = {}
-    for name in names:
-        backend, _, model_id = name.partition(":")
-        if name in catalogue or name in registry.MODELS.installed():
-            found[name] = None
-        elif not model_id or not registry.BACKENDS.knows(backend):
-            raise ConfigError(
-                f"'{name}' is not BACKEND:ID, where BACKEND is one of "
-                f"{', '.join(registry.BACKENDS)}; "
-                f"nor is it in the catalogue. {suggest(name, catalogue)}"
-            )
-        elif model_id in found:
-            raise ConfigError(
-                f"Two models would both be called '{model_id}'. Name them in a config."
-            )
-        else:
-            found[model_id] = _entry(backend, model_id, base_url)
-    if base_url and not any("base_url" in (entry or {}) for entry in found.values()):
-        raise ConfigError("--base-url is for a hosted model, such as openai-compatible:my-vlm.")
-    return found
+def with_design(
+    keys: Keys,
+    data: Path | None,
+    models: Mapping[str, Keys | None],
+    generator: str | None,
+    directory: Path,
+) -> Keys:
+    """The design follows the data and the generator. It stays as it is while they do."""
+    held = keys.get("dataset")
+    dataset = _dataset_at(data, directory) if data or held is None else held
+    is_held = isinstance(held, Mapping) and _resolved(dataset, directory) == _resolved(
+        held, directory
+    )
+    if is_held and not generator:
+        return keys
+    outdated = ("sample", "perturbations") if held else ()
+    kept = {key: value for key, value in keys.items() if key not in outdated}
+    return kept | _design_for(dataset, models, generator)
 
 
-def _entry(backend: str, model_id: str, base_url: str | None) -> Keys:
-    """A path is typed from where the user is, and a config's start at the study's directory."""
-    file, _, function = model_id.rpartition(":")
-    if backend == "python" and file.endswith(".py"):
-        model_id = f"{Path(file).expanduser().absolute()}:{function}"
-    elif backend == "transformers" and Path(model_id).expanduser().is_dir():
-        model_id = str(Path(model_id).expanduser().absolute())
-    elif backend == "openai-compatible" and not base_url:
-        raise ConfigError(
-            f"{model_id} needs its server's address: --base-url http://localhost:8000/v1"
-        )
-    is_served = backend in registry.PROVIDERS and base_url
-    return {"backend": backend, "id": model_id, **({"base_url": base_url} if is_served else {})}
+def _resolved(dataset: Mapping[str, Any], directory: Path) -> Keys:
+    path = dataset.get("path")
+    return {**dataset, "path": (directory / path).resolve() if isinstance(path, str) else path}
 
 
-def dataset_at(path: Path | None) -> Keys:
+def _dataset_at(path: Path | None, directory: Path) -> Keys:
     if path is None:
         return {"kind": "gqa"}
     kind = "table"
@@ -74,10 +58,10 @@ def dataset_at(path: Path | None) -> Keys:
         with path.open("rb") as file:
             has_index = b"index" in file.readline(10_000).strip().split(b"\t")
         kind = "vlmevalkit" if has_index else kind
-    return {"kind": kind, "path": str(path)}
+    return {"kind": kind, "path": from_study(path, directory)}
 
 
-def design_for(dataset: Keys, models: Mapping[str, Keys | None], generator: str | None) -> Keys:
+def _design_for(dataset: Keys, models: Mapping[str, Keys | None], generator: str | None) -> Keys:
     """The least that gives a finding: the paper's arms, and what could undercut it."""
     keys: Keys = {"dataset": dataset, "controls": ["filler"], "judge": {"kind": "vqa"}}
     if dataset["kind"] == "gqa" and not generator:

@@ -2,13 +2,16 @@
 
 import logging
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from contextvars import ContextVar
 from typing import cast
 
+from flout.config.models import HostedModel
 from flout.errors import ModelError
-from flout.models import usage
+from flout.models import usage, weights_check
 from flout.models.model import Model
-from flout.models.types import Reply, Request
+from flout.models.store import Store
+from flout.models.types import Pin, Reply, Request
 from flout.progress import Progress
 
 log = logging.getLogger(__name__)
@@ -40,14 +43,7 @@ def ask(model: Model, requests: Sequence[Request], *, quiet: bool = False) -> li
         pretended = stand_in(model, new)
         return [pretended.get(key) or cast(Reply, store.get(key)).spoken() for key in keys]
     if new:
-        backend = model.backend
-        progress = Progress(f"{model.name} replies", len(new))
-        with store.writing() as save:
-            for request, reply in backend.replies(list(new.values())):
-                if reply.status != "missing":
-                    save(request, reply)
-                if not quiet:
-                    progress.advance()
+        _buy(model, list(new.values()), quiet)
         # Read back rather than keep: if another job was quicker, every job must use its reply.
         store.refresh()
     replies = {
@@ -65,6 +61,36 @@ def ask(model: Model, requests: Sequence[Request], *, quiet: bool = False) -> li
     return [replies[key] for key in keys]
 
 
+def _buy(model: Model, requests: list[Request], quiet: bool) -> None:
+    """Add to the model's stored replies, but never one from other weights than theirs."""
+    weights_check.verify(model, (one.image for one in requests if one.image))
+    is_batch = isinstance(model.config, HostedModel) and model.config.batch
+    if is_batch and (alarm := weights_check.last_alarm(model)):
+        raise ModelError(alarm)  # Finding it out again would cost a whole batch.
+    backend, progress = model.backend, Progress(f"{model.name} replies", len(requests))
+    savers: dict[str | None, Callable[[Request, Reply], None]] = {}
+    with ExitStack() as stack:
+        for request, reply in backend.replies(requests):
+            version = weights_check.other_version(model, reply)
+            if reply.status != "missing":
+                if version not in savers:
+                    store = _store_of(model, version) if version else model.store
+                    savers[version] = stack.enter_context(store.writing())
+                savers[version](request, reply)
+            if version and not is_batch:
+                break
+            if not quiet:
+                progress.advance()
+    if other := next(filter(None, savers), None):
+        raise weights_check.refuse_version(model, other)
+
+
+def _store_of(model: Model, version: str) -> Store:
+    """What another version has replied is paid for, and serves once `revision` names that one."""
+    config = model.config.model_copy(update={"revision": version})
+    return Model(model.name, config, Pin(version), workspace=model.workspace).store
+
+
 def _report(model: Model, bought: list[Reply]) -> None:
     if metered := [reply.usage for reply in bought if "input_tokens" in reply.usage]:
         costs = [one.get("cost_usd") for one in metered]
@@ -76,12 +102,4 @@ def _report(model: Model, bought: list[Reply]) -> None:
             f" ({cached} from a cache)" if cached else "",
             sum(one.get("output_tokens", 0) for one in metered),
             "an unknown price" if None in costs else f"${sum(filter(None, costs)):.4f}",
-        )
-    if len(versions := model.store.versions()) > 1:
-        log.warning(
-            "Warning: more than one version of %s has replied in this study: %s.",
-            model.name,
-            ", ".join(
-                f"{version} ({count} replies)" for version, count in sorted(versions.items())
-            ),
         )

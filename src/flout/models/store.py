@@ -2,14 +2,15 @@
 
 import logging
 import math
+import os
 from bisect import insort
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
+from flout.data.images import ImageRef
 from flout.models.types import TOKEN_LIMIT, Reply, Request
 from flout.storage.hashing import digest
 from flout.storage.journal import Journal, Record, checked
@@ -28,7 +29,10 @@ class Store:
     def __init__(self, root: Path, identity: Mapping[str, Any]) -> None:
         self._identity = dict(identity)
         self._identity_hash = digest(self._identity)
-        self._journal = Journal(root / self._identity_hash[:16], "replies", FORMAT)
+        self.name = self._identity_hash[:16]
+        self._journal = Journal(root / self.name, "replies", FORMAT)
+        self.versions: set[str] = set()
+        """Those of the model that have replied, as it or its server named them."""
         self._records: dict[str, list[tuple[tuple[int, str], Reply]]] = {}
 
     def key(self, request: Request) -> str:
@@ -45,9 +49,18 @@ class Store:
     def _replies(self) -> Iterator[Reply]:
         return filter(None, map(self.get, self._records))
 
-    def versions(self) -> Counter[str]:
-        """How many stored replies each version of the model gave."""
-        return Counter(reply.model_version for reply in self._replies() if reply.model_version)
+    def requests(self) -> dict[str, Request]:
+        """By key, read afresh. An image's path starts at the study, and is empty if unknown."""
+        found: dict[str, Request] = {}
+
+        def take(record: Record, _: Path) -> None:
+            asked = dict(record["request"])
+            sha256 = asked.pop("image_sha256")
+            image = ImageRef(record.get("image", ""), sha256) if sha256 else None
+            found[record["key"]] = Request(image=image, **asked)
+
+        Journal(self._journal.folder, "replies", FORMAT).read(take, lambda _: None)
+        return found
 
     def mean_output_tokens(self) -> float | None:
         counts = [reply.usage.get("output_tokens") for reply in self._replies()]
@@ -61,22 +74,29 @@ class Store:
     @contextmanager
     def writing(self) -> Iterator[Callable[[Request, Reply], None]]:
         """Give a function that saves a reply. Once it returns, a kill cannot lose that reply."""
-        with self._journal.writing(SECONDS_BETWEEN_SYNCS) as write:
-            yield lambda request, reply: write(
+
+        def save(request: Request, reply: Reply) -> None:
+            self.versions.update(filter(None, [reply.model_version]))
+            write(
                 {
                     "key": self.key(request),
                     "model": self._identity,
                     "request": _described(request),
+                    **({"image": os.path.relpath(request.image.path)} if request.image else {}),
                     "reply": {name: getattr(reply, name) for name in _REPLY_FIELDS},
                     **({"log_probs": reply.log_probs} if reply.log_probs else {}),
                 }
             )
+
+        with self._journal.writing(SECONDS_BETWEEN_SYNCS) as write:
+            yield save
 
     def _take(self, record: Record, path: Path) -> None:
         key = str(record["key"])
         reply = _checked(Reply(**record["reply"], log_probs=record.get("log_probs", {})))
         order = (int(record["time_ns"]), path.name)
         insort(self._records.setdefault(key, []), (order, reply), key=itemgetter(0))
+        self.versions.update(filter(None, [reply.model_version]))
 
 
 def _room(reply: Reply) -> float:

@@ -6,18 +6,22 @@ and that is an input of its job. The file is dated now if the step is stale, and
 """
 
 import os
+import shutil
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from flout.errors import writing_to
 from flout.runner.declarations import leaves
 from flout.runner.locations import IMAGE_HASHES, SETTINGS
 from flout.runner.plan import Plan, Step
-from flout.storage.fingerprints import SCRATCH, read_json, write_json
+from flout.storage.fingerprints import FINGERPRINTS, SCRATCH, Fingerprints, read_json, write_json
 from flout.storage.hashing import digest
+from flout.workspace import Workspace
 
 SHOWN_CHANGES = 5
+READ_BY_PEOPLE = (".csv", ".html", ".txt", ".md", ".tex", ".svg", ".pdf")
 
 
 def offer(step: Step, directory: Path) -> str:
@@ -44,21 +48,39 @@ def changes(step: Step) -> str:
     return ", ".join(changed[:SHOWN_CHANGES]) + more
 
 
-def outdated_by(directory: Path, path: str) -> str | None:
-    """A step behind the file that has since run with other settings, or begun to and failed.
+def set_aside_stale_results(steps: Iterable[Step], workspace: Workspace) -> None:
+    """What people read goes at the start, or a run that fails would leave it to pass for new."""
+    for step in (one for one in steps if not one.is_current):
+        for path in map(Path, leaves(step.outputs)):
+            file, place = workspace.directory / path, path.relative_to("results")
+            if path.suffix in READ_BY_PEOPLE and file.is_file():
+                with writing_to(kept := workspace.earlier_results / place):
+                    kept.parent.mkdir(parents=True, exist_ok=True)
+                    shutil.move(file, kept)
 
-    This goes by the records alone, so it knows nothing of a config that has not been run.
+
+def outdated_by(directory: Path, path: str) -> str | None:
+    """What has changed since the file was made: a step behind it, or a file that such a step read.
+
+    This goes by the records alone, so that results also open where their data is not at hand.
     """
     folder = (directory / SETTINGS).parent
     records = {
         one.relative_to(folder).as_posix().removesuffix(".json"): read_json(one) or {}
         for one in folder.rglob("*.json")
     }
+    known = Fingerprints(directory / FINGERPRINTS)
     waiting = [name for name, one in records.items() if path in leaves(one.get("outputs"))]
     for name in waiting:
-        for earlier, expected in records[name]["upstream"].items():
+        record = records[name]
+        # A plug-in's files have whole paths there. flout's own are left out, for an upgrade's sake.
+        plugins = {one: sha for one, sha in record["code"].items() if Path(one).is_absolute()}
+        for file, sha256 in ((record.get("files") or {}) | plugins).items():
+            if not (known.of(directory / file) or sha256).startswith(sha256):
+                return str(file)
+        for earlier, expected in record["upstream"].items():
             if earlier not in records or digest(records[earlier])[:16] != expected:
-                return str(earlier)
+                return f"the step {earlier}"
             if earlier not in waiting:
                 waiting.append(earlier)
     return None

@@ -15,6 +15,7 @@ from pydantic import TypeAdapter
 from flout import extras, registry, schemas
 from flout.errors import FloutError, PluginError, damaged, writing_to
 from flout.models import usage
+from flout.runner import lifelines
 from flout.runner.locations import SETTINGS
 from flout.schemas import Output as Output
 from flout.storage.fingerprints import read_json, unchanged, write_json
@@ -29,11 +30,15 @@ Json = dict[str, Any]
 
 log = logging.getLogger("flout")
 
+SECONDS_TO_FINISH = 3
+"""After the run was killed: for storing the replies that are on their way."""
+
 
 def start() -> None:
     """Run the job that the command line names: `SCRIPT SETTINGS LOG [BUDGET_USD]`."""
     script, scratch, log_file, *budget = sys.argv[1:]
     workspace = Workspace(Path.cwd(), float(budget[0]) if budget else None)
+    lifelines.watch(SECONDS_TO_FINISH)
     # Collecting at the usual rate costs seconds while torch is imported, and again at exit.
     gc.set_threshold(200_000)
     try:

@@ -4,21 +4,23 @@ import os
 import shlex
 import sys
 import time
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
+import uuid
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
 from flout import registry
-from flout.config import yaml_checks
 from flout.config.loading import load_in
+from flout.config.models import OtherModel
 from flout.config.schema import Config
 from flout.errors import plain_errors
-from flout.runner import snakemake_internals, warm
+from flout.models import function_identity
+from flout.runner import checks, freshness, last_run, lifelines, snakemake_internals, warm
 from flout.runner.first_release import set_aside_checkpoints
+from flout.runner.locations import MODEL_PIN, SETTINGS, WORKFLOW
 from flout.runner.locations import SUMMARY as SUMMARY
-from flout.runner.locations import WORKFLOW
 from flout.runner.plan import Plan
 from flout.runner.scheduling import Scheduling
 from flout.runner.wiring import Wiring
@@ -26,7 +28,7 @@ from flout.storage import pin_notes
 from flout.storage.fingerprints import SCRATCH, read_json, write_json
 from flout.storage.hashing import digest
 from flout.study.design import Study
-from flout.workspace import BUDGET_VARIABLE, Workspace
+from flout.workspace import BUDGET_VARIABLE, RUN_VARIABLE, Workspace
 
 FROZEN = "FLOUT_FROZEN_CONFIG"
 _STARTED = time.time()
@@ -45,6 +47,10 @@ class Launch:
         """In a cluster's job: the settings files of the run that submitted it."""
         self.names: dict[str, Any] = {}
         """What the Snakefile and the rules have defined."""
+        self.id, self.checks = uuid.uuid4().hex, checks.wanted(self.plan)
+        self.source: last_run.Source | None = None
+        """Where the config came from, unless this is a cluster's job or no run at all."""
+        self.content = ""
 
     def begin(self, workflow: Any, names: dict[str, Any]) -> None:
         """Before the rules."""
@@ -57,12 +63,28 @@ class Launch:
     def end(self, workflow: Any, default_target: Sequence[str]) -> None:
         """After the rules. A missing file or a wrong target ends the process before any job."""
         snakemake_internals.stop_completing_rules(workflow)
-        if self.offered is None and not _GIVEN.get():
+        if source := self.source:
             files = [one for one in self.targets.values() if one.startswith("results/")]
             named = [one for one in files if not one.startswith("results/settings/")]
-            with plain_errors(), registry.plugin_errors():
+            with _preparing(workflow), registry.plugin_errors():
                 for paths in (list(default_target), named):
                     _ = [step.settings for step in self.plan.upstream(paths)]
+            snakemake_internals.around_a_real_run(workflow, lambda: self._running(workflow, source))
+
+    @contextmanager
+    def _running(self, workflow: Any, source: last_run.Source) -> Iterator[None]:
+        directory = self.plan.workspace.directory
+        with ExitStack() as stack:
+            with plain_errors():
+                lifelines.watch()
+                stack.enter_context(last_run.recording(directory, source, self.content))
+                os.environ.update(stack.enter_context(lifelines.offered(directory)))
+                os.environ[RUN_VARIABLE] = self.id
+                typed = snakemake_internals.target_files(workflow) if self.checks else []
+                targets = [_plain_spelling(one, directory) for one in typed]
+                if added := checks.behind(self.plan, targets, self.checks):
+                    snakemake_internals.add_targets(workflow, added)
+            yield
 
     def absolute_targets(self) -> dict[str, str]:
         """Snakemake finds no rule for these, and would take a stale file there for current."""
@@ -73,7 +95,7 @@ class Launch:
         }
 
     def start(self, workflow: Any) -> None:
-        start(self.scheduling, workflow)
+        start(self.plan, self.scheduling, workflow)
         # A cluster's job reads the Snakefile again, and must not see an edit made in mid-run.
         frozen = {
             "config": self.study.config.model_dump(mode="json"),
@@ -89,16 +111,28 @@ def of_workflow(workflow: Any, overrides: Mapping[str, Any]) -> Launch:
     """An invalid config ends the process, before any job starts."""
     if given := _GIVEN.get():
         return given
-    with plain_errors():
-        if not snakemake_internals.is_main_process(workflow) and FROZEN in os.environ:
+    is_main = snakemake_internals.is_main_process(workflow)
+    if not is_main and FROZEN in os.environ:
+        with plain_errors():
             frozen = read_json(Path(os.environ[FROZEN])) or {}
             launch = Launch(Config.model_validate(frozen["config"]), Path.cwd())
-            launch.offered = frozen["offered"]
-            return launch
-        for file in (files := snakemake_internals.config_files(workflow)):
-            yaml_checks.check(file)
+        launch.offered = frozen["offered"]
+        return launch
+    files = snakemake_internals.config_files(workflow)
+    source = last_run.Source(files, snakemake_internals.config_overrides(workflow))
+    with _preparing(workflow):
+        content = source.content(Path.cwd())
         config = load_in(Path.cwd(), WORKFLOW / "config.yaml", [overrides], has_file=bool(files))
-        return Launch(config, Path.cwd(), snakemake_internals.typed_targets())
+        launch = Launch(config, Path.cwd(), snakemake_internals.typed_targets())
+    launch.source, launch.content = source if is_main else None, content
+    return launch
+
+
+@contextmanager
+def _preparing(workflow: Any) -> Iterator[None]:
+    is_dry = snakemake_internals.is_dry_run(workflow)
+    with plain_errors(), nullcontext() if is_dry else last_run.noting_failure(Path.cwd()):
+        yield
 
 
 def planned(config: Config, directory: Path, targets: Sequence[str] = ()) -> Launch:
@@ -118,15 +152,30 @@ def _plain_spelling(target: str, directory: Path) -> str:
     return next((os.path.relpath(target, one) for one in inside), target)
 
 
-def start(scheduling: Scheduling, workflow: Any) -> None:
+def start(plan: Plan, scheduling: Scheduling, workflow: Any) -> None:
     jobs = snakemake_internals.jobs_to_run(workflow)
     with plain_errors():
         scheduling.check_keys(jobs)
-        set_aside_checkpoints(Workspace(Path.cwd()))
+        set_aside_checkpoints(plan.workspace)
+        _assign_placeless_replies(plan)
+        freshness.set_aside_stale_results(scheduling.steps(jobs), plan.workspace)
         pinning = (step for step in scheduling.steps(jobs) if step.name.startswith("pin_"))
         pin_notes.hand_over((step.record, Path(step.outputs["pin"])) for step in pinning)
     if _starts_warm(workflow):
         warm.start(scheduling.kinds_of_work(jobs))
+
+
+def _assign_placeless_replies(plan: Plan) -> None:
+    """Before any pin is written anew, since the old ones tell which functions have run."""
+    directory, pinned = plan.workspace.directory, []
+    for path in (directory / SETTINGS.format(name="pin_model/*")).parent.glob("*.json"):
+        model = (read_json(path) or {}).get("model", {})
+        pin = read_json(directory / MODEL_PIN.format(selected=path.stem))
+        if pin and model.get("backend") == "python":
+            pinned.append((model["id"], pin["revision"]))
+    models = plan.study.config.models.values()
+    functions = [one for one in models if isinstance(one, OtherModel) and one.backend == "python"]
+    function_identity.assign_placeless_replies(functions, pinned, plan.workspace)
 
 
 def shell_prefix(workflow: Any, budget_usd: float | None = None) -> str:
@@ -173,8 +222,8 @@ def announce(jobs: Iterable[Any]) -> None:
 def warn_unfinished(waiting_log: str) -> None:
     pin_notes.take_back(Path("results/pins").rglob("*.json"))
     print(
-        "The run did not finish, so tables in results/ may be from earlier settings. The error "
-        "is above, and in logs/. Replies so far are kept in cache/; run again to go on.",
+        "The run did not finish. The error is above, and in logs/. Replies so far are kept in "
+        "cache/, as are the tables that it was about to replace; run again to go on.",
         file=sys.stderr,
     )
     log = Path(waiting_log)

@@ -6,6 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from flout.errors import DataError, suggest
+from flout.runner import last_run
 from flout.runner.freshness import outdated_by
 from flout.schemas.csv_files import read_csv
 
@@ -29,13 +30,14 @@ class Results:
         return [path.relative_to(self._folder).as_posix().removesuffix(".csv") for path in paths]
 
     def table(self, name: str) -> pd.DataFrame:
-        """A CSV file by its name, such as `table3`. One that later runs left behind is refused."""
+        """A CSV file by its name, such as `table3`. One that is out of date is refused."""
         name = name.removeprefix("results/").removesuffix(".csv")
         if name not in self.tables:
             raise DataError(f"{self._folder} has no table '{name}'. {suggest(name, self.tables)}")
-        if step := outdated_by(self.directory, path := f"results/{name}.csv"):
+        path = f"results/{name}.csv"
+        if changed := outdated_by(self.directory, path) or last_run.edited_config(self.directory):
             raise DataError(
-                f"{self.directory / path} is from earlier settings: the step {step} has changed "
+                f"{self.directory / path} is from earlier settings: {changed} has changed "
                 f"since. Run the study again with the target {path}."
             )
         return read_csv(self.directory / path)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 STAGES = {
     "Reading the data": "dataset modifiable sample scenes recorded disjoint",
+    "Checking for new weights": "check_weights",
     "Fetching models": "pin_model pin_judge pin_text_model",
     "Growing the sample": "grow",
     "Rewriting": "rewrite rewrite_from_graph own_rewrites control paraphrase perturb doses "
@@ -63,7 +64,7 @@ class Watcher:
 
 
 def _stage(rule: str) -> str:
-    return _STAGE_OF.get(rule.removesuffix("_on_submit_host"), OTHER_STAGE)
+    return _STAGE_OF.get(rule.removesuffix("_on_submit_host").partition("/")[0], OTHER_STAGE)
 
 
 def cause(log: str, directory: Path) -> str:

@@ -6,7 +6,8 @@
 import copy
 import re
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -38,7 +39,7 @@ def complete_rules(workflow: Any, complete: Callable[[Written], list[Directives]
 
     def rule(name: str | None = None, **place: Any) -> Callable[[Any], Any]:
         def decorate(info: Any) -> Any:
-            variants = complete(_written(str(name), info))
+            variants = complete(_written(str(info.name or name), info))
             for directives in variants:
                 register(name=directives.pop("name"), **place)(_with(workflow, info, directives))
             return info.func if variants else register(name=name, **place)(info)
@@ -104,6 +105,54 @@ def read_snakefile(path: Path) -> None:
 
 def config_files(workflow: Any) -> list[Path]:
     return list(map(Path, workflow.config_settings.configfiles))
+
+
+def config_overrides(workflow: Any) -> dict[str, Any]:
+    """What was given as `--config`."""
+    return dict(workflow.config_settings.config or {})
+
+
+def merged_config(files: Sequence[Path], overrides: Mapping[str, Any]) -> dict[str, Any]:
+    """The `config` that a Snakefile gets from these."""
+    from snakemake.settings.types import ConfigSettings
+
+    return dict(ConfigSettings(config=overrides, configfiles=files).overwrite_config)
+
+
+def is_dry_run(workflow: Any) -> bool:
+    return bool(workflow.output_settings.dryrun)
+
+
+def around_a_real_run(workflow: Any, around: Callable[[], AbstractContextManager[Any]]) -> None:
+    """`onstart` and `onsuccess` miss a run with nothing to do, and one that fails in planning."""
+    execute = workflow.execute
+
+    def wrapped(**arguments: Any) -> Any:
+        kind = arguments["executor_plugin"].common_settings
+        with nullcontext() if kind.dryrun_exec or kind.touch_exec else around():
+            return execute(**arguments)
+
+    workflow.execute = wrapped
+
+
+def target_files(workflow: Any) -> list[str]:
+    """Those that were asked for. A rule stands for its inputs and outputs."""
+    found: list[str] = []
+    for target in _targets(workflow):
+        rule = workflow.get_rule(target) if workflow.is_rule(target) else None
+        if rule and not rule.has_wildcards():
+            found += map(str, rule.output or rule.expand_input({})[0])
+        else:
+            found.append(target)
+    return found
+
+
+def add_targets(workflow: Any, paths: Iterable[str]) -> None:
+    workflow.dag_settings.targets = frozenset([*_targets(workflow), *paths])
+
+
+def _targets(workflow: Any) -> list[str]:
+    return list(workflow.dag_settings.targets or [workflow.default_target])
 
 
 def is_main_process(workflow: Any) -> bool:

@@ -1,0 +1,20 @@
+# Stored replies -> results/checks/: are the same weights still behind a model's name?
+#
+# `flout run` and `flout measure` add these to their targets. No table is built from them.
+
+for label, outcome in RUN.checks.items():
+
+    rule:
+        """Ask a server or a function some of its stored requests again."""
+        name:
+            f"check_weights/{path_safe(label)}"
+        input:
+            sample=SAMPLE,  # It says where the images are now.
+        output:
+            outcome=outcome,
+        priority: 2
+        params:
+            model=Ask(label, is_pinned=False),
+            run=RUN.id,
+        shell:
+            script("check_weights")

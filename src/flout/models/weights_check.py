@@ -1,0 +1,209 @@
+"""Noticing new weights behind an old name, by asking some stored requests again.
+
+A reply that differs is asked for once more. If the weights are the same, the stored reply and the
+first new one are two draws of one model, however noisy, so the third is as likely to side with
+either. New weights side with the new reply.
+"""
+
+import logging
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from math import comb
+from pathlib import Path
+from typing import Any
+
+from flout.config.models import HostedModel
+from flout.config.weights import hides_its_weights
+from flout.data.images import ImageRef
+from flout.errors import DataError, ModelError
+from flout.formats.answers import is_number, words
+from flout.models.model import Model
+from flout.models.types import Reply, Request
+from flout.storage import locks
+from flout.storage.fingerprints import read_json
+from flout.storage.hashing import digest
+from flout.storage.journal import Journal, Record
+from flout.workspace import current_run
+
+log = logging.getLogger(__name__)
+
+FORMAT = 1
+MOST_CALLS = 100
+ROUNDING = 0.05
+"""The share of replies that may change for good with the same weights, as on other hardware."""
+LEVELS = (0.01, 0.02)
+"""Of the two tests: more lasting changes than `ROUNDING`, and more than changes that revert."""
+LEVELS_AFTER_AN_ALARM = (0.2, 0.2)
+"""So that trying again does not get new weights through."""
+SHORT_REPLY = 5
+"""Words. Such replies are the cheapest to ask again, and the tables rest on them."""
+
+Stored = tuple[Request, Reply]
+_passed: dict[tuple[Path, str], Record] = {}
+"""A job asks in many rounds, and need not read the journal for each."""
+
+
+@dataclass
+class Check:
+    asked: int = 0
+    lasting: int = 0
+    """Replies that differed from the stored one, and came again."""
+    reverted: int = 0
+    replies: list[Reply] = field(default_factory=list)
+
+    def shows_new_weights(self, levels: tuple[float, float]) -> bool:
+        beyond_rounding = _at_least(self.lasting, self.asked, ROUNDING)
+        beyond_noise = _at_least(self.lasting, self.lasting + self.reverted, 0.5)
+        return beyond_rounding < levels[0] and (not self.reverted or beyond_noise < levels[1])
+
+
+def compared(stored: Iterable[Stored], ask: Callable[[list[Request]], list[Reply]]) -> Check:
+    """Ask the first of these again, in at most `MOST_CALLS` calls."""
+    check, waiting = Check(), iter(stored)
+    # Each request of a round may take a second call.
+    while chosen := list(islice(waiting, (MOST_CALLS - len(check.replies)) // 2)):
+        firsts = ask([request for request, _ in chosen])
+        differing = [
+            (request, _gist(old), _gist(new))
+            for (request, old), new in zip(chosen, firsts, strict=True)
+            if _gist(old) != _gist(new)
+        ]
+        seconds = ask([request for request, _, _ in differing]) if differing else []
+        for (_, old_gist, new_gist), second in zip(differing, seconds, strict=True):
+            check.lasting += _gist(second) == new_gist
+            check.reverted += _gist(second) == old_gist
+        check.asked += len(chosen)
+        check.replies += [*firsts, *seconds]
+        if len(check.replies) == check.asked:
+            break  # A first round without a difference is evidence enough.
+    return check
+
+
+def verify(model: Model, images: Iterable[ImageRef] = ()) -> Record | None:
+    """Check the model, once in a run, unless its `revision` vouches for its weights."""
+    if not (run := current_run()) or not hides_its_weights(model.config):
+        return None
+    folder = _journal(model).folder
+    if (folder, run) not in _passed:
+        with locks.holding(folder / ".lock"):
+            found = next((one for one in reversed(_records(model)) if one["run"] == run), None)
+            found = found or _checked(model, run, images)
+        if found["alarm"]:
+            raise ModelError(found["alarm"])
+        _passed[folder, run] = found
+    return _passed[folder, run]
+
+
+def last_alarm(model: Model) -> str | None:
+    """Why the model no longer seemed the one behind its stored replies, when last looked at."""
+    return next((one["alarm"] for one in reversed(_records(model))), None)
+
+
+def other_version(model: Model, reply: Reply) -> str | None:
+    """The version that the server names for a reply, if no stored reply is from it."""
+    known = model.store.versions
+    is_new = reply.model_version and known and reply.model_version not in known
+    return reply.model_version if is_new and isinstance(model.config, HostedModel) else None
+
+
+def refuse_version(model: Model, version: str) -> ModelError:
+    alarm = _version_alarm(model, version)
+    _journal(model).append([{"run": current_run(), "alarm": alarm}])
+    return ModelError(alarm)
+
+
+def _checked(model: Model, run: str, images: Iterable[ImageRef]) -> Record:
+    def ask(requests: list[Request]) -> list[Reply]:
+        given = dict(model.backend.replies(requests))
+        if any(one not in given or given[one].status == "missing" for one in requests):
+            raise ModelError(f"{model.name} did not answer the check of its weights. Run again.")
+        return [given[one] for one in requests]
+
+    model.store.refresh()
+    check, alarm = compared(_candidates(model, run, images), ask), None
+    if version := next(filter(None, (other_version(model, one) for one in check.replies)), None):
+        alarm = _version_alarm(model, version)
+    elif check.shows_new_weights(LEVELS_AFTER_AN_ALARM if last_alarm(model) else LEVELS):
+        alarm = (
+            f"{model.name} seems to have new weights: of {check.asked} stored requests, it now "
+            f"answers {check.lasting} differently, twice in a row. {_what_to_do('LABEL')}"
+        )
+    record = {"run": run, "alarm": alarm, **_summary(check)}
+    texts = [{"text": one.text, "usage": dict(one.usage)} for one in check.replies]
+    _journal(model).append([record | {"replies": texts}])
+    if check.replies and not alarm:
+        price = f", at ${record['cost_usd']:.4f}" if record["cost_usd"] else ""
+        log.info(
+            "Checked %s in %d calls%s: no sign of new weights.", model.name, record["calls"], price
+        )
+    return record
+
+
+def _summary(check: Check) -> dict[str, Any]:
+    def total(name: str) -> float | None:
+        values = [one.usage.get(name) for one in check.replies]
+        return None if None in values else sum(filter(None, values))
+
+    used = {name: total(name) for name in ("input_tokens", "output_tokens", "cost_usd")}
+    return {"asked": check.asked, "changed": check.lasting, "calls": len(check.replies), **used}
+
+
+def _version_alarm(model: Model, version: str) -> str:
+    return (
+        f"{model.name} now answers as {version}, but its stored replies are from "
+        f"{', '.join(sorted(model.store.versions))}. {_what_to_do(version)}"
+    )
+
+
+def _what_to_do(label: str) -> str:
+    return (
+        f"To measure the new ones, name them: `flout measure` takes `--revision {label}`, and the "
+        f"model's entry in the config `revision: {label}`. The stored replies are kept, and serve "
+        "again if the earlier weights come back."
+    )
+
+
+def _candidates(model: Model, run: str, images: Iterable[ImageRef]) -> Iterator[Stored]:
+    """The stored requests that can be asked again, in a random order that spreads over images."""
+    paths = {one.sha256: one.path for one in images}
+    for listed in model.workspace.directory.glob("results/samples/*.images.json"):
+        paths = {sha256: path for path, sha256 in (read_json(listed) or {}).items()} | paths
+    seen, ranked = Counter[object](), []
+    for key, request in sorted(model.store.requests().items(), key=lambda one: digest(run, one[0])):
+        if (reply := model.store.get(key)) and reply.spoken().status != "truncated":
+            is_long = len(reply.spoken().text.split()) > SHORT_REPLY
+            seen[kind := (is_long, request.image and request.image.sha256)] += 1
+            ranked.append(((is_long, seen[kind]), request, reply))
+    for _, request, reply in sorted(ranked, key=lambda one: one[0]):
+        if image := request.image:
+            image = ImageRef(paths.get(image.sha256, image.path), image.sha256)
+            try:
+                image.read()
+            except DataError:  # It is gone, or has other pixels.
+                continue
+        yield replace(request, image=image), reply
+
+
+def _gist(reply: Reply) -> tuple[object, ...]:
+    """What a reply comes to. A model that samples words its answers anew each time."""
+    said = words((spoken := reply.spoken()).text)
+    deciding = {word for word in said if word in ("yes", "no") or is_number(word)}
+    return spoken.status, deciding or said
+
+
+def _at_least(count: int, trials: int, chance: float) -> float:
+    """A binomial tail. The environments of jobs that ask models have no SciPy."""
+    ways = range(count, trials + 1)
+    return sum(comb(trials, k) * chance**k * (1 - chance) ** (trials - k) for k in ways)
+
+
+def _journal(model: Model) -> Journal:
+    return Journal(model.workspace.checks / model.store.name, "checks of weights", FORMAT)
+
+
+def _records(model: Model) -> list[Record]:
+    found: list[Record] = []
+    _journal(model).read(lambda record, _: found.append(record), lambda _: None)
+    return sorted(found, key=lambda one: one["time_ns"])

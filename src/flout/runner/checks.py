@@ -1,0 +1,37 @@
+"""The checks for new weights that a command adds to its run."""
+
+import json
+import os
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+
+from flout.config.weights import hides_its_weights
+from flout.errors import FloutError
+from flout.runner.plan import Plan
+from flout.study import path_safe
+
+VARIABLE = "FLOUT_CHECK"
+
+
+def environment(models: Iterable[str] | None = None) -> dict[str, str]:
+    """In which a run checks these models, or else all, even if it has nothing to ask them."""
+    return {VARIABLE: json.dumps(None if models is None else list(models))}
+
+
+def wanted(plan: Plan) -> dict[str, str]:
+    """For each model that the command wants checked, the file that its check writes."""
+    names, config = json.loads(os.getenv(VARIABLE, "[]")), plan.study.config
+    return {
+        label: f"results/checks/{path_safe(label)}.json"
+        for label in [*plan.study.pinned.values(), *config.judge_models]
+        if (names is None or label in names) and hides_its_weights(config.models[label])
+    }
+
+
+def behind(plan: Plan, targets: Iterable[str], checks: Mapping[str, str]) -> list[str]:
+    """Those of the checks whose model has a part in the targets."""
+    asked = set[str]()
+    for target in targets if checks and plan.workspace.replies.is_dir() else ():
+        with suppress(FloutError):  # Not every file is a step's. Snakemake deals with the others.
+            asked |= {label for step in plan.upstream(target) for label in step.models.values()}
+    return [path for label, path in checks.items() if label in asked]
