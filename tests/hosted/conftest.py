@@ -28,3 +28,15 @@ def hosted(server, tmp_path, monkeypatch):
         return Model("m", model_config(at.entry(backend, model, **keys)), Pin())
 
     return make
+
+
+@pytest.fixture
+def ambient(monkeypatch):
+    """What the SDKs would pick up from the environment. Each value has `ambient` in it."""
+    names = "OPENAI_ORG_ID OPENAI_PROJECT_ID OPENAI_ADMIN_KEY AZURE_OPENAI_AD_TOKEN"
+    values = {name: f"ambient-{name}" for name in [*names.split(), "ANTHROPIC_AUTH_TOKEN"]}
+    for name in ("OPENAI_CUSTOM_HEADERS", "ANTHROPIC_CUSTOM_HEADERS"):
+        values[name] = "X-Gate: ambient-gate\nAuthorization: Bearer ambient-token"
+    for name, value in values.items():
+        monkeypatch.setenv(name, value)
+    return values

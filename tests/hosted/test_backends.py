@@ -44,10 +44,10 @@ def test_an_image_and_a_question_get_a_reply_with_its_version_and_cost(
         ("openai", {"store": False}),
         ("anthropic", {"max_tokens": 8192}),
         ("gemini", {}),
-        ("openai-compatible", {}),
+        ("openai-compatible", {"temperature": 0}),
     ],
 )
-def test_nothing_is_sent_that_the_user_did_not_set(backend, sent, hosted, server):
+def test_only_the_documented_defaults_are_sent(backend, sent, hosted, server):
     ask(hosted(backend), [TEXT])
     usual = ("model", "input", "messages", "contents")
     assert {key: value for key, value in server.last_body.items() if key not in usual} == sent
@@ -71,7 +71,7 @@ def test_nothing_is_sent_that_the_user_did_not_set(backend, sent, hosted, server
             {"thinking_config": {"thinking_level": "LOW"}},
             ["'LOW'", "'maxOutputTokens': 99"],
         ),
-        ("openai-compatible", {"temperature": 0}, ["'temperature': 0", "'max_tokens': 99"]),
+        ("openai-compatible", {"temperature": 1}, ["'temperature': 1", "'max_tokens': 99"]),
     ],
 )
 def test_options_and_the_token_limit_reach_the_server(backend, options, expected, hosted, server):

@@ -16,10 +16,9 @@ from flout import registry
 from flout.cli import main
 from flout.errors import BudgetError, ModelError
 from flout.models.ask import ask
-from flout.models.spending import Ledger
 from flout.models.types import Request
 from flout.runner.locations import BUDGET_VARIABLE
-from support.fake_server import CALL_USD, KEY_VARIABLES, PRICE, Fail, Say
+from support.fake_server import CALL_USD, KEY_VARIABLES, PRICE, Fail, Say, charged
 from support.raters import make_pool
 
 JOB = """
@@ -62,7 +61,7 @@ def assert_bought_once(model, server, count=5):
         f"Reply {n}" for n in range(count)
     ]
     assert server.bill == pytest.approx(count * CALL_USD / 2)
-    assert Ledger().charged() == (pytest.approx(server.bill), 0)
+    assert charged() == (pytest.approx(server.bill), 0)
 
 
 def test_shuffled_expired_and_failed_items_end_as_direct_calls_do(model, server, tmp_path, caplog):

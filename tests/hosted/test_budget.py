@@ -16,11 +16,10 @@ from flout.config.datasets import Demo
 from flout.data.datasets import demo
 from flout.errors import BudgetError, ConfigError, ModelError
 from flout.models.ask import ask
-from flout.models.spending import Ledger
 from flout.models.types import Request
 from flout.runner.locations import BUDGET_VARIABLE
 from support import planted
-from support.fake_server import CALL_USD, PRICE, Fail
+from support.fake_server import CALL_USD, PRICE, Fail, charged
 from support.project import Project
 from support.raters import flout
 
@@ -35,7 +34,7 @@ def test_what_was_spent_before_a_cap_was_set_counts(backend, hosted, server, mon
     with pytest.raises(BudgetError, match=r"budget of \$0.012 is reached"):
         ask(hosted(backend, price=PRICE, budget_tokens=100), requests(20))
     assert server.calls.total() == 11
-    assert Ledger().charged() == (pytest.approx(server.bill), 0)
+    assert charged() == (pytest.approx(server.bill), 0)
     assert "100" in str(server.last_body).replace(requests(11)[-1].prompt, "")
 
 
@@ -45,11 +44,18 @@ def test_only_a_call_with_an_unknown_outcome_stays_charged(backend, hosted, serv
     server.behave = lambda call, times: faults[times] if times < 3 else "Yes."
     ask(hosted(backend, price=PRICE, budget_tokens=100), requests(1))
     worst = (1.25 * 400 * PRICE["input"] + 100 * PRICE["output"]) / 1e6
-    assert Ledger().charged() == (pytest.approx(CALL_USD + 2 * worst), 0)
+    assert charged() == (pytest.approx(CALL_USD + 2 * worst), 0)
     closed_port = os.environ["OPENAI_BASE_URL"]
     with pytest.raises(ModelError, match="unanswered"):
         ask(hosted(backend, price=PRICE, base_url=closed_port, retries=1), requests(1))
-    assert sum(Ledger().charged()) == pytest.approx(CALL_USD + 2 * worst)
+    assert sum(charged()) == pytest.approx(CALL_USD + 2 * worst)
+
+
+def test_without_a_cap_an_unknown_outcome_counts_at_its_likely_cost(backend, hosted, server):
+    server.behave = lambda call, times: "Yes." if times else Fail("drop")
+    ask(hosted(backend, price=PRICE), requests(1))
+    likely = (300 / 4 * PRICE["input"] + 500 * PRICE["output"]) / 1e6
+    assert charged() == (pytest.approx(CALL_USD + likely), 0)
 
 
 def test_with_a_budget_an_unknown_price_is_an_error(hosted, server, monkeypatch):

@@ -5,12 +5,18 @@ import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+from botocore.exceptions import UnauthorizedSSOTokenError
+from google.oauth2.credentials import Credentials
 from pydantic import ValidationError
 
 from flout.config.models import model_config
+from flout.errors import ModelError
 from flout.models.ask import ask
+from flout.models.backends.hosted.providers import vertex
 from flout.models.model import Model
 from flout.models.types import Pin, Request
+from flout.runner.locations import BUDGET_VARIABLE
+from support.fake_server import PRICE, charged
 from support.wire_formats import FORMATS
 
 VERTEX = "/projects/lab/locations/europe-west4/publishers"
@@ -33,6 +39,8 @@ def cloud(monkeypatch, tmp_path):
                 (self.path, self.headers, self.rfile.read(int(self.headers["Content-Length"])))
             )
             status, body = FORMATS[server.api].reply("Yes.", "stop", "version-1")
+            if self.path == "/token":
+                status, body = 400, {"error": "invalid_grant", "error_description": "Expired."}
             self.send_response(status)
             self.send_header("Content-Type", "application/json")
             self.end_headers()
@@ -73,7 +81,11 @@ def cloud(monkeypatch, tmp_path):
         (ON_BEDROCK | {"api_key_env": "TOKEN"}, "/invoke", "Authorization", "Bearer 5ecre7"),
     ],
 )
-def test_each_cloud_gets_its_own_route_and_credentials(cloud, entry, path, header, start):
+def test_each_cloud_gets_its_own_route_and_credentials(
+    cloud, ambient, monkeypatch, entry, path, header, start
+):
+    for name in ("GOOGLE_API_KEY", "OPENAI_API_KEY", "ANTHROPIC_API_KEY"):
+        monkeypatch.setenv(name, "ambient-key")
     config = model_config(
         entry | {"base_url": f"http://127.0.0.1:{cloud.server_port}", "retries": 0}
     )
@@ -84,7 +96,31 @@ def test_each_cloud_gets_its_own_route_and_credentials(cloud, entry, path, heade
     assert (reply.text, reply.usage["input_tokens"]) == ("Yes.", 400)
     assert path in asked
     assert headers[header].startswith(start)
+    assert "ambient" not in str(headers)
     assert b"Is it red?" in body
+
+
+@pytest.mark.parametrize(
+    ("entry", "paths"),
+    [
+        (ON_VERTEX | {"id": "gemini-x"}, ["/token"]),
+        (ON_VERTEX | {"id": "claude-x"}, ["/token"]),
+        (ON_BEDROCK, []),
+    ],
+)
+def test_an_expired_login_stops_at_once_and_costs_nothing(cloud, monkeypatch, entry, paths):
+    def expired(*_):
+        raise UnauthorizedSSOTokenError
+
+    address, cloud.api = f"http://127.0.0.1:{cloud.server_port}", "gemini"
+    login = Credentials(None, "old", None, f"{address}/token", "client", "secret")
+    monkeypatch.setattr(vertex, "_credentials", lambda token: login)
+    monkeypatch.setattr("botocore.auth.SigV4Auth.add_auth", expired)
+    monkeypatch.setenv(BUDGET_VARIABLE, "1")
+    model = Model("m", model_config(entry | {"base_url": address, "price": PRICE}), Pin())
+    with pytest.raises(ModelError, match="login has expired"):
+        ask(model, [Request(str(number), None, None) for number in range(20)])
+    assert ([path for path, _, _ in cloud.seen], charged()) == (paths, (0, 0))
 
 
 def test_the_address_follows_from_the_region_and_a_missing_key_is_named():

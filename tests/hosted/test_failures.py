@@ -72,6 +72,8 @@ def test_a_burst_of_429s_halves_concurrency_once_and_success_regains_it():
     [
         (Fail(404), "unknown or retired. Check its `id`"),
         (Fail(429, "quota"), "credit or quota is used up"),
+        (Fail(429, message="It has exceeded its monthly spending cap."), "quota is used up"),
+        (Fail(429, message="Your prepayment credits are depleted."), "quota is used up"),
         (Fail(402), "credit or quota is used up"),
         (Fail(403), "key was refused"),
         (Fail(429, retry_after="86400"), "pause of 24.0 hours"),

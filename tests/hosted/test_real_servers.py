@@ -8,12 +8,11 @@ from flout import schemas
 from flout.answering.predictions import answer
 from flout.errors import ModelError
 from flout.models.ask import ask
-from flout.models.spending import Ledger
 from flout.models.types import Reply, Request
 from flout.runner.locations import BUDGET_VARIABLE
 from flout.scoring.replies import score_all
 from support import ROOT, data
-from support.fake_server import CALL_USD, PRICE, Body, Fail, Say
+from support.fake_server import CALL_USD, PRICE, Body, Fail, Say, charged
 from support.wire_formats import FORMATS
 
 TEXT = Request("Is it?", None, None)
@@ -48,7 +47,7 @@ def test_overload_is_not_charged(backend, hosted, server, monkeypatch):
     monkeypatch.setenv(BUDGET_VARIABLE, "0.1")  # It has room for one worst case.
     server.behave = lambda call, times: Fail((529, 503)[times % 2]) if times < 4 else "Yes."
     ask(hosted(backend, price=PRICE), [TEXT])
-    assert Ledger().charged() == (pytest.approx(CALL_USD), 0)
+    assert charged() == (pytest.approx(CALL_USD), 0)
 
 
 @pytest.mark.parametrize(
@@ -136,9 +135,13 @@ def test_only_replies_that_the_budget_cut_off_are_asked_again_when_it_is_raised(
     assert [status(99), status(200), status(300)] == [("truncated", 3), ("ok", 4), ("ok", 4)]
 
 
-def test_a_cut_off_reply_of_the_first_release_stays_until_a_higher_limit_is_set(hosted, server):
+@pytest.mark.parametrize(("used", "raised_to"), [(8192, 20_000), (2000, 8192)])
+def test_a_cut_off_reply_that_has_no_limit_noted_stays_until_a_higher_one_is_set(
+    hosted, server, used, raised_to
+):
     model = hosted("openai")
     with model.store.writing() as save:
-        save(TEXT, Reply("", "truncated", True, usage={"output_tokens": 8192}))
+        save(TEXT, Reply("", "truncated", True, usage={"output_tokens": used}))
     assert ask(model, [TEXT])[0].status == "truncated"
-    assert ask(hosted("openai", budget_tokens=20_000), [TEXT])[0].status == "ok"
+    assert ask(hosted("openai", budget_tokens=used), [TEXT])[0].status == "truncated"
+    assert ask(hosted("openai", budget_tokens=raised_to), [TEXT])[0].status == "ok"

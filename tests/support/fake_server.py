@@ -11,6 +11,8 @@ from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 
+from flout.models.spending import Ledger
+from flout.workspace import Workspace
 from support.fake_batches import FakeBatches
 from support.wire_formats import FORMATS, INPUT, OUTPUT, THINKING, Malformed
 
@@ -22,6 +24,11 @@ KEY_VARIABLES = {
 KEYS = {variable: f"sk-fake-{backend}-5ecre7" for backend, variable in KEY_VARIABLES.items()}
 PRICE = {"input": 2.0, "output": 8.0}
 CALL_USD = (INPUT * PRICE["input"] + (OUTPUT + THINKING) * PRICE["output"]) / 1e6
+
+
+def charged():
+    """What flout has on its books in the working directory, to compare with a server's `bill`."""
+    return Ledger(Workspace().spending).charged()
 
 
 class Call(NamedTuple):
@@ -64,15 +71,18 @@ class FakeServer(ThreadingHTTPServer):
         self.calls, self.arrivals, self.last_body, self.last_key = Counter(), [], None, None
         self.lock, self.open_now = threading.Lock(), Counter()
         self.bill, self.batches = 0.0, FakeBatches(self._answer_item)
+        self.headers_seen, self.redirect = [], lambda method, path: None
 
     def _answer_item(self, backend, model, prompt, image):
-        """An item of a batch, at half the price. A failure is an error, or expired."""
+        """An item of a batch, at half the price. A failure is an error, expired or cancelled."""
         call = Call(backend, model, prompt, image and hashlib.sha256(image).hexdigest())
         action = self.behave(call, self.calls[call])
         self.calls[call] += 1
         if isinstance(action, Fail):
-            return action.how, None
+            return action.how, action
         self.bill += CALL_USD / 2
+        if isinstance(action, Body):
+            return 200, action.content
         return FORMATS[backend].reply(
             *(Say(action) if isinstance(action, str) else action), model + self.version
         )
@@ -101,7 +111,21 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
     def do_GET(self):
-        self._batch_route(b"")
+        if not self._is_redirected():
+            self._batch_route(b"")
+
+    def do_DELETE(self):
+        self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        self.do_GET()
+
+    def _is_redirected(self):
+        self.server.headers_seen.append({name.lower(): one for name, one in self.headers.items()})
+        if target := self.server.redirect(self.command, self.path):
+            self.send_response(307)
+            self.send_header("Location", target)
+            self.send_header("Content-Length", "0")
+            self.end_headers()
+        return bool(target)
 
     def _batch_route(self, raw):
         try:
@@ -114,6 +138,8 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         due = time.monotonic() + self.server.latency
         server, raw = self.server, self.rfile.read(int(self.headers["Content-Length"]))
+        if self._is_redirected():
+            return None
         found = [name for name, form in FORMATS.items() if re.fullmatch(form.route, self.path)]
         if not found:
             return self._batch_route(raw)

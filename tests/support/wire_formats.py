@@ -110,9 +110,16 @@ class OpenAI:
 
 class Compatible(OpenAI):
     route = r"/v1/chat/completions"
+    most_tops = 0
+    """The highest `top_logprobs` that it takes."""
 
     def read(self, body, path):
-        keys(body, "model messages", "max_tokens temperature")
+        keys(
+            body,
+            "model messages",
+            "max_tokens temperature" + " logprobs top_logprobs" * bool(self.most_tops),
+        )
+        need(body.get("top_logprobs", 0) <= self.most_tops, "top_logprobs is too high")
         if isinstance(content := body["messages"][0].get("content"), str):
             return body["model"], content, None
         image, text = user_parts(body["messages"], "content")
@@ -135,7 +142,7 @@ class Anthropic:
     route, key_header = r"/v1/messages", "Authorization"
 
     def read(self, body, path):
-        keys(body, "model messages max_tokens", "output_config thinking")
+        keys(body, "model messages max_tokens", "output_config thinking inference_geo")
         image, text = user_parts(body["messages"], "content")
         if image:
             source = typed(

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING
 import click
 
 from flout.cli.options import in_study
+from flout.config.models import HostedModel
 from flout.config.schema import Config
 from flout.workspace import Workspace
 
 if TYPE_CHECKING:
-    from flout.models.batch_ledger import Order, Orders
+    from flout.models.batch_ledger import Orders
     from flout.runner.estimate.summary import Outlook
 
 
@@ -70,13 +71,11 @@ def print_estimate(found: "Outlook", config: Config, vote_usd: float) -> None:
     if cached := calls["cached_tokens"].sum():
         click.echo(f"About {cached:,} of the tokens in should come from a prompt cache.")
     if calls["output_tokens"].sum():
-        click.echo("Until a model has stored replies, its output is guessed without any thinking.")
+        click.echo("Tokens out include thinking, and are a guess until a model has stored replies.")
     cap = (
         "no budget is set" if config.budget_usd is None else f"the budget is ${config.budget_usd:g}"
     )
-    click.echo(
-        f"Charged so far: ${sum(Ledger(workspace=Workspace(Path.cwd())).charged()):.2f}; {cap}."
-    )
+    click.echo(f"Charged so far: ${sum(Ledger(Workspace().spending).charged()):.2f}; {cap}.")
     if found.votes is not None:
         click.echo(
             f"Votes still needed, with checks: {found.votes:,}, "
@@ -98,23 +97,66 @@ def batches() -> None:
     """See and settle the batches that are out."""
 
 
-def _open_orders() -> list[tuple["Orders", "Order"]]:
-    from flout.models.batch_ledger import FOLDER, Orders
+def _books() -> list["Orders"]:
+    from flout.models.batch_ledger import Orders
 
-    return [
-        (book, order) for book in map(Orders, sorted(FOLDER.glob("*"))) for order in book.open()
-    ]
+    return [Orders(folder) for folder in sorted(Workspace().batches.glob("*"))]
+
+
+def _hosted_models(config: Config) -> dict[str, HostedModel]:
+    return {name: one for name, one in config.models.items() if isinstance(one, HostedModel)}
 
 
 @batches.command("list")
 @in_study
 def list_orders(config: Config) -> None:
-    """List the batches whose results have not been collected."""
-    for _, order in (orders := _open_orders()):
-        known = [order.label, order.model, f"{len(order.requests)} requests", order.when]
-        click.echo("  ".join([*known, order.batch or "not confirmed"]))
-    if not orders:
-        click.echo("No batch is out.")
+    """List the batches that are out or were cancelled, and those whose files are not deleted."""
+    from flout.models.backends import hosted
+
+    models, lines = _hosted_models(config).values(), []
+    current = {hosted.orders_of(one, hosted.pin(one), Workspace()).folder for one in models}
+    for book in _books():
+        states = [(one, one.batch or "not confirmed") for one in book.open()]
+        states += [(one, f"{one.batch} was cancelled") for one in book.cancelled()]
+        states += [(one, "files not deleted") for one in book.left_behind() if one.was_read]
+        # flout never goes back to an address that the config no longer names.
+        note = [] if book.folder in current else ["(for earlier settings: restore them to go on)"]
+        lines += [
+            "  ".join(
+                [one.label, one.model, f"{len(one.requests)} requests", one.when, state, *note]
+            )
+            for one, state in states
+        ]
+    click.echo("\n".join(lines) or "No batch is out.")
+
+
+@batches.command()
+@in_study
+def resume(config: Config) -> None:
+    """Let the next run buy the replies that cancelled batches did not give."""
+    cancelled = [(book, order) for book in _books() for order in book.cancelled()]
+    for book, order in cancelled:
+        book.resume(order)
+    click.echo("Run the study again." if cancelled else "No run has found a cancelled batch.")
+
+
+@batches.command()
+@in_study
+def clean(config: Config) -> None:
+    """Store the replies of the batches that have ended, and delete their files. It buys nothing."""
+    from flout.models.backends import hosted
+    from flout.models.model import Model
+
+    workspace = Workspace(Path.cwd())
+    for name, settings in _hosted_models(config).items():
+        model = Model(name, settings, hosted.pin(settings), workspace=workspace)
+        if hosted.has_loose_ends(settings, model.pin, workspace):
+            with model.store.writing() as save:
+                for request, reply in model.backend.replies([]):
+                    save(request, reply)
+            if hosted.orders_of(settings, model.pin, workspace).left_behind():
+                raise click.ClickException(f"Not all files of {name} could be deleted.")
+    click.echo("Done. `flout batches list` shows what is left.")
 
 
 @batches.command()
@@ -128,7 +170,7 @@ def settle(config: Config, label: str, batch: str | None, absent: bool) -> None:
 
     if bool(batch) == absent:
         raise click.UsageError("Give either --batch or --absent.")
-    found = [(book, order) for book, order in _open_orders() if order.label == label]
+    found = [(book, one) for book in _books() for one in book.open() if one.label == label]
     if not found:
         raise click.ClickException(f"No order '{label}' is open. See `flout batches list`.")
     book, order = found[0]
@@ -136,6 +178,6 @@ def settle(config: Config, label: str, batch: str | None, absent: bool) -> None:
         book.created(order, batch)
     else:
         # A batch that did exist has probably been billed.
-        Ledger().settle(label, sum(order.worst_cases) if order.batch else 0)
-        book.close(order)
+        Ledger(Workspace().spending).settle(label, sum(order.worst_cases) if order.batch else 0)
+        book.close(order, was_read=False)
     click.echo("Settled. Run the study again.")

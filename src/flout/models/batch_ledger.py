@@ -8,10 +8,10 @@ from pathlib import Path
 from flout.data.images import ImageRef
 from flout.models.types import Request
 from flout.storage.journal import Journal, Record, checked
-from flout.workspace import Workspace
 
-FORMAT = 1
-FOLDER = Workspace().batches
+FORMAT = 2
+_MARKS = ("read", "cancelled", "resumed", "closed", "cleaned")
+"""What can become of an order. Format 1 has only `closed`."""
 
 
 @dataclass
@@ -21,11 +21,14 @@ class Order:
     model: str
     requests: list[Request]
     worst_cases: list[float]
+    """What each request counts as until its outcome is known."""
     at: float
     batch: str | None = None
     """The provider's id, once it is known."""
     token_limit: int | None = None
     """What the requests without a limit of their own were sent with; 0 for none."""
+    was_read: bool = False
+    """Whether the replies of its batch are stored."""
 
     @property
     def when(self) -> str:
@@ -43,13 +46,26 @@ class Orders:
         self.folder, self._journal = folder, Journal(folder, "batches", FORMAT)
         self._orders: dict[str, Order] = {}
         self._batches: dict[str, tuple[int, str]] = {}
-        self._closed: set[str] = set()
+        self._marked: dict[str, set[str]] = {mark: set() for mark in _MARKS}
 
     def open(self) -> list[Order]:
+        return self._where(None, but_not="closed")
+
+    def cancelled(self) -> list[Order]:
+        """Those whose batch someone cancelled. Their requests wait for the user's word."""
+        return self._where("cancelled", but_not="resumed")
+
+    def left_behind(self) -> list[Order]:
+        """The closed ones of which the provider may still keep files."""
+        return self._where("closed", but_not="cleaned")
+
+    def _where(self, mark: str | None, but_not: str) -> list[Order]:
         self._journal.read(self._take)
         for label, order in self._orders.items():
             order.batch = self._batches.get(label, (0, None))[1]
-        return [order for label, order in self._orders.items() if label not in self._closed]
+            order.was_read = label in self._marked["read"]
+        labels = (self._marked[mark] if mark else self._orders.keys()) - self._marked[but_not]
+        return [order for label, order in self._orders.items() if label in labels]
 
     def intend(
         self,
@@ -57,20 +73,33 @@ class Orders:
         model: str,
         requests: Sequence[Request],
         worst_cases: Sequence[float],
-        token_limit: int | None = None,
+        token_limit: int,
     ) -> Order:
         order = Order(
             label, model, list(requests), list(worst_cases), time.time(), None, token_limit
         )
-        self._journal.append([{"event": "intent", **asdict(order)}])
+        fields = {name: value for name, value in asdict(order).items() if name != "was_read"}
+        self._journal.append([{"event": "intent", **fields}])
         return order
 
     def created(self, order: Order, batch: str) -> None:
         self._journal.append([{"event": "created", "label": order.label, "batch": batch}])
         order.batch = batch
 
-    def close(self, order: Order) -> None:
-        self._journal.append([{"event": "closed", "label": order.label}])
+    def close(self, order: Order, *, was_read: bool) -> None:
+        self._mark(order, *(["read", "closed"] if was_read else ["closed"]))
+
+    def note_cancelled(self, order: Order) -> None:
+        self._mark(order, "cancelled")
+
+    def resume(self, order: Order) -> None:
+        self._mark(order, "resumed")
+
+    def cleaned(self, order: Order) -> None:
+        self._mark(order, "cleaned")
+
+    def _mark(self, order: Order, *marks: str) -> None:
+        self._journal.append({"event": mark, "label": order.label} for mark in marks)
 
     def _take(self, record: Record, _: Path) -> None:
         label = checked(record["label"], str)
@@ -90,7 +119,5 @@ class Orders:
             self._batches[label] = max(
                 self._batches.get(label, (0, "")), (record["time_ns"], record["batch"])
             )
-        elif record["event"] == "closed":
-            self._closed.add(label)
         else:
-            raise ValueError(record["event"])
+            self._marked[record["event"]].add(label)

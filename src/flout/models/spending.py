@@ -9,7 +9,7 @@ import socket
 import threading
 import time
 import uuid
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import accumulate, count
 from pathlib import Path
@@ -18,21 +18,20 @@ from filelock import FileLock
 
 from flout.errors import BudgetError
 from flout.storage.journal import Journal, Record
-from flout.workspace import Workspace
 
 FORMAT = 1
-FOLDER = Workspace().spending
 PAUSE, LONGEST_PAUSE = 0.02, 5
 
 
 class Ledger:
-    def __init__(self, folder: Path | None = None, workspace: Workspace | None = None) -> None:
-        workspace = workspace or Workspace.here()
-        folder, self.cap = folder or workspace.spending, workspace.budget_usd
+    def __init__(self, folder: Path, cap: float | None = None) -> None:
+        self.cap = cap
         self._journal, self._threads = Journal(folder, "charges", FORMAT), threading.RLock()
         self._reserved: dict[str, Record] = {}
         self._settled: dict[str, float] = {}
         self._spent = 0.0
+        self.overruns: dict[str, int] = {}
+        """By model, the most tokens that a reply used although its limit was lower."""
 
     def charged(self) -> tuple[float, float]:
         """Dollars known to be spent, and dollars held for calls whose outcome is not known."""
@@ -74,10 +73,16 @@ class Ledger:
             f"${costs[0]:.4f}. All replies so far are stored. Raise `budget_usd` and run again."
         )
 
-    def settle(self, charge: str, usd: float) -> None:
+    def settle(self, charge: str, usd: float, overruns: Mapping[str, int] | None = None) -> None:
         """Without a cap too, so that one set later counts what was spent before."""
+        record = {"charge": charge, "usd": usd, **({"overruns": overruns} if overruns else {})}
         with self._threads:
-            self._journal.append([{"charge": charge, "usd": usd}], sync=self.cap is not None)
+            self._journal.append([record], sync=self.cap is not None)
+            self._note(overruns or {})
+
+    def _note(self, overruns: Mapping[str, int]) -> None:
+        for model, tokens in overruns.items():
+            self.overruns[model] = max(self.overruns.get(model, 0), int(tokens))
 
     @contextmanager
     def _alone(self) -> Iterator[None]:
@@ -95,6 +100,7 @@ class Ledger:
             holder = {"until": float(record["until"]), "pid": int(record["pid"])}
             self._reserved[charge] = {"usd": usd, "host": record["host"], **holder}
         else:
+            self._note(record.get("overruns", {}))
             self._settled[charge] = usd
             self._spent += usd
             self._reserved.pop(charge, None)

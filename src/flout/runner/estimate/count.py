@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
+from statistics import fmean
 from typing import Any
 
 import pandas as pd
@@ -12,7 +13,7 @@ from PIL import Image
 
 from flout.config.models import HostedModel
 from flout.models.ask import STAND_IN
-from flout.models.backends.hosted import prompt_cache, tokens
+from flout.models.backends.hosted import prompt_cache, thinking, tokens
 from flout.models.model import Model
 from flout.models.types import Reply, Request
 
@@ -89,7 +90,7 @@ def _priced(line: Line, stage: str) -> dict[str, Any]:
         tokens.likely_input(config, one.prompt, _size(one.image.path) if one.image else None)
         for one in line.calls
     )
-    each = line.model.store.mean_output_tokens() or OUTPUT_TOKENS.get(stage, SHORT_REPLY)
+    each = line.model.store.mean_output_tokens() or _guessed_output(config, line.calls, stage)
     outputs, calls = round(each * len(line.calls)), len(line.calls)
     read, written = _cache_use(config, line.calls)
     counts = {"input_tokens": inputs, "cache_read_tokens": read, "cache_write_tokens": written}
@@ -103,6 +104,12 @@ def _priced(line: Line, stage: str) -> dict[str, Any]:
         "cost_usd": total,
         "cached_tokens": read,
     }
+
+
+def _guessed_output(config: HostedModel, calls: list[Request], stage: str) -> float:
+    """The mean over the calls, with thinking. A limit on a call's output holds for both."""
+    likely = OUTPUT_TOKENS.get(stage, SHORT_REPLY) + thinking.likely_tokens(config)
+    return fmean(min(likely, one.max_tokens or tokens.own_limit(config) or likely) for one in calls)
 
 
 def _cache_use(config: HostedModel, calls: list[Request]) -> tuple[int, int]:

@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import Any
 
 from flout import registry
-from flout.config.models import BUDGET_TOKENS, HostedModel
+from flout.config.models import HostedModel
 from flout.errors import ModelError
 from flout.models.backends.hosted import tokens
 from flout.models.batch_ledger import Orders
@@ -27,9 +27,20 @@ def identity(config: HostedModel, pin: Pin) -> dict[str, Any]:
         "backend": config.backend,
         "address": config.base_url,
         "id": config.id,
-        "options": config.options,
+        "options": sent_options(config),
         **({"revision": config.revision} if config.revision else {}),
     }
+
+
+def sent_options(config: HostedModel) -> dict[str, Any]:
+    """Compatible servers sample unless they are told not to. `temperature: null` lets them."""
+    options = dict(config.options)
+    if config.backend == "openai-compatible":
+        if "temperature" not in tokens.flat_options(config):
+            options["temperature"] = 0
+        elif options.get("temperature") is None:
+            options.pop("temperature", None)
+    return options
 
 
 def is_outgrown(config: HostedModel, request: Request, reply: Reply) -> bool:
@@ -37,13 +48,23 @@ def is_outgrown(config: HostedModel, request: Request, reply: Reply) -> bool:
     if not reply.cut_off or request.max_tokens or tokens.own_limit(config):
         return False
     if (then := reply.usage.get(TOKEN_LIMIT)) is None:
-        # The first release did not note its limit, so only one that was set higher counts.
+        # Such a reply does not say whose limit cut it off. The default must not buy it again.
         used = reply.usage.get("output_tokens", config.budget_tokens)
-        return config.budget_tokens != BUDGET_TOKENS and config.budget_tokens > 1.1 * used
+        return "budget_tokens" in config.model_fields_set and config.budget_tokens > 1.1 * used
     return bool(then) and config.budget_tokens > then
 
 
-def load(config: HostedModel, pin: Pin, workspace: Workspace | None = None) -> Backend:
+def orders_of(config: HostedModel, pin: Pin, workspace: Workspace) -> Orders:
+    return Orders(workspace.batches / digest(identity(config, pin))[:16])
+
+
+def has_loose_ends(config: HostedModel, pin: Pin, workspace: Workspace) -> bool:
+    """Whether a batch is still to be read or deleted, which `replies([])` then does."""
+    orders = orders_of(config, pin, workspace)
+    return bool(orders.open() or orders.left_behind())
+
+
+def load(config: HostedModel, pin: Pin, workspace: Workspace) -> Backend:
     try:
         from flout.models.backends.hosted.transport import Hosted
 
@@ -53,6 +74,5 @@ def load(config: HostedModel, pin: Pin, workspace: Workspace | None = None) -> B
             f"The {config.backend} backend needs {error.name}: install flout with its `hosted` "
             "extra."
         ) from error
-    workspace, described = workspace or Workspace.here(), identity(config, pin)
-    orders = Orders(workspace.batches / digest(described)[:16])
-    return Hosted(config, provider, orders, Store(workspace.replies, described), workspace)
+    store = Store(workspace.replies, identity(config, pin))
+    return Hosted(config, provider, orders_of(config, pin, workspace), store, workspace)

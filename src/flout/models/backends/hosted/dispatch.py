@@ -17,9 +17,10 @@ from flout.models.backends.hosted.failures import (
     Fatal,
     NoRoom,
     Passing,
-    may_be_billed,
+    from_exception,
+    without_key,
 )
-from flout.models.backends.hosted.meter import Meter, charge_for, free_refusal, with_limit
+from flout.models.backends.hosted.meter import Meter, refusal, with_limit
 from flout.models.backends.hosted.payload import Payload
 from flout.models.backends.hosted.providers import Client
 from flout.models.backends.hosted.throttle import Stopped, Throttle
@@ -40,12 +41,12 @@ class Dispatcher:
         config: HostedModel,
         connect: Callable[[], Client],
         key: str | None,
-        workspace: Workspace | None = None,
+        workspace: Workspace,
     ) -> None:
         self._config, self._connect, self._key = config, connect, key
         # A client per request that is out: a shared one polls all its connections on every call.
         self._idle = [connect()]
-        self._meter = Meter(config, batch=False, workspace=workspace)
+        self._meter = Meter(config, workspace, batch=False)
         self._context_is_short = self._has_slots = False
 
     def replies(self, requests: Sequence[Request]) -> Iterator[tuple[Request, Reply]]:
@@ -110,34 +111,30 @@ class Dispatcher:
         return retrying(self._try, request, image, throttle)
 
     def _try(self, request: Request, image: Payload | None, throttle: Throttle) -> Reply:
-        meter, worst = self._meter, self._meter.worst_case(request, image)
+        meter = self._meter
         with throttle.slot():
-            charge, _ = meter.ledger.reserve([worst], self._config.timeout, throttle.stopped)
+            in_advance = meter.charge_in_advance(request, image)
+            charge, _ = meter.ledger.reserve([in_advance], self._config.timeout, throttle.stopped)
             try:
                 reply = meter.priced(self._send(request, image))
             except Failure as failure:
-                is_billed = may_be_billed(failure) and not failure.was_overloaded
-                meter.ledger.settle(charge, worst if is_billed else 0)
+                meter.ledger.settle(charge, meter.charge_for_failure(failure, in_advance))
                 raise
-            meter.ledger.settle(charge, charge_for(reply, worst))
+            meter.settle(charge, request, reply, in_advance)
             return with_limit(reply, request, meter.added_limit or 0)
 
     def _send(self, request: Request, image: Payload | None) -> Reply:
         with self._client() as client:
             try:
                 return self._within_context(client, request, image)
-            except Blocked:
-                return free_refusal()
-            except Fatal as failure:
-                shown = f" about {request.image.path}" if request.image else ""
-                raise Fatal(
-                    f"{failure} (The request was {request.prompt[-80:]!r}{shown}.)"
-                ) from None
-            except Failure:
-                raise
             except Exception as error:
-                # A broken connection, or a 200 that is not a reply, such as a proxy's web page.
-                raise Passing(f"{type(error).__name__}: {error}") from None
+                failure = from_exception(error)
+        if isinstance(failure, Blocked):
+            return refusal(failure)
+        if isinstance(failure, Fatal):
+            shown = f" about {request.image.path}" if request.image else ""
+            failure.args = (f"{failure} (The request was {request.prompt[-80:]!r}{shown}.)",)
+        raise failure
 
     def _within_context(self, client: Client, request: Request, image: Payload | None) -> Reply:
         """vLLM refuses a limit that its context has no room for, where others lower it.
@@ -151,8 +148,8 @@ class Dispatcher:
         if not self._context_is_short:
             try:
                 return client.send(request.prompt, image, limit)
-            except NoRoom as refusal:
-                self._context_is_short = (refusal.context_length or limit + 1) <= limit
+            except NoRoom as no_room:
+                self._context_is_short = (no_room.context_length or limit + 1) <= limit
         return client.send(request.prompt, image, None)
 
     @contextmanager
@@ -176,8 +173,7 @@ class Dispatcher:
         return seconds
 
     def _message(self, what: str, failure: BaseException | None) -> str:
-        # Servers quote a refused key in their errors.
-        cause = str(failure).replace(self._key, "[key]") if self._key else str(failure)
+        cause = without_key(str(failure), self._key)
         return f"{self._config.id} at {self._config.base_url} {what}. {cause[:1500]}"
 
     def _error(self, what: str, failure: Failure) -> ModelError:

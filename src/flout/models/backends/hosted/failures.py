@@ -3,12 +3,15 @@
 import math
 import re
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from typing import TypeVar
 
+from flout.models.types import Reply
+
 T = TypeVar("T")
+F = TypeVar("F", bound="Failure")
 
 LONGEST_WAIT = 3600
 """A provider that asks for more seconds than this has in effect said that the quota is spent."""
@@ -22,6 +25,13 @@ _MODERATION = re.compile(
     r"|violat\w+ (\w+ ){0,2}(usage|content|safety) (polic|guideline)",
     re.IGNORECASE,
 )
+# Some providers give these the status of a rate limit, and no code.
+_NO_MONEY = re.compile(
+    r"spending cap|monthly spend|credits are depleted|credit balance is too low"
+    r"|used all available credits|insufficient (credit|balance|funds)|billing hard limit",
+    re.IGNORECASE,
+)
+_LOGIN_LIBRARIES = ("google.auth.", "botocore.")
 _NO_ROOM = re.compile(
     r"maximum context length|max_model_len|max_(completion_)?tokens'? is too large"
     r"|`max_new_tokens` must be",
@@ -34,6 +44,8 @@ class Failure(Exception):
     """Whether the request is known to have been turned away, and so not billed."""
     was_overloaded = False
     """No provider bills for that. A batch may still have been created."""
+    billed: Reply | None = None
+    """A reply that cannot be used, but that says what it is billed for."""
 
 
 class Passing(Failure):
@@ -46,6 +58,10 @@ class Passing(Failure):
 
 class Fatal(Failure):
     """Another try would fail too."""
+
+
+class Missing(Fatal):
+    """The server has no such model, batch or file."""
 
 
 class Blocked(Failure):
@@ -61,6 +77,21 @@ class NoRoom(Fatal):
         self.context_length = int(length[1]) if length else None
 
 
+def turned_away(failure: F) -> F:
+    failure.was_refused = True
+    return failure
+
+
+def billed_as(reply: Reply, failure: F) -> F:
+    failure.billed = reply if reply.usage else None
+    return failure
+
+
+def without_key(text: str, key: str | None) -> str:
+    """Servers quote a refused key in their errors."""
+    return text.replace(key, "[key]") if key else text
+
+
 def is_moderation(message: str) -> bool:
     return _MODERATION.search(message) is not None
 
@@ -74,14 +105,13 @@ def from_status(
     unknown_model: bool = False,
 ) -> Failure:
     wait = retry_after(headers)
+    out_of_quota = out_of_quota or (status < 500 and _NO_MONEY.search(message) is not None)
     if status in (400, 403, 422, 451) and not out_of_quota:
         special = (Blocked if is_moderation(message) else None) or (
             NoRoom if _NO_ROOM.search(message) else None
         )
         if special:
-            refusal: Failure = special(f"The request was refused. The server said: {message}")
-            refusal.was_refused = True
-            return refusal
+            return turned_away(special(f"The request was refused. The server said: {message}"))
     if out_of_quota or status == 402:
         advice = "The account's credit or quota is used up. Add credit or wait for it to renew."
     elif unknown_model or status == 404:
@@ -95,7 +125,7 @@ def from_status(
     else:
         advice = ""
     failure = (
-        Fatal(f"{advice} The server said: {message}")
+        (Missing if status == 404 else Fatal)(f"{advice} The server said: {message}")
         if advice
         else Passing(message, wait, limited=status == 429)
     )
@@ -104,16 +134,43 @@ def from_status(
     return failure
 
 
-def may_be_billed(error: BaseException | None) -> bool:
+def from_exception(error: Exception) -> Failure:
+    """For a try that ended without a status. An SDK may have wrapped its cause."""
+    for cause in _causes(error):
+        if isinstance(cause, Failure):
+            return cause
+        if any(kind.__module__.startswith(_LOGIN_LIBRARIES) for kind in type(cause).__mro__):
+            return turned_away(_of_login(cause))
+    # A broken connection, or a 200 that is not a reply, such as a proxy's web page.
+    failure = Passing(f"{type(error).__name__}: {error} {error.__cause__ or ''}".strip())
+    return failure if may_be_billed(error) else turned_away(failure)
+
+
+def _of_login(error: BaseException) -> Failure:
+    """A cloud's library renews the login before it sends anything."""
+    kinds = {kind.__name__ for kind in type(error).__mro__}
+    is_unreachable = kinds & {"TransportError", "ConnectionError", "HTTPClientError"}
+    if is_unreachable or getattr(error, "retryable", False):
+        return Passing(f"The cloud's login could not be renewed: {error}")
+    return Fatal(
+        "The cloud's login has expired or was refused. Log in again, as with `gcloud auth "
+        f"application-default login` or `aws sso login`. Its library said: {error}"
+    )
+
+
+def may_be_billed(error: BaseException) -> bool:
     """Unless it was turned away, or no connection was ever made."""
+    return not any(
+        getattr(one, "was_refused", False)
+        or type(one).__name__ in ("ConnectError", "ConnectTimeout")
+        for one in _causes(error)
+    )
+
+
+def _causes(error: BaseException | None) -> Iterator[BaseException]:
     while error is not None:
-        if getattr(error, "was_refused", False) or type(error).__name__ in (
-            "ConnectError",
-            "ConnectTimeout",
-        ):
-            return False
+        yield error
         error = error.__cause__ or error.__context__
-    return True
 
 
 def retry_after(headers: Mapping[str, str]) -> float | None:

@@ -1,38 +1,37 @@
 """How many tokens a request takes: the likely number, and a bound."""
 
 import math
+from typing import Any
 
 from flout.config.models import BUDGET_TOKENS, HostedModel
+from flout.models.backends.hosted import image_tokens
+from flout.models.backends.hosted.payload import Size, sent_size
 
 LIMIT_OPTIONS = ("max_tokens", "max_output_tokens", "maxOutputTokens", "max_completion_tokens")
 FRAMING = 100
-Size = tuple[int, int]
 
 
 def likely_input(config: HostedModel, prompt: str, image: Size | None) -> int:
     """By each provider's published rule for images, and four characters to a token."""
-    if image is None:
-        pictured = 0.0
-    elif config.api == "gemini":
-        pictured = 1120
-    else:
-        patch, factor = (32, 1.2) if config.api == "openai" else (28, 1)
-        pictured = math.ceil(image[0] / patch) * math.ceil(image[1] / patch) * factor
+    pictured = image_tokens.count(config, sent_size(image)) if image else 0
     return math.ceil(len(prompt) / 4 + pictured)
 
 
 def most_input(config: HostedModel, prompt: str, image: Size | None) -> int:
     """A token per byte; for an image, well above any provider's rule."""
     pictured = max(2500, 2.5 * likely_input(config, "", image)) if image else 0
-    # This model counts an image 33 times over, to make up for its low price.
-    pictured *= 20 if config.id.startswith("gpt-4o-mini") else 1
     return math.ceil(len(prompt.encode()) + pictured + FRAMING)
+
+
+def flat_options(config: HostedModel) -> dict[str, Any]:
+    """As the server gets them: what is under `extra_body` stands beside the others, and wins."""
+    extra = config.options.get("extra_body")
+    return config.options | (extra if isinstance(extra, dict) else {})
 
 
 def own_limit(config: HostedModel) -> int | None:
     """The limit on output that the model's `options` set."""
-    extra = config.options.get("extra_body")
-    options = config.options | (extra if isinstance(extra, dict) else {})
+    options = flat_options(config)
     return max(
         (one for name in LIMIT_OPTIONS if isinstance(one := options.get(name), int)), default=None
     )

@@ -1,10 +1,11 @@
 """Direct calls or batches, as the config says; but never a call for what a batch already holds."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property, partial
 from types import ModuleType
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from flout.config.models import HostedModel
 from flout.models.backends.hosted import is_outgrown
@@ -23,7 +24,7 @@ class Hosted:
         provider: ModuleType,
         orders: Orders,
         store: Store,
-        workspace: Workspace | None = None,
+        workspace: Workspace,
     ) -> None:
         self._config, self._provider, self._orders, self._store = config, provider, orders, store
         self._key, self._workspace = config.api_key(), workspace
@@ -32,12 +33,16 @@ class Hosted:
         )
 
     def replies(self, requests: Sequence[Request]) -> Iterator[tuple[Request, Reply]]:
-        if self._config.batch or self._orders.open():
-            self._orders.folder.mkdir(parents=True, exist_ok=True)
+        """Without any request, it finishes what an earlier job left undone of its batches."""
+        orders, is_batch = self._orders, self._config.batch
+        if is_batch or orders.open() or orders.cancelled() or orders.left_behind():
+            orders.folder.mkdir(parents=True, exist_ok=True)
             # To another job, an order that is being placed would look like one that was lost.
-            with FileLock(self._orders.folder / ".lock"):
-                yield from self._batches.replies(self._lacking(requests) * self._config.batch)
-            requests = [] if self._config.batch else self._lacking(requests)
+            # A job that holds the lock tidies up too, so one with nothing to ask need not wait.
+            lock = FileLock(orders.folder / ".lock", timeout=-1 if requests else 0)
+            with suppress(Timeout), lock:
+                yield from self._batches.replies(self._lacking(requests), may_order=is_batch)
+            requests = [] if is_batch else self._lacking(requests)
         yield from self._direct.replies(requests)
 
     @cached_property

@@ -12,6 +12,7 @@ from flout.config.models import HostedModel
 from flout.errors import ConfigError, suggest
 from flout.models.backends.hosted.failures import Failure
 from flout.models.backends.hosted.payload import Payload
+from flout.models.backends.hosted.providers.credentials import redirect_hooks
 from flout.models.types import Reply
 
 
@@ -35,6 +36,9 @@ class Status(NamedTuple):
     problem: str | None = None
     """Why the whole batch was turned down, if it was."""
     queue_was_full: bool = False
+    was_cancelled: bool = False
+    is_complete: bool = False
+    """Whether every item was run, unlike in a batch that expired, failed or was cancelled."""
 
 
 class BatchClient(Protocol):
@@ -55,11 +59,22 @@ class BatchClient(Protocol):
     def collect(self, batch: str) -> Iterator[tuple[str, Reply | Failure]]:
         """By item id, in any order."""
 
+    def discard(self, label: str, batch: str | None) -> None:
+        """Delete what was uploaded for that order, and the batch's results if it is named.
+
+        What is gone already is no failure.
+        """
+
 
 @cache
 def tls() -> ssl.SSLContext:
     """The SDKs' default trust, shared: each of many clients would load the certificates anew."""
     return httpx2.create_ssl_context()
+
+
+def http_settings(config: HostedModel) -> dict[str, Any]:
+    """For the HTTP client under any of the SDKs."""
+    return {"verify": tls(), "event_hooks": redirect_hooks(config)}
 
 
 def check_options(config: HostedModel, method: Callable[..., Any]) -> None:

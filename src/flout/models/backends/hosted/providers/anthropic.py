@@ -1,24 +1,39 @@
 """Anthropic's Messages API."""
 
+import json
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import takewhile
 from typing import Any
 
 import anthropic
+import httpx2
+from anthropic.types import Message
 
 from flout.config.models import HostedModel
-from flout.models.backends.hosted.failures import Failure, Passing, from_status
+from flout.models.backends.hosted.failures import (
+    Failure,
+    Missing,
+    Passing,
+    from_exception,
+    from_status,
+)
 from flout.models.backends.hosted.payload import Payload
-from flout.models.backends.hosted.providers import Item, Status, check_options, tls, usage
+from flout.models.backends.hosted.providers import Item, Status, check_options, http_settings, usage
+from flout.models.backends.hosted.providers.credentials import only_its_own
 from flout.models.types import Reply
 
 MAX_TOKENS = 8192
 """The API requires a limit. This one leaves room for thinking."""
+_HEADER_OPTIONS = ("workspace_id", "user_profile_id")
+_STATUSES = {"invalid_request_error": 400, "authentication_error": 401, "billing_error": 402}
+_STATUSES |= {"permission_error": 403, "not_found_error": 404, "request_too_large": 413}
+_STATUSES |= {"rate_limit_error": 429, "timeout_error": 504, "overloaded_error": 529}
+"""An item of a batch has only the type of its error."""
 
 
 def transport(config: HostedModel) -> dict[str, Any]:
-    client = anthropic.DefaultHttpxClient(verify=tls())
+    client = anthropic.DefaultHttpxClient(**http_settings(config))
     return {"timeout": config.timeout, "max_retries": 0, "http_client": client}
 
 
@@ -28,7 +43,9 @@ class Client:
         return anthropic.Anthropic(api_key=key, base_url=config.base_url, **transport(config))
 
     def __init__(self, config: HostedModel, key: str | None) -> None:
-        self._messages, self._caches = self.connect(config, key).messages, config.prompt_cache
+        with only_its_own(config):
+            self._sdk = self.connect(config, key)
+        self._messages, self._caches = self._sdk.messages, config.prompt_cache
         check_options(config, self._messages.create)
         self._options: dict[str, Any] = {
             "model": config.id,
@@ -57,6 +74,16 @@ class Client:
 class BatchClient(Client):
     MOST_ITEMS, MOST_BYTES, HAS_LABELS = 100_000, 240_000_000, False
 
+    def __init__(self, config: HostedModel, key: str | None) -> None:
+        super().__init__(config, key)
+        # The SDK makes headers of these, but would leave them in an item's body.
+        self._headers = {
+            f"anthropic-{name.replace('_', '-')}": str(value)
+            for name in _HEADER_OPTIONS
+            if (value := self._options.pop(name, None))
+        }
+        self._batches = self._messages.batches
+
     def submit(self, label: str, items: Sequence[Item]) -> str:
         requests: list[Any] = []
         for item in items:
@@ -64,38 +91,55 @@ class BatchClient(Client):
             extra = arguments.pop("extra_body", {})
             requests.append({"custom_id": item.item_id, "params": arguments | extra})
         with _failures():
-            return self._messages.batches.create(requests=requests).id
+            return str(self._batches.create(requests=requests, extra_headers=self._headers).id)
 
     def find(self, label: str, since: float, count: int) -> list[str]:
         with _failures():
-            listed = self._messages.batches.list(limit=100)
+            listed = self._batches.list(limit=100, extra_headers=self._headers)
             recent = takewhile(lambda one: one.created_at.timestamp() >= since, listed)
             return [one.id for one in recent if _count(one) == count]
 
     def status(self, batch: str) -> Status:
         with _failures():
-            found = self._messages.batches.retrieve(batch)
+            found = self._batches.retrieve(batch, extra_headers=self._headers)
+        counts = found.request_counts
         return Status(
-            found.processing_status == "ended", _count(found) - found.request_counts.processing
+            found.processing_status == "ended",
+            _count(found) - counts.processing,
+            was_cancelled=bool(found.cancel_initiated_at or counts.canceled),
+            is_complete=not (found.cancel_initiated_at or counts.canceled or counts.expired),
         )
 
     def collect(self, batch: str) -> Iterator[tuple[str, Reply | Failure]]:
+        # The SDK would take the key to the batch's `results_url`, which may be another server's.
         with _failures():
-            items = list(self._messages.batches.results(batch))
-        for item in items:
-            result = item.result
-            if result.type == "succeeded":
-                yield item.custom_id, _reply(result.message)
-            elif result.type == "errored":
-                error = result.error.error
-                yield (
-                    item.custom_id,
-                    from_status(
-                        400 if error.type == "invalid_request_error" else 500, error.message, {}
-                    ),
-                )
-            else:
-                yield item.custom_id, Passing(f"The item was {result.type}.")
+            results = self._sdk.get(
+                f"/v1/messages/batches/{batch}/results",
+                cast_to=httpx2.Response,
+                options={"headers": self._headers | {"Accept": "application/binary"}},
+            )
+        for item in map(json.loads, filter(None, results.content.splitlines())):
+            yield item["custom_id"], _outcome(item["result"])
+
+    def discard(self, label: str, batch: str | None) -> None:
+        """Nothing is uploaded but the batch, which keeps its requests and results."""
+        if batch:
+            with suppress(Missing), _failures():
+                self._batches.delete(batch, extra_headers=self._headers)
+
+
+def _outcome(result: dict[str, Any]) -> Reply | Failure:
+    if result["type"] == "succeeded":
+        return _reply(Message.construct(**result["message"]))
+    if result["type"] != "errored":
+        return Passing(f"They were {result['type']}.")
+    error = result["error"]["error"]
+    return from_status(
+        _STATUSES.get(error["type"], 500),
+        f"{error['type']}: {error['message']}",
+        {},
+        out_of_quota="spend_limit_reached" in str(error.get("details")),
+    )
 
 
 def _count(batch: Any) -> int:
@@ -117,7 +161,10 @@ def _failures() -> Iterator[None]:
             out_of_quota=str(error.error_code).endswith("spend_limit_reached"),
         ) from None
     except anthropic.APIConnectionError as error:
-        raise Passing(f"{error} {error.__cause__ or ''}") from None
+        failure = from_exception(error)
+    else:
+        return
+    raise failure
 
 
 def _reply(message: Any) -> Reply:

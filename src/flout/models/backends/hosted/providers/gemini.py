@@ -3,25 +3,55 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
 
+import httpx2
 from google import genai
 from google.genai import errors, types
 from pydantic import ValidationError
 
 from flout.config.models import HostedModel
 from flout.errors import ConfigError, listing
-from flout.models.backends.hosted.failures import Failure, Fatal, Passing, from_status, outcome_of
+from flout.models.backends.hosted.failures import (
+    Failure,
+    Fatal,
+    Missing,
+    Passing,
+    billed_as,
+    from_status,
+    outcome_of,
+)
 from flout.models.backends.hosted.payload import Payload
-from flout.models.backends.hosted.providers import Item, Status, tls, usage
+from flout.models.backends.hosted.providers import Item, Status, http_settings, tls, usage
 from flout.models.types import Reply
 
 _BLOCKED = frozenset(
     "SAFETY RECITATION LANGUAGE BLOCKLIST PROHIBITED_CONTENT SPII IMAGE_SAFETY IMAGE_RECITATION "
     "IMAGE_PROHIBITED_CONTENT IMAGE_OTHER MODEL_ARMOR ESCALATION OTHER".split()
 )
+_STATUSES = {3: 400, 5: 404, 7: 403, 8: 429, 9: 400, 11: 400, 12: 501, 14: 503, 16: 401}
+"""An item of a batch has its error's code from gRPC."""
+_VERTEX_TIERS = {"ON_DEMAND_PRIORITY": "priority", "ON_DEMAND_FLEX": "flex"}
+
+
+class _Http(httpx2.Client):
+    """The SDK takes the details of an item's error to be strings, and refuses a whole batch, with
+    all its replies, over one that is an object. So those are made strings on their way in."""
+
+    def send(self, request: httpx2.Request, **settings: Any) -> httpx2.Response:
+        response = super().send(request, **settings)
+        if request.method != "GET" or not response.is_success:
+            return response
+        body = json.loads(response.read(), object_hook=_with_plain_details)
+        return httpx2.Response(response.status_code, json=body, request=request)
+
+
+def _with_plain_details(found: dict[str, Any]) -> dict[str, Any]:
+    if "code" in found and isinstance(details := found.get("details"), list):
+        found["details"] = [one if isinstance(one, str) else json.dumps(one) for one in details]
+    return found
 
 
 class Client:
@@ -33,6 +63,7 @@ class Client:
         http = types.HttpOptions(
             base_url=config.base_url,
             timeout=round(config.timeout * 1000),
+            httpx_client=_Http(follow_redirects=True, **http_settings(config)),
             client_args={"verify": tls()},
             async_client_args={"verify": tls(), "ssl": tls()},
         )
@@ -96,7 +127,10 @@ class BatchClient(Client):
         state = found.state.name.removeprefix("JOB_STATE_") if found.state else ""
         has_ended = state in ("SUCCEEDED", "PARTIALLY_SUCCEEDED", "FAILED", "CANCELLED", "EXPIRED")
         return Status(
-            has_ended, problem=str(found.error or "it failed") if state == "FAILED" else None
+            has_ended,
+            problem=str(found.error or "it failed") if state == "FAILED" else None,
+            was_cancelled=state == "CANCELLED",
+            is_complete=state == "SUCCEEDED",
         )
 
     def collect(self, batch: str) -> Iterator[tuple[str, Reply | Failure]]:
@@ -111,11 +145,17 @@ class BatchClient(Client):
             if item.response:
                 yield key, outcome_of(partial(_reply, item.response))
             else:
-                is_invalid = item.error and item.error.code in (
-                    3,
-                    400,
-                )  # In gRPC's or HTTP's codes.
-                yield key, from_status(400 if is_invalid else 500, str(item.error), {})
+                error = item.error or types.JobError()
+                code = error.code or 500
+                status = code if code >= 400 else _STATUSES.get(code, 500)
+                yield key, _sorted(status, str(error.message), " ".join(error.details or ()), {})
+
+    def discard(self, label: str, batch: str | None) -> None:
+        """Nothing is uploaded but the batch, which keeps its requests and results."""
+        if batch:
+            with suppress(Missing), _failures():
+                if self._client.batches.get(name=batch).display_name == label:
+                    self._client.batches.delete(name=batch)
 
 
 @contextmanager
@@ -131,19 +171,25 @@ def _reply(response: types.GenerateContentResponse) -> Reply:
     finish = candidate.finish_reason.name if candidate.finish_reason else None
     feedback = response.prompt_feedback
     refused = finish in _BLOCKED or bool(feedback and feedback.block_reason)
-    if not refused and finish not in ("STOP", "MAX_TOKENS"):
-        raise Passing(f"The reply ended for the reason {finish}.")
     said = candidate.content.parts if candidate.content else None
-    return Reply.of(
+    used = response.usage_metadata
+    reply = Reply.of(
         "".join(part.text or "" for part in said or [] if not part.thought),
         refused=refused,
         cut_off=finish == "MAX_TOKENS",
         model_version=response.model_version or "",
-        tier=tier.value
-        if (tier := response.usage_metadata and response.usage_metadata.service_tier)
-        else None,
-        usage=_usage(response.usage_metadata) if response.usage_metadata else {},
+        tier=_tier(used) if used else None,
+        usage=_usage(used) if used else {},
     )
+    if not refused and finish not in ("STOP", "MAX_TOKENS"):
+        raise billed_as(reply, Passing(f"The reply ended for the reason {finish}."))
+    return reply
+
+
+def _tier(used: Any) -> str | None:
+    if used.service_tier:
+        return str(used.service_tier.value)
+    return _VERTEX_TIERS.get(used.traffic_type and used.traffic_type.value)
 
 
 def _usage(used: Any) -> dict[str, int]:
@@ -163,9 +209,13 @@ def _failure(error: errors.APIError) -> Failure:
     }
     if delay := re.search(r'"retryDelay": "([\d.]+)s"', details):
         headers.setdefault("retry-after", delay[1])
+    return _sorted(error.code, f"{error.code} {error.status}: {error.message}", details, headers)
+
+
+def _sorted(status: int, message: str, details: str, headers: dict[str, str]) -> Failure:
     return from_status(
-        401 if "API_KEY_INVALID" in details else error.code,
-        f"{error.code} {error.status}: {error.message}",
+        401 if "API_KEY_INVALID" in details else status,
+        message,
         headers,
         out_of_quota=re.search(r'"quotaId": "[^"]*PerDay', details) is not None,
     )

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import takewhile
 from typing import Any, Final
@@ -14,12 +15,14 @@ from flout.models.backends.hosted.failures import (
     Blocked,
     Failure,
     Fatal,
+    Missing,
     Passing,
-    from_status,
+    billed_as,
     outcome_of,
 )
 from flout.models.backends.hosted.payload import Payload
 from flout.models.backends.hosted.providers import Item, Status, check_options, openai_sdk, usage
+from flout.models.backends.hosted.providers.credentials import only_its_own
 from flout.models.types import Reply
 
 
@@ -27,7 +30,8 @@ class Client:
     connect = staticmethod(openai_sdk.connect)
 
     def __init__(self, config: HostedModel, key: str | None) -> None:
-        self._sdk = self.connect(config, key)
+        with only_its_own(config):
+            self._sdk = self.connect(config, key)
         self._responses = self._sdk.responses
         self._marks_prefix = config.prompt_cache and prompt_cache.takes_breakpoints(config)
         check_options(config, self._responses.create)
@@ -99,6 +103,9 @@ class BatchClient(Client):
                 one.code == "token_limit_exceeded" or "enqueued" in str(one.message).lower()
                 for one in errors
             ),
+            # One that is cancelled too late to stop may still end as completed or expired.
+            was_cancelled=found.status == "cancelled" or found.cancelling_at is not None,
+            is_complete=found.status == "completed",
         )
 
     def collect(self, batch: str) -> Iterator[tuple[str, Reply | Failure]]:
@@ -111,23 +118,41 @@ class BatchClient(Client):
         for item in map(json.loads, filter(None, lines)):
             yield item["custom_id"], outcome_of(partial(_item_reply, item))
 
+    def discard(self, label: str, batch: str | None) -> None:
+        for file in self._files(label, batch):
+            with suppress(Missing), openai_sdk.failures():
+                self._sdk.files.delete(file)
+
+    def _files(self, label: str, batch: str | None) -> list[str]:
+        if batch:
+            with suppress(Missing), openai_sdk.failures():
+                found = self._sdk.batches.retrieve(batch)
+                if (found.metadata or {}).get("flout") == label:
+                    files = found.input_file_id, found.output_file_id, found.error_file_id
+                    return list(filter(None, files))
+        # The upload of an order that never became a batch is known only by its name.
+        with openai_sdk.failures():
+            listed = self._sdk.files.list(purpose="batch")
+            return [one.id for one in listed if one.filename == f"{label}.jsonl"]
+
 
 def _item_reply(item: dict[str, Any]) -> Reply:
     response = item.get("response") or {}
     if response.get("status_code") == 200:
         return _reply(Response.construct(**response["body"]))
-    error = item.get("error") or response.get("body", {}).get("error") or {}
-    if error.get("code") in openai_sdk.POLICY_CODES:
-        raise Blocked
-    raise from_status(response.get("status_code", 500), str(error.get("message")), {})
+    error = item.get("error") or (response.get("body") or {}).get("error") or {}
+    raise openai_sdk.failure_of(response.get("status_code") or 500, error, {})
 
 
 def _reply(response: Response) -> Reply:
+    bill = Reply(
+        "", "missing", False, response.model or "", _usage(response), response.service_tier
+    )
     if response.status not in ("completed", "incomplete"):
         code = response.error.code if response.error else response.status
-        if code in openai_sdk.POLICY_CODES:
-            raise Blocked
-        raise (Fatal if "image" in str(code) else Passing)(f"The response failed: {code}.")
+        kind = Fatal if "image" in str(code) else Passing
+        failure = Blocked if code in openai_sdk.POLICY_CODES else kind
+        raise billed_as(bill, failure(f"The response failed: {code}."))
     parts = [
         part
         for item in response.output
@@ -137,23 +162,30 @@ def _reply(response: Response) -> Reply:
     ]
     refusals = [part.refusal for part in parts if part.type == "refusal"]
     reason = response.incomplete_details.reason if response.incomplete_details else None
-    used = response.usage
-    inputs, outputs = (
-        (used.input_tokens_details, used.output_tokens_details) if used else (None, None)
-    )
+    text = "".join(part.text or "" for part in parts if part.type == "output_text")
+    tokens = [token for part in parts for token in getattr(part, "logprobs", None) or ()]
     return Reply.of(
-        "".join(part.text or "" for part in parts if part.type == "output_text")
-        or " ".join(refusals),
+        text or " ".join(refusals),
         refused=bool(refusals) or reason == "content_filter",
         cut_off=response.status == "incomplete",
         model_version=response.model,
-        log_probs=openai_sdk.first_log_probs(parts and getattr(parts[0], "logprobs", None)),
-        tier=response.service_tier,
-        usage=usage(
-            input_tokens=used and used.input_tokens,
-            output_tokens=used and used.output_tokens,
-            cache_read_tokens=inputs and inputs.cached_tokens,
-            cache_write_tokens=inputs and inputs.cache_write_tokens,
-            thinking_tokens=outputs and outputs.reasoning_tokens,
+        log_probs=openai_sdk.answer_log_probs(tokens, text, has_thought=False) or {},
+        tier=bill.tier,
+        usage=bill.usage,
+    )
+
+
+def _usage(response: Response) -> dict[str, int]:
+    if (used := response.usage) is None:
+        return {}
+    inputs, outputs = used.input_tokens_details, used.output_tokens_details
+    thinking = outputs and outputs.reasoning_tokens
+    return usage(
+        input_tokens=used.input_tokens,
+        output_tokens=openai_sdk.all_output(
+            used.input_tokens, used.output_tokens, thinking, used.total_tokens
         ),
+        cache_read_tokens=inputs and inputs.cached_tokens,
+        cache_write_tokens=inputs and inputs.cache_write_tokens,
+        thinking_tokens=thinking,
     )

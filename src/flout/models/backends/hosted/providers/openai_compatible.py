@@ -1,33 +1,72 @@
 """Chat Completions, as vLLM, Ollama, llama.cpp and OpenRouter serve it."""
 
+import logging
 import re
+from functools import cache
 from typing import Any
 
 from flout.config.models import HostedModel
-from flout.models.backends.hosted.failures import Blocked, Failure, Passing, is_moderation
+from flout.models.backends.hosted import sent_options
+from flout.models.backends.hosted.failures import (
+    Blocked,
+    Failure,
+    Fatal,
+    Passing,
+    billed_as,
+    is_moderation,
+    turned_away,
+)
 from flout.models.backends.hosted.payload import Payload
 from flout.models.backends.hosted.providers import check_options, openai_sdk, usage
+from flout.models.backends.hosted.providers.credentials import only_its_own
 from flout.models.log_probs import TOP
 from flout.models.types import Reply
+
+log = logging.getLogger(__name__)
+
+FEW_TOKENS = 5
+"""Servers that list fewer than `TOP` tokens list at least these."""
 
 
 class Client:
     def __init__(self, config: HostedModel, key: str | None) -> None:
-        self._completions = openai_sdk.connect(config, key).chat.completions
+        with only_its_own(config):
+            self._completions = openai_sdk.connect(config, key).chat.completions
         check_options(config, self._completions.create)
-        self._options: dict[str, Any] = {"model": config.id, **config.options}
-        self._asks_log_probs = config.logprobs and "logprobs" not in config.options
+        self._name = f"{config.id} at {config.base_url}"
+        self._options: dict[str, Any] = {"model": config.id, **sent_options(config)}
+        asks_log_probs = config.logprobs and "logprobs" not in config.options
+        self._tops = [TOP, FEW_TOKENS] if asks_log_probs else []
+        """How many tokens to have listed: the numbers that the server has not refused yet."""
         self.has_slots = False
         """Whether the server keeps a prefix only for the slot that read it."""
 
     def send(self, prompt: str, image: Payload | None, max_tokens: int | None) -> Reply:
-        if self._asks_log_probs:
+        try:
+            return self._with_log_probs(prompt, image, max_tokens)
+        except Fatal as failure:
+            if "temperature" not in self._options or "temperature" not in str(failure).lower():
+                raise
+            said = str(failure).partition("The server said: ")[2]
+            raise turned_away(
+                Fatal(
+                    f"It refuses the temperature of {self._options['temperature']}. Set "
+                    f"`options: {{temperature: null}}` to send none. The server said: {said}"
+                )
+            ) from None
+
+    def _with_log_probs(self, prompt: str, image: Payload | None, max_tokens: int | None) -> Reply:
+        while self._tops:
             try:
-                return self._send(prompt, image, max_tokens, logprobs=True, top_logprobs=TOP)
+                return self._send(
+                    prompt, image, max_tokens, logprobs=True, top_logprobs=self._tops[0]
+                )
             except Failure as failure:
                 if not re.search(r"log[ _-]?prob", str(failure), re.IGNORECASE):
                     raise
-                self._asks_log_probs = False  # This server has none to give.
+            self._tops.pop(0)
+            if not self._tops:
+                _note(f"{self._name} refuses to give log-probabilities, so it gets no margins.")
         return self._send(prompt, image, max_tokens)
 
     def _send(
@@ -46,28 +85,56 @@ class Client:
         # A gateway can report its upstream's failure under status 200.
         if not response.choices or response.choices[0].finish_reason in ("error", "abort"):
             cause = str(getattr(response, "error", ""))
-            raise (Blocked if is_moderation(cause) else Passing)(
-                f"The server gave no completion: {cause}"
-            )
+            kind = Blocked if is_moderation(cause) else Passing
+            bill = Reply("", "missing", usage=_usage(response.usage))
+            raise billed_as(bill, kind(f"The server gave no completion: {cause}"))
         self.has_slots = hasattr(response, "timings")  # That is how llama.cpp's replies end.
-        choice, used = response.choices[0], response.usage
+        choice, used = response.choices[0], _usage(response.usage)
+        text, tokens = _text(choice.message.content), getattr(choice.logprobs, "content", None)
+        has_thought = bool(used.get("thinking_tokens")) or _has_thought(choice.message)
+        found = openai_sdk.answer_log_probs(tokens, text, has_thought=has_thought)
+        if further and text and found is None:
+            _note(f"{self._name} left out an answer's log-probabilities, so that has no margin.")
         return Reply.of(
-            _text(choice.message.content) or choice.message.refusal or "",
+            text or choice.message.refusal or "",
             refused=bool(choice.message.refusal) or choice.finish_reason == "content_filter",
             cut_off=choice.finish_reason == "length",
             model_version=response.model or "",
-            log_probs=openai_sdk.first_log_probs(getattr(choice.logprobs, "content", None)),
-            usage=usage(
-                input_tokens=used and used.prompt_tokens,
-                output_tokens=used and used.completion_tokens,
-                cache_read_tokens=_cached_tokens(used),
-            ),
+            log_probs=found or {},
+            usage=used,
         )
 
 
-def _cached_tokens(used: Any) -> int | None:
-    count = getattr(getattr(used, "prompt_tokens_details", None), "cached_tokens", None)
-    return count if isinstance(count, int) else None
+@cache
+def _note(message: str) -> None:
+    """Once, although every connection finds it out."""
+    log.warning("%s", message)
+
+
+def _usage(used: Any) -> dict[str, int]:
+    inputs = _count(used, "prompt_tokens")
+    # SGLang has the count at the top.
+    thinking = _count(used, "completion_tokens_details", "reasoning_tokens")
+    thinking = thinking or _count(used, "reasoning_tokens")
+    return usage(
+        input_tokens=inputs,
+        output_tokens=openai_sdk.all_output(
+            inputs, _count(used, "completion_tokens"), thinking, _count(used, "total_tokens")
+        ),
+        cache_read_tokens=_count(used, "prompt_tokens_details", "cached_tokens"),
+        thinking_tokens=thinking,
+    )
+
+
+def _count(found: Any, *path: str) -> int | None:
+    for name in path:
+        found = getattr(found, name, None)
+    return found if isinstance(found, int) else None
+
+
+def _has_thought(message: Any) -> bool:
+    fields = (getattr(message, name, None) for name in ("reasoning_content", "reasoning"))
+    return any(fields) or isinstance(message.content, list)
 
 
 def _text(content: Any) -> str:
