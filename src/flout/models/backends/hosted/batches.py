@@ -121,9 +121,8 @@ class Batches:
         batches = ", ".join(str(order.batch) for order in stopped)
         return self._error(
             f"is asked no further, because batch {batches} was cancelled. The replies that it "
-            f"gave are stored, and {len(lacking)} requests have none. To buy those, run\n"
-            "  flout batches resume\n"
-            "and then the study. With `batch: false` they go as direct calls."
+            f"gave are stored, and {len(lacking)} requests have none. To buy those, run `flout "
+            "batches resume` and then the study. With `batch: false` they go as direct calls."
         )
 
     def _submit(self, due: Sequence[Request]) -> Sequence[Request]:
@@ -279,14 +278,14 @@ class Batches:
     def _unsettled(self, order: Order, cause: str) -> ModelError:
         return self._error(
             f"cannot say what became of a batch of {len(order.requests)} requests, ordered at "
-            f"{order.when}, so it is not sent again. {cause[:1000]}\n"
-            "Run again if that may pass. Or look in the provider's console, and run\n"
-            f"  flout batches settle {order.label} --batch ID    if the batch is there, or\n"
-            f"  flout batches settle {order.label} --absent      to have its requests sent again."
+            f"{order.when}, so it is not sent again. {cause[:1000]} Run again if that may pass. Or "
+            f"look in the provider's console, and run `flout batches settle {order.label} --batch "
+            "ID` if the batch is there, or the same with `--absent` to send its requests again."
         )
 
     def _error(self, text: str) -> ModelError:
-        return ModelError(f"{self._config.id} {without_key(text, self._key)}")
+        """On one line, since `flout run` shows only the first."""
+        return ModelError(" ".join([self._config.id, *without_key(text, self._key).split()]))
 
 
 def _same(request: Request) -> tuple[object, ...]:
