@@ -141,12 +141,11 @@ def test_options_are_part_of_a_replys_key_and_transport_settings_are_not(hosted,
     assert server.calls.total() == 2
 
 
-def test_a_change_of_version_is_announced(hosted, server, caplog):
+def test_a_change_of_version_stops_the_job(hosted, server):
     ask(hosted("gemini"), [TEXT])
-    assert "more than one version" not in caplog.text
     server.version = "-v2"
-    ask(hosted("gemini"), [Request("And now?", None, None)])
-    assert "model-v1 (1 replies), model-v2 (1 replies)" in caplog.text
+    with pytest.raises(ModelError, match="answers as model-v2, but its stored .* from model-v1"):
+        ask(hosted("gemini"), [Request("And now?", None, None)])
 
 
 def test_a_compatible_server_gets_only_the_key_that_is_named_for_it(hosted, server, monkeypatch):

@@ -211,7 +211,7 @@ def test_the_workspace_is_a_header_of_every_call_about_a_batch(model, server):
 def test_geminis_standard_tier_has_the_standard_price(hosted, server, batch):
     model = hosted("gemini", "gemini-3.8-flash", batch=batch)
     usual = ask(model, REQUESTS[:1])[0].usage["cost_usd"]
-    body = FORMATS["gemini"].reply("Yes.", "stop", "gemini-3.8-flash")[1]
+    body = FORMATS["gemini"].reply("Yes.", "stop", f"gemini-3.8-flash{server.version}")[1]
     body["usageMetadata"]["serviceTier"] = "SERVICE_TIER_STANDARD"
     server.behave = lambda call, times: Body(body)
     assert ask(model, REQUESTS[1:2])[0].usage["cost_usd"] == usual > 0

@@ -56,7 +56,7 @@ def test_overload_is_not_charged(backend, hosted, server, monkeypatch):
 )
 def test_the_price_is_that_of_the_tier_that_served_the_reply(hosted, server, asked, served, factor):
     usual = ask(hosted("openai", "gpt-6-luna"), [TEXT])[0].usage["cost_usd"]
-    body = FORMATS["openai"].reply("Yes.", "stop", "gpt-6-luna")[1] | {"service_tier": served}
+    body = FORMATS["openai"].reply("Yes.", "stop", "gpt-6-luna-v1")[1] | {"service_tier": served}
     server.behave = lambda call, times: Body(body)
     model = hosted("openai", "gpt-6-luna", options={"service_tier": asked} if asked else {})
     [reply] = ask(model, [Request("And now?", None, None)])

@@ -47,6 +47,7 @@ def print_estimate(found: "Outlook", config: Config, vote_usd: float) -> None:
 
     from flout import schemas
     from flout.models.spending import Ledger
+    from flout.models.weights_check import MOST_CALLS
 
     calls = found.calls
     rows = [
@@ -68,6 +69,9 @@ def print_estimate(found: "Outlook", config: Config, vote_usd: float) -> None:
     )
     if unpriced := list(calls.loc[calls["cost_usd"].isna(), "model"].unique()):
         click.echo(f"That leaves out {', '.join(unpriced)}: set a `price` in the config.")
+    for name, cost in found.checks.items():
+        price = f", for about ${cost:.4f}" if cost else ""
+        click.echo(f"Checking {name} for new weights takes up to {MOST_CALLS} calls more{price}.")
     if cached := calls["cached_tokens"].sum():
         click.echo(f"About {cached:,} of the tokens in should come from a prompt cache.")
     if calls["output_tokens"].sum():
@@ -144,6 +148,7 @@ def resume(config: Config) -> None:
 @in_study
 def clean(config: Config) -> None:
     """Store the replies of the batches that have ended, and delete their files. It buys nothing."""
+    from flout.models.ask import ask
     from flout.models.backends import hosted
     from flout.models.model import Model
 
@@ -151,9 +156,7 @@ def clean(config: Config) -> None:
     for name, settings in _hosted_models(config).items():
         model = Model(name, settings, hosted.pin(settings), workspace=workspace)
         if hosted.has_loose_ends(settings, model.pin, workspace):
-            with model.store.writing() as save:
-                for request, reply in model.backend.replies([]):
-                    save(request, reply)
+            ask(model, [], quiet=True)
             if hosted.orders_of(settings, model.pin, workspace).left_behind():
                 raise click.ClickException(f"Not all files of {name} could be deleted.")
     click.echo("Done. `flout batches list` shows what is left.")

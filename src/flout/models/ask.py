@@ -6,7 +6,6 @@ from contextlib import ExitStack
 from contextvars import ContextVar
 from typing import cast
 
-from flout.config.models import HostedModel
 from flout.errors import ModelError
 from flout.models import usage, weights_check
 from flout.models.model import Model
@@ -42,7 +41,7 @@ def ask(model: Model, requests: Sequence[Request], *, quiet: bool = False) -> li
     if stand_in := STAND_IN.get():
         pretended = stand_in(model, new)
         return [pretended.get(key) or cast(Reply, store.get(key)).spoken() for key in keys]
-    if new:
+    if new or _has_loose_ends(model):
         _buy(model, list(new.values()), quiet)
         # Read back rather than keep: if another job was quicker, every job must use its reply.
         store.refresh()
@@ -63,10 +62,11 @@ def ask(model: Model, requests: Sequence[Request], *, quiet: bool = False) -> li
 
 def _buy(model: Model, requests: list[Request], quiet: bool) -> None:
     """Add to the model's stored replies, but never one from other weights than theirs."""
-    weights_check.verify(model, (one.image for one in requests if one.image))
-    is_batch = isinstance(model.config, HostedModel) and model.config.batch
-    if is_batch and (alarm := weights_check.last_alarm(model)):
-        raise ModelError(alarm)  # Finding it out again would cost a whole batch.
+    is_batch = getattr(model.config, "batch", False) or _has_loose_ends(model)
+    if requests:
+        weights_check.verify(model, (one.image for one in requests if one.image))
+        if is_batch and (alarm := weights_check.last_alarm(model)):
+            raise ModelError(alarm)  # Finding it out again would cost a whole batch.
     backend, progress = model.backend, Progress(f"{model.name} replies", len(requests))
     savers: dict[str | None, Callable[[Request, Reply], None]] = {}
     with ExitStack() as stack:
@@ -83,6 +83,12 @@ def _buy(model: Model, requests: list[Request], quiet: bool) -> None:
                 progress.advance()
     if other := next(filter(None, savers), None):
         raise weights_check.refuse_version(model, other)
+
+
+def _has_loose_ends(model: Model) -> bool:
+    """Whether its backend has work to finish, such as a batch to read, even with nothing to ask."""
+    check = getattr(model.module, "has_loose_ends", None)
+    return bool(check and check(model.config, model.pin, model.workspace))
 
 
 def _store_of(model: Model, version: str) -> Store:

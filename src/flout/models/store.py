@@ -62,8 +62,9 @@ class Store:
         Journal(self._journal.folder, "replies", FORMAT).read(take, lambda _: None)
         return found
 
-    def mean_output_tokens(self) -> float | None:
-        counts = [reply.usage.get("output_tokens") for reply in self._replies()]
+    def mean(self, used: str) -> float | None:
+        """Of a field of the replies' `usage`."""
+        counts = [reply.usage.get(used) for reply in self._replies()]
         known = [count for count in counts if count is not None]
         return sum(known) / len(known) if known else None
 

@@ -33,7 +33,7 @@ FORMAT = 1
 MOST_CALLS = 100
 ROUNDING = 0.05
 """The share of replies that may change for good with the same weights, as on other hardware."""
-LEVELS = (0.01, 0.02)
+LEVELS = (0.005, 0.01)
 """Of the two tests: more lasting changes than `ROUNDING`, and more than changes that revert."""
 LEVELS_AFTER_AN_ALARM = (0.2, 0.2)
 """So that trying again does not get new weights through."""

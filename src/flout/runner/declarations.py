@@ -117,9 +117,11 @@ def mapped(change: Callable[[Any], Any], value: Any) -> Any:
 
 
 def model_settings(label: str, config: ModelConfig, *ignoring: str) -> dict[str, Any]:
+    # A job has to know whether the user chose this limit, or flout did.
+    unset = {"budget_tokens"} - config.model_fields_set
     return {
         "name": label,
-        "config": config.model_dump(mode="json", exclude={"resources", *ignoring}),
+        "config": config.model_dump(mode="json", exclude={"resources", *unset, *ignoring}),
     }
 
 

@@ -90,7 +90,7 @@ def _priced(line: Line, stage: str) -> dict[str, Any]:
         tokens.likely_input(config, one.prompt, _size(one.image.path) if one.image else None)
         for one in line.calls
     )
-    each = line.model.store.mean_output_tokens() or _guessed_output(config, line.calls, stage)
+    each = line.model.store.mean("output_tokens") or _guessed_output(config, line.calls, stage)
     outputs, calls = round(each * len(line.calls)), len(line.calls)
     read, written = _cache_use(config, line.calls)
     counts = {"input_tokens": inputs, "cache_read_tokens": read, "cache_write_tokens": written}

@@ -5,7 +5,11 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from flout.config.weights import hides_its_weights
 from flout.errors import ConfigError
+from flout.models.model import Model
+from flout.models.pinning import pin_of
+from flout.models.weights_check import MOST_CALLS
 from flout.runner.estimate.dry_run import DryRun
 from flout.runner.launch import Launch
 from flout.stats import detectable
@@ -21,6 +25,8 @@ class Outlook(NamedTuple):
     """None unless people verify. It includes the planted checks."""
     closed_questions: int
     detectable_drop_pct: float
+    checks: dict[str, float | None]
+    """The models that a run would check for new weights, and the most that should cost."""
 
 
 def outlook(steps: Launch, *, table5: bool) -> Outlook:
@@ -36,4 +42,18 @@ def outlook(steps: Launch, *, table5: bool) -> Outlook:
     closed = int((dry_run.files[names["SAMPLE"]]["group"] == "closed").sum())
     error = 100 * math.sqrt(DIFFERING / closed) / ACCURACY if closed else math.nan
     power = detectable(error, ALPHA, len(study.rows) * len(study.arms))
-    return Outlook(dry_run.count.table(), votes if by_people else None, closed, power)
+    return Outlook(
+        dry_run.count.table(), votes if by_people else None, closed, power, _checks(steps)
+    )
+
+
+def _checks(steps: Launch) -> dict[str, float | None]:
+    config, found = steps.study.config, {}
+    for name in [*steps.study.asked.values(), *config.judge_models]:
+        if hides_its_weights(entry := config.models[name]):
+            store = Model(name, entry, pin_of(entry), workspace=steps.plan.workspace).store
+            store.refresh()
+            if store.requests():
+                each = store.mean("cost_usd")
+                found[name] = each and each * MOST_CALLS
+    return found
