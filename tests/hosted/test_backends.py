@@ -144,7 +144,7 @@ def test_options_are_part_of_a_replys_key_and_transport_settings_are_not(hosted,
 def test_a_change_of_version_stops_the_job(hosted, server):
     ask(hosted("gemini"), [TEXT])
     server.version = "-v2"
-    with pytest.raises(ModelError, match="answers as model-v2, but its stored .* from model-v1"):
+    with pytest.raises(ModelError, match=r"answers as model-v2, but its stored .* from model-v1"):
         ask(hosted("gemini"), [Request("And now?", None, None)])
 
 
