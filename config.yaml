@@ -13,6 +13,7 @@ sample: {sampler: question_type, size: 1000} # question_type | random | diverse 
 #   until_pct: 3 grows it up to that size, until every interval is within 3 points either way
 
 # A catalogue: only the models named under `generators` and `evaluate` are fetched.
+# On the demo's data these three get `tiling: false`, for speed. On any other, each has its own.
 models:
   smolvlm-256m: {backend: transformers, id: HuggingFaceTB/SmolVLM-256M-Instruct, rewrite: probe}
   smolvlm-500m: {backend: transformers, id: HuggingFaceTB/SmolVLM-500M-Instruct, rewrite: probe}

@@ -34,14 +34,17 @@ def conversation(processor: Any, prompt: str) -> str:
 
 @torch.inference_mode()
 def generate(
-    model: Any, processor: Any, image: Image, prompt: str, max_tokens: int, tiling: bool = False
+    model: Any, processor: Any, image: Image, prompt: str, max_tokens: int, tiling: bool = True
 ) -> str:
+    """As in flout, `tiling` leaves it to the processor."""
     if model.config.model_type == "blip":
         inputs, start = processor(images=image, text=prompt, return_tensors="pt"), 0
     else:
         text = conversation(processor, prompt)
         switches = ("do_image_splitting", "crop_to_patches")
-        options = {one: tiling for one in switches if hasattr(processor.image_processor, one)}
+        options = {
+            one: False for one in switches if not tiling and hasattr(processor.image_processor, one)
+        }
         inputs = processor(text=text, images=[image], return_tensors="pt", **options)
         start = inputs["input_ids"].shape[1]
     output = model.generate(

@@ -76,6 +76,12 @@ def test_a_users_model_replaces_the_built_in_one_whole():
     assert models["smolvlm-256m"].rewrite == "probe"
 
 
+def test_only_the_built_in_models_on_the_demos_data_go_without_tiling():
+    demo = resolve(models={"mine": LOCAL}).models
+    assert (demo["smolvlm-500m"].tiling, demo["mine"].tiling) == (False, True)
+    assert resolve(dataset={"kind": "gqa"}).models["smolvlm-500m"].tiling is True
+
+
 def test_a_plain_section_keeps_its_other_defaults():
     assert resolve(sample={"size": "5"}).sample.model_dump(include={"sampler", "size"}) == {
         "sampler": "question_type",

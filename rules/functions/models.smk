@@ -10,8 +10,9 @@ def selected(job):
 
 
 def pinned_keys(job):
-    """Only what decides the weights, so that no other change fetches them again."""
+    """Only what decides the weights and their traits, so that no other change pins them again."""
     keys = {"backend", "id", "revision", "base_url", "token_env"}
+    keys |= {"image_processor", "image_processor_kwargs", "chat_template_kwargs"}
     return selected(job).model_dump(mode="json", include=keys)
 
 

@@ -179,7 +179,7 @@ def test_a_smaller_batch_follows_running_out_of_memory(folders, sample, monkeypa
 def test_four_shards_give_the_predictions_of_one(sample):
     def run(shards):
         shutil.rmtree("cache/replies", ignore_errors=True)
-        model = model_of("HuggingFaceTB/SmolVLM-256M-Instruct")
+        model = model_of("HuggingFaceTB/SmolVLM-256M-Instruct", tiling=False)
         parts = (predictions.questions_of_shard(few, n, shards) for n in range(shards))
         answered = [predictions.answer(model, part, arms) for part in parts]
         return predictions.gather(pd.concat(answered)).reset_index(drop=True), answered

@@ -217,6 +217,21 @@ def smolvlm2(folder):
     )
 
 
+def idefics3(folder, tokenizer):
+    """It cuts a photograph into up to four tiles, beside the whole."""
+    side = {"longest_edge": 32}
+    images = hf.Idefics3ImageProcessorPil(size={"longest_edge": 64}, max_image_size=side)
+    processor = hf.Idefics3Processor(images, tokenizer, 1, _template("<image>"))
+    config = hf.Idefics3Config(
+        text_config=_text(tokenizer) | {"model_type": "llama"},
+        vision_config=SIZE
+        | {"num_hidden_layers": 1, "image_size": 32, "patch_size": 16, "initializer_range": 0.3},
+        image_token_id=tokenizer.convert_tokens_to_ids("<image>"),
+        pad_token_id=tokenizer.pad_token_id,
+    )
+    return _saved(folder, config, processor)
+
+
 MAKERS = {
     "llava": llava,
     "qwen2_vl": lambda folder: qwen(folder, "Qwen2VL"),

@@ -43,8 +43,9 @@ def read_yaml(path: Path) -> dict[str, Any]:
 def load(defaults: Path, layers: Iterable[Mapping[str, Any]], directory: Path) -> Config:
     """Lay each of `layers` over the defaults. Relative paths start at `directory`."""
     given = _merged(layers)
-    merged = _merged([read_yaml(defaults), _defaults_of_kind(given), given])
-    merged = _with_installed_models(merged)
+    built_in = read_yaml(defaults)
+    merged = _with_installed_models(_merged([built_in, _defaults_of_kind(given), given]))
+    merged = _with_quick_demo(merged, built_in["models"])
     try:
         config = Config.model_validate(merged, context=directory)
     except ValidationError as error:
@@ -85,6 +86,18 @@ def _with_installed_models(keys: dict[str, Any]) -> dict[str, Any]:
     offered = [name for name in named if name not in models and name in registry.MODELS.installed()]
     return keys | {
         "models": {**models, **{one: {"backend": "python", "id": one} for one in offered}}
+    }
+
+
+def _with_quick_demo(keys: dict[str, Any], catalogue: Mapping[str, Any]) -> dict[str, Any]:
+    """On the demo's data the built-in models do not tile, so that it takes minutes on a CPU."""
+    dataset, models = keys.get("dataset"), keys.get("models")
+    is_demo = isinstance(dataset, Mapping) and dataset.get("kind") == "demo"
+    if not is_demo or not isinstance(models, Mapping):
+        return keys
+    untouched = [name for name, entry in catalogue.items() if models.get(name) == entry]
+    return keys | {
+        "models": {**models, **{one: models[one] | {"tiling": False} for one in untouched}}
     }
 
 

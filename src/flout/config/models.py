@@ -68,13 +68,18 @@ class Resources(Section):
     runtime: Positive = 240
 
 
+TILING_SWITCHES = ("do_image_splitting", "crop_to_patches", "do_pan_and_scan")
+"""What each family of processors calls cutting an image into tiles."""
+
+
 class LocalModel(Section):
     backend: Literal["transformers"]
     id: Weights
     revision: Text | None = None
     device: Annotated[str, Field(pattern=r"^(auto|cpu|mps|cuda(:\d+)?)$")] = "auto"
     dtype: Annotated[str, one_of(["float32", "bfloat16", "float16", "auto"])] = "float32"
-    tiling: bool = False
+    tiling: bool | Literal["always"] = True
+    """True leaves it to the checkpoint's processor, and `always` tiles even where that does not."""
     fast: bool = True
     image_processor: Annotated[str, one_of(["auto", "pil", "torchvision"])] = "auto"
     image_processor_kwargs: dict[str, JsonValue] = Field(default_factory=dict)

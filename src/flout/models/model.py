@@ -19,6 +19,8 @@ log = logging.getLogger(__name__)
 
 INSTRUCTION = "Give a very brief answer."
 CHOICE_INSTRUCTION = "Answer with the letter of the right option."
+TILING_OFF = " with tiling off"
+"""How `model_version` ends for a model that would tile its images, and was told not to."""
 QUESTION_SLOT = re.compile(r"\{\{\s*question\s*\}\}|\{question\}")
 
 
@@ -45,9 +47,13 @@ class Model:
         settle = getattr(self.module, "settled", None)
         self.config: ModelConfig = settle(config, pin, self.workspace) if settle else config
         self.store = Store(store or self.workspace.replies, self.module.identity(self.config, pin))
-        is_auto = isinstance(config, LocalModel) and config.dtype == "auto"
-        self.version_note = f" in {cast(LocalModel, self.config).dtype}" if is_auto else ""
+        self.version_note = self._note(config) if isinstance(config, LocalModel) else ""
         """For the results, where the config alone would not say what answered."""
+
+    def _note(self, given: LocalModel) -> str:
+        dtype = f" in {cast(LocalModel, self.config).dtype}" if given.dtype == "auto" else ""
+        is_untiled = self.pin.is_tiled(True) and not given.tiling
+        return dtype + (TILING_OFF if is_untiled else "")
 
     @classmethod
     def from_settings(

@@ -62,6 +62,12 @@ class Pin:
     """For a LoRA adapter: the `id`, `revision` and `folder` of the model that it changes."""
     resolved: Mapping[str, str] = field(default_factory=dict, compare=False)
     """The commit that each branch or tag stood for."""
+    traits: Mapping[str, Any] = field(default_factory=dict, compare=False)
+    """For a local model, what `backends/local/traits.py` found in its files."""
+
+    def is_tiled(self, tiling: bool | str) -> bool:
+        """Whether a local model's images are cut into tiles under this value of `tiling`."""
+        return tiling == "always" or bool(tiling and self.traits.get("tiles"))
 
 
 class Backend(Protocol):

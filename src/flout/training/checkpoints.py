@@ -55,7 +55,8 @@ def state_folder(model: Model, batches: Batches, lora: Lora, seed: int, code: ob
 def _folder(model: Model, batches: Batches, lora: Lora, seed: int) -> Path:
     """Each part is named, so that a new config key does not change the key of what is stored."""
     config = cast(LocalModel, model.config)
-    base: list[Any] = [model.pin.revision, config.dtype, config.tiling, config.quantization]
+    tiling = model.pin.is_tiled(config.tiling)
+    base: list[Any] = [model.pin.revision, config.dtype, tiling, config.quantization]
     base += [config.processing] if config.processing else []
     recipe = [lora.learning_rate, lora.rank, seed]
     return (

@@ -27,11 +27,9 @@ from flout.training.checkpoints import state_folder
 from flout.training.examples import Example
 from flout.training.loss import Encoded, encode, summed_loss
 from flout.training.state import State
-from flout.workspace import Workspace
 
 log = logging.getLogger(__name__)
 
-STATES = Workspace().training_states
 DROPOUT, WARM_UP, LARGEST_GRADIENT = 0.05, 0.1, 1.0
 SAVING_SHARE = 0.05
 """Of the time. The state is saved as often as that allows."""
@@ -59,7 +57,9 @@ class Trainer:
         self, model: Model, config: LocalModel, lora: Lora, seed: int, folder: Path
     ) -> None:
         network, processor = load(config, model.pin)
-        chat = GeneralChat(network, processor, config.tiling, config.chat_template_kwargs)
+        chat = GeneralChat(
+            network, processor, model.pin.is_tiled(config.tiling), config.chat_template_kwargs
+        )
         if obstacle := SplitChat.obstacle(chat):
             raise ConfigError(f"train.model: {model.name} cannot be trained, as {obstacle}.")
         self._model, self._lora, self._at_once = model, lora, lora.batch_size

@@ -1,6 +1,9 @@
 """The `transformers` backend: a model that runs in the job's own process."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -17,10 +20,16 @@ INFERENCE_VERSION = 1
 
 IMAGES_HELD = 8
 PROBE_TOKENS = 8
-FEATURES = Workspace().features
 
 
 def pin(config: LocalModel) -> Pin:
+    found = _weights(config)
+    with _needing_the_extra():
+        from flout.models.backends.local import traits
+    return replace(found, traits=traits.of(config, found))
+
+
+def _weights(config: LocalModel) -> Pin:
     weights = hub.fetch(config.id, config.revision, config.token_env)
     if Path(weights.folder, adapters.CONFIG).exists():
         return adapters.pin(weights, config.token_env)
@@ -34,11 +43,16 @@ def pin(config: LocalModel) -> Pin:
 
 
 def settled(config: LocalModel, pin: Pin, workspace: Workspace) -> LocalModel:
-    if config.dtype != "auto":
-        return config
-    from flout.models.backends.local import precision
+    if config.dtype == "auto":
+        from flout.models.backends.local import precision
 
-    return precision.settled(config, pin, workspace)
+        config = precision.settled(config, pin, workspace)
+    if config.tiling is True and "tiles" not in pin.traits:
+        # Tiling means nothing to this model, yet earlier releases kept `tiling: true` apart.
+        always = config.model_copy(update={"tiling": "always"})
+        if (workspace.replies / digest(identity(always, pin))[:16]).exists():
+            return always
+    return config
 
 
 def identity(config: LocalModel, pin: Pin) -> dict[str, Any]:
@@ -48,7 +62,7 @@ def identity(config: LocalModel, pin: Pin) -> dict[str, Any]:
         "id": None if pin.base or pin.folder == str(Path(config.id).absolute()) else config.id,
         "revision": pin.revision,
         "dtype": config.dtype,
-        "tiling": config.tiling,
+        "tiling": pin.is_tiled(config.tiling),
         "inference_version": INFERENCE_VERSION,
         **({"quantization": config.quantization} if config.quantization else {}),
         **config.processing,
@@ -59,15 +73,21 @@ def features_folder(config: LocalModel, pin: Pin, workspace: Workspace | None = 
     """A checkpoint of flout's has its base's image encoder, and shares its features."""
     if pin.base and Path(str(pin.folder), adapters.DESCRIPTION).exists():
         config = config.model_copy(update={"id": pin.base["id"]})
-        pin = Pin(pin.base["revision"], pin.base["folder"])
+        pin = Pin(pin.base["revision"], pin.base["folder"], traits=pin.traits)
     return (workspace or Workspace.here()).features / digest(identity(config, pin))[:16]
 
 
 def load(config: LocalModel, pin: Pin, workspace: Workspace | None = None) -> Backend:
-    try:
+    with _needing_the_extra():
         from flout.models.backends.local.engine import Engine
+    return Engine(config, pin, IMAGES_HELD, features_folder(config, pin, workspace))
+
+
+@contextmanager
+def _needing_the_extra() -> Iterator[None]:
+    try:
+        yield
     except ModuleNotFoundError as error:
         raise ModelError(
             f"The transformers backend needs {error.name}: install flout with its `local` extra."
         ) from error
-    return Engine(config, pin, IMAGES_HELD, features_folder(config, pin, workspace))

@@ -7,12 +7,10 @@ from typing import Any
 
 from PIL.Image import Image
 
+from flout.config.models import TILING_SWITCHES
 from flout.data.images import ImageRef
 from flout.errors import ModelError
 from flout.models.backends.local.decoding import Wording, note_likeliest
-
-# What each family of processors calls cutting an image into tiles.
-TILING_OPTIONS = ("do_image_splitting", "crop_to_patches", "do_pan_and_scan")
 
 
 class GeneralChat:
@@ -29,7 +27,7 @@ class GeneralChat:
         self._template_kwargs = dict(template_kwargs or {})
         self.tiling = {
             option: tiling
-            for option in TILING_OPTIONS
+            for option in TILING_SWITCHES
             if hasattr(processor.image_processor, option)
         }
         stop = model.generation_config.eos_token_id

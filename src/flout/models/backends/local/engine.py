@@ -39,7 +39,11 @@ class Engine:
         self.model, self.processor = load(config, pin)
         # `device_map` may move weights about during a call.
         self._has_lanes = self.model.device.type == "cpu" and not config.device_map
-        self.decoder = _decoder(config, self.model, self.processor, features, not self._has_lanes)
+        self.decoder = _decoder(
+            config, pin, self.model, self.processor, features, not self._has_lanes
+        )
+        # The keys and values of a tiled image are as large as those of a dozen others.
+        self._images_together = 1 if pin.is_tiled(config.tiling) else IMAGES_TOGETHER
         if isinstance(self.decoder, FastDecoder):
             kernels.use_in(self.model)
             self.processor.tokenizer = lanes.OneAtATime(self.processor.tokenizer)
@@ -60,7 +64,7 @@ class Engine:
         elif self._has_lanes:
             width = lanes.widths(torch.get_num_threads())[0]
             yield from lanes.results(self._together, _shared_out(blind, width))
-            most = min(IMAGES_TOGETHER, len(groups) // width)
+            most = min(self._images_together, len(groups) // width)
             yield from lanes.results(self._together, list(_joined(groups, most)))
         else:
             for part in ([blind] if blind else [], groups):
@@ -149,7 +153,7 @@ def _joined(groups: Sequence[list[Request]], most: int) -> Iterator[list[Request
 
 
 def _decoder(
-    config: LocalModel, model: Any, processor: Any, features: Path | None, is_sized: bool
+    config: LocalModel, pin: Pin, model: Any, processor: Any, features: Path | None, is_sized: bool
 ) -> Decoder:
     setting = f"{config.id} on {model.device} in {str(model.dtype).removeprefix('torch.')}"
     obstacle = offloading(model) if config.fast else "`fast: false` is set"
@@ -157,9 +161,8 @@ def _decoder(
     if is_blip := model.config.model_type == "blip":
         general = PlainBlip(model, processor)
     else:
-        general = chat = GeneralChat(model, processor, config.tiling, config.chat_template_kwargs)
-        if not chat.tiling:
-            log.info("%s has no tiling switch; its processor's own layout applies.", config.id)
+        tiling = pin.is_tiled(config.tiling)
+        general = chat = GeneralChat(model, processor, tiling, config.chat_template_kwargs)
         obstacle = obstacle or SplitChat.obstacle(chat)
     if obstacle:
         log.warning("%s takes the general path, a `generate` call each: %s.", setting, obstacle)

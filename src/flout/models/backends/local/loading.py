@@ -11,13 +11,10 @@ import transformers
 from flout.config.models import LocalModel
 from flout.errors import ModelError
 from flout.models import hub
-from flout.models.backends.local import adapters, int8
+from flout.models.backends.local import adapters, int8, processors
 from flout.models.backends.local.devices import best_dtype
 from flout.models.backends.local.devices import resolve_device as resolve_device
-from flout.models.backends.local.transformers_internals import processor_for_stills
 from flout.models.types import Pin
-
-WITH_VIDEO = {"qwen2_vl": "Qwen2VLProcessor", "qwen2_5_vl": "Qwen2_5_VLProcessor"}
 
 
 def load(config: LocalModel, pin: Pin) -> tuple[Any, Any]:
@@ -46,7 +43,7 @@ def load(config: LocalModel, pin: Pin) -> tuple[Any, Any]:
     try:
         options = _options(config, device)
         model, report = loader.from_pretrained(folder, output_loading_info=True, **options)
-        processor = _processor(folder, model.config.model_type, config)
+        processor = processors.load(folder, model.config.model_type, config)
     except (OSError, ValueError, ImportError) as error:
         raise ModelError(
             f"Cannot load '{config.id}' as a vision-language model: {error}"
@@ -87,30 +84,6 @@ def _options(config: LocalModel, device: torch.device) -> dict[str, Any]:
             bnb_4bit_compute_dtype=options["dtype"],
         )
     return options
-
-
-def _processor(folder: str, model_type: str, config: LocalModel) -> Any:
-    """Left to itself, transformers resizes with torchvision wherever that happens to be installed.
-
-    So `auto` is Pillow, unless the model's processor cannot load without torchvision anyway.
-    """
-    is_stripped = model_type in WITH_VIDEO
-    loader = (
-        processor_for_stills(WITH_VIDEO[model_type]) if is_stripped else transformers.AutoProcessor
-    )
-    processor = loader.from_pretrained(folder)
-    kind = config.image_processor
-    if kind == "auto":
-        kind = "torchvision" if hasattr(processor, "video_processor") else "pil"
-    images, unused = transformers.AutoImageProcessor.from_pretrained(
-        folder, backend=kind, return_unused_kwargs=True, **config.image_processor_kwargs
-    )
-    if config.image_processor != "auto" and images.backend != kind:
-        raise ValueError(f"`image_processor: {kind}` is not installed, or does not exist for it")
-    if unknown := sorted(unused.keys() & config.image_processor_kwargs.keys()):
-        raise ValueError(f"its image processor has no setting {', '.join(unknown)}")
-    processor.image_processor = images
-    return processor
 
 
 def _adapted(model: Any, config: LocalModel, pin: Pin) -> Any:

@@ -6,6 +6,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from contextvars import ContextVar
+from functools import partial
 from typing import Any
 
 import torch
@@ -34,6 +35,9 @@ class ChatParts:
         self._inner = model.model
         self.text_model = getattr(self._inner, "language_model", None) or self._inner.text_model
         self.text_model.register_forward_pre_hook(_intercept, with_kwargs=True)
+        if model.config.model_type in ("idefics3", "smolvlm") and model.device.type == "cpu":
+            encoder = self._inner.vision_model
+            encoder.forward = partial(_tile_by_tile, encoder.forward)
 
     def text_model_input(self, inputs: Mapping[str, Any]) -> dict[str, torch.Tensor]:
         """What the model would hand its text model, whichever way it puts that together."""
@@ -70,6 +74,21 @@ class ChatParts:
                 [one["deep_features"] for one in extras], 1
             )
         return self.text_model(**options)
+
+
+def _tile_by_tile(
+    forward: Callable[..., Any],
+    pixel_values: torch.Tensor,
+    patch_attention_mask: torch.Tensor,
+    **options: Any,
+) -> Any:
+    """No tile sees another. Singly they take a tile's memory, which also suits a CPU's caches."""
+    outputs = [
+        forward(pixel_values=tile, patch_attention_mask=mask, **options)
+        for tile, mask in zip(pixel_values.split(1), patch_attention_mask.split(1), strict=True)
+    ]
+    outputs[0].last_hidden_state = torch.cat([one.last_hidden_state for one in outputs])
+    return outputs[0]
 
 
 def _intercept(_: Any, arguments: Any, named: dict[str, Any]) -> None:
@@ -115,6 +134,14 @@ def replace_gelu(module: Any, gelu: Callable[[torch.Tensor], torch.Tensor]) -> N
     """If the module is GELU in its tanh form."""
     if type(module) is GELUTanh:
         module.act = gelu
+
+
+def image_defaults(processor: Any) -> dict[str, Any]:
+    """What a processor hands its image processor in every call, over that one's own settings."""
+    merged = processor._merge_kwargs(
+        processor.valid_processor_kwargs, tokenizer_init_kwargs=processor.tokenizer.init_kwargs
+    )
+    return dict(merged["images_kwargs"])
 
 
 def processor_for_stills(class_name: str) -> Any:
