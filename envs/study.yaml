@@ -31,7 +31,7 @@ dependencies:
   - pip:
       - transformers>=5.27,<6
       - num2words>=0.5
-      - peft>=0.17
+      - peft>=0.22
       - textblob>=0.19
       - inflect>=7.4
       - remotezip>=0.12

@@ -14,7 +14,7 @@ rule pin_model:
         runtime=120,
     params:
         model=pinned_keys,
-        files=lambda job: PLAN.weights(selected(job).id),
+        files=lambda job: weights_of(selected(job).id),
         backend=lambda job: backend_parts(STUDY, STUDY.labels[job.selected]),
     shell:
         script("pin_model")

@@ -1,3 +1,5 @@
+from flout.config.adapters import base_folder
+
 JUDGES = [
     Ask(name, ignoring=("answer", "rewrite"), is_pinned=False) for name in CONFIG.judge_models
 ]
@@ -7,6 +9,14 @@ TEXT_ENV = "../envs/text.yaml" if CONFIG.text_model else "../envs/analysis.yaml"
 
 def selected(job):
     return CONFIG.models[STUDY.labels[job.selected]]
+
+
+def weights_of(model_id):
+    """The files of a model in a folder; for an adapter, those of a base in a folder too."""
+    directory = PLAN.workspace.directory
+    base = base_folder(directory / model_id, directory)
+    folders = [model_id, str(base)] if base else [model_id]
+    return Files(model_id, [path for one in folders for path in PLAN.weights(one).paths])
 
 
 def pinned_keys(job):
@@ -32,4 +42,4 @@ def judges(job):
 def judge_files(job):
     ids = [CONFIG.models[name].id for name in CONFIG.judge_models]
     ids += [CONFIG.judge.id] if CONFIG.judge.kind == "embedding" else []
-    return Files("judge", [path for one in ids for path in PLAN.weights(one).paths])
+    return Files("judge", [path for one in ids for path in weights_of(one).paths])

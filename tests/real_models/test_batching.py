@@ -19,6 +19,7 @@ from flout.models.backends.local import batching, devices, int8, loading
 from flout.models.model import Model
 from flout.models.pinning import FETCHING
 from flout.models.types import Request
+from flout.workspace import Workspace
 from support import tiny
 
 pytestmark = [pytest.mark.real_models, pytest.mark.xdist_group("batching")]
@@ -52,7 +53,7 @@ def config_of(folder, **entry):
 
 
 def engine_of(folder, **entry):
-    return local.load(config := config_of(folder, **entry), local.pin(config))
+    return local.load(config := config_of(folder, **entry), local.pin(config), Workspace())
 
 
 def texts(engine, asked):
@@ -185,7 +186,9 @@ def test_int8_is_another_model_with_features_of_its_own(llava, asked, tmp_path):
     identities = [local.identity(one, local.pin(one)) for one in configs]
     assert identities[1] == identities[0] | {"vision_quantization": "int8"} != identities[0]
     exact, rounded = (
-        local.load(one, local.pin(one)).decoder._split.opening(asked[0].image).embeddings
+        local.load(one, local.pin(one), Workspace())
+        .decoder._split.opening(asked[0].image)
+        .embeddings
         for one in configs
     )
     assert 0 < (exact - rounded).norm() < 0.05 * exact.norm()

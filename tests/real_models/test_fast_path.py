@@ -10,9 +10,9 @@ from flout.data import images
 from flout.data.datasets import demo
 from flout.models.backends import local
 from flout.models.backends.local import blip, packed_chat, split_chat
-from flout.models.backends.local.chat import GeneralChat
 from flout.models.backends.local.decoding import Wording
 from flout.models.types import Request
+from flout.workspace import Workspace
 from support import ROOT
 
 pytestmark = [pytest.mark.real_models, pytest.mark.xdist_group("fast_path")]
@@ -47,7 +47,7 @@ def photographs():
 
 def engine_of(name, **settings):
     config = CONFIG.models[name].model_copy(update=settings)
-    return local.load(config, local.pin(config))
+    return local.load(config, local.pin(config), Workspace())
 
 
 def texts(engine, requests):
@@ -116,7 +116,7 @@ def test_an_unproven_architecture_takes_the_general_path_and_says_so(monkeypatch
 
 def test_both_paths_agree_without_an_image_and_on_special_tokens():
     engine = engine_of("smolvlm-256m")
-    general = GeneralChat(engine.model, engine.processor, tiling=False)
+    general = engine.decoder._chat
     for prompt, image in [
         ("What is the capital of France?", None),
         ("What is in <image>?<end_of_utterance>", photographs()["coffee"]),

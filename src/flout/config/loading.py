@@ -9,8 +9,9 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from flout import registry
-from flout.config import yaml_checks
+from flout.config import adapters, earlier_defaults, yaml_checks
 from flout.config.datasets import RECORDED_KINDS
+from flout.config.models import TILING_SWITCHES, LocalModel
 from flout.config.schema import GRAPH, Config, prompted_controls
 from flout.errors import ConfigError, listing, suggest
 
@@ -51,6 +52,7 @@ def load(defaults: Path, layers: Iterable[Mapping[str, Any]], directory: Path) -
     except ValidationError as error:
         problems = [line for detail in error.errors() for line in _explain(detail, merged)]
         raise ConfigError(listing("The config is not valid", problems)) from None
+    config = _as_trained(earlier_defaults.kept(config, merged["models"], directory), directory)
     if "controls" not in given and config.paraphraser:
         return config.model_copy(update={"controls": (*config.controls, *prompted_controls())})
     return config
@@ -99,6 +101,17 @@ def _with_quick_demo(keys: dict[str, Any], catalogue: Mapping[str, Any]) -> dict
     return keys | {
         "models": {**models, **{one: models[one] | {"tiling": False} for one in untouched}}
     }
+
+
+def _as_trained(config: Config, directory: Path) -> Config:
+    """A checkpoint of flout's is asked with the tiling of its training, unless that is set."""
+    models = dict(config.models)
+    for name, model in config.models.items():
+        if isinstance(model, LocalModel) and "tiling" not in model.model_fields_set:
+            was_tiled = adapters.was_tiled(directory / model.id)
+            if was_tiled is not None and not model.image_processor_kwargs.keys() & TILING_SWITCHES:
+                models[name] = model.model_copy(update={"tiling": was_tiled and "always"})
+    return config.model_copy(update={"models": models})
 
 
 def _defaults_of_kind(given: Mapping[str, Any]) -> dict[str, Any]:

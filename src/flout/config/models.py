@@ -80,6 +80,8 @@ class LocalModel(Section):
     dtype: Annotated[str, one_of(["float32", "bfloat16", "float16", "auto"])] = "float32"
     tiling: bool | Literal["always"] = True
     """True leaves it to the checkpoint's processor, and `always` tiles even where that does not."""
+    thinking_tokens: Positive = 4096
+    """A limit on thinking, which does not count towards the limit on an answer."""
     fast: bool = True
     image_processor: Annotated[str, one_of(["auto", "pil", "torchvision"])] = "auto"
     image_processor_kwargs: dict[str, JsonValue] = Field(default_factory=dict)
@@ -108,6 +110,15 @@ class LocalModel(Section):
                 "`vision_quantization` takes `dtype: float32`, and no `device_map` or "
                 "`quantization`"
             )
+        return self
+
+    @model_validator(mode="after")
+    def _tiling_is_not_contradicted(self) -> Self:
+        for name in self.image_processor_kwargs.keys() & TILING_SWITCHES:
+            if self.tiling is not True and bool(self.image_processor_kwargs[name]) != bool(
+                self.tiling
+            ):
+                raise ValueError(f"`{name}` in `image_processor_kwargs` contradicts `tiling`")
         return self
 
     @property

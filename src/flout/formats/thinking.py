@@ -4,11 +4,13 @@ import re
 
 _NAME = "(?:think|thinking|thought|seed:think)"
 _OPENING = re.compile(
-    rf"<{_NAME}>|\u25c1think\u25b7|\[THINK\]|<\|begin_of_thought\|>|<\|channel\|>analysis", re.I
+    rf"<{_NAME}>|\u25c1think\u25b7|\[THINK\]|<\|begin_of_thought\|>|<\|START_THINKING\|>"
+    r"|<\|channel\|>\s*analysis(?:\s*<\|message\|>)?|<\|channel>(?:\s*thought)?",
+    re.I,
 )
 _CLOSING = re.compile(
-    rf"</{_NAME}>|\u25c1/think\u25b7|\[/THINK\]|<\|end_of_thought\|>"
-    r"|<\|channel\|>final<\|message\|>",
+    rf"</{_NAME}>|\u25c1/think\u25b7|\[/THINK\]|<\|end_of_thought\|>|<\|END_THINKING\|>"
+    r"|<\|channel\|>\s*final\s*<\|message\|>|<channel\|>",
     re.I,
 )
 _ANSWER = re.compile(r"<answer>.*?</answer>", re.I | re.S)
@@ -32,6 +34,23 @@ def without_thinking(text: str) -> str:
 
 def has_unfinished_thinking(text: str) -> bool:
     return bool(_OPENING.search(_CLOSING.split(text)[-1]))
+
+
+def has_closing(text: str) -> bool:
+    return bool(_CLOSING.search(text))
+
+
+def ends_in_opening(prompt: str) -> bool:
+    return has_unfinished_thinking(prompt) and not _OPENING.split(prompt)[-1].strip()
+
+
+def ends_in_closing(prompt: str) -> bool:
+    return has_closing(prompt) and not _CLOSING.split(prompt)[-1].strip()
+
+
+def is_tag(token: str) -> bool:
+    """Whether one token of a vocabulary opens thinking, or the channel in which it comes."""
+    return token == "<|channel|>" or bool(_OPENING.fullmatch(token))
 
 
 def opens_like_thinking(text: str) -> bool:

@@ -9,7 +9,10 @@ from flout.formats.thinking import without_thinking
 from flout.workspace import Workspace
 
 TOKEN_LIMIT = "token_limit"
-"""In a reply's `usage`: the limit that flout added to a request without one; 0 for none."""
+"""In a reply's `usage`: the limit that flout added to a request without one; 0 for none.
+
+For a local model it is the limit on thinking.
+"""
 
 
 @dataclass(frozen=True)
@@ -92,5 +95,5 @@ class BackendModule(Protocol):
     def identity(self, config: Any, pin: Pin) -> dict[str, Any]:
         """Everything about the model that changes a reply."""
 
-    def load(self, config: Any, pin: Pin, workspace: Workspace | None = None) -> Backend:
+    def load(self, config: Any, pin: Pin, workspace: Workspace) -> Backend:
         """A backend that keeps no files may leave out `workspace`."""

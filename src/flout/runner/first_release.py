@@ -7,6 +7,7 @@ from, and `training/checkpoints.py` works out its key from those.
 from pathlib import Path
 from typing import Any
 
+from flout.config import earlier_defaults
 from flout.storage.atomic import copy_atomically
 from flout.storage.fingerprints import read_json
 from flout.storage.hashing import digest
@@ -15,6 +16,7 @@ from flout.workspace import Workspace
 
 
 def set_aside_checkpoints(workspace: Workspace) -> None:
+    earlier_defaults.keep_note(workspace)
     results = workspace.directory / "results"
     # Later releases have the model's name in this path too, so only the first one's match.
     for path in (results / "settings/train").glob("*/*/*.json"):

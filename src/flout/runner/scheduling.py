@@ -49,8 +49,11 @@ class Needs:
         ]
 
     def _wants(self, wildcards: Any) -> Any:
-        local = self._local(wildcards)
-        return max(local, key=lambda one: one.mem_mb or 0, default=WITHOUT_LOCAL_MODELS)
+        """The most of each resource that any of its models asks for."""
+        local = self._local(wildcards) or [WITHOUT_LOCAL_MODELS]
+        return Resources(
+            **{name: max(getattr(one, name) for one in local) for name in Resources.model_fields}
+        )
 
     def threads(self, wildcards: Any) -> int:
         return self._wants(wildcards).cpus

@@ -37,6 +37,7 @@ def provide(model: Model, batches: Batches, lora: Lora, seed: int, out: Path) ->
         log.info("The checkpoint is stored in %s, so nothing is trained.", kept)
         shutil.copytree(kept, out, dirs_exist_ok=True, copy_function=shutil.copyfile)
         adapters.name_base(out, model.config.id, model.pin)
+        adapters.describe(out, tiling=is_tiled(model))
     else:
         from flout.training.trainer import train  # It imports PyTorch.
 
@@ -44,8 +45,12 @@ def provide(model: Model, batches: Batches, lora: Lora, seed: int, out: Path) ->
         _keep(out, kept)
 
 
+def is_tiled(model: Model) -> bool:
+    return model.pin.is_tiled(cast(LocalModel, model.config).tiling)
+
+
 def state_folder(model: Model, batches: Batches, lora: Lora, seed: int, code: object) -> Path:
-    identity = local.identity(cast(LocalModel, model.config), model.pin)
+    identity = local.as_configured(cast(LocalModel, model.config), model.pin)
     return (
         model.workspace.training_states
         / digest(identity, _seen(model, batches), lora.model_dump(), seed, code)[:24]
@@ -55,8 +60,7 @@ def state_folder(model: Model, batches: Batches, lora: Lora, seed: int, code: ob
 def _folder(model: Model, batches: Batches, lora: Lora, seed: int) -> Path:
     """Each part is named, so that a new config key does not change the key of what is stored."""
     config = cast(LocalModel, model.config)
-    tiling = model.pin.is_tiled(config.tiling)
-    base: list[Any] = [model.pin.revision, config.dtype, tiling, config.quantization]
+    base: list[Any] = [model.pin.revision, config.dtype, is_tiled(model), config.quantization]
     base += [config.processing] if config.processing else []
     recipe = [lora.learning_rate, lora.rank, seed]
     return (
@@ -93,6 +97,8 @@ def _take_over(model: Model, batches: Batches, lora: Lora, seed: int) -> Any:
             seen = batches_of(
                 schemas.read(folder / "sample.parquet"), arms, recipe, settings["seed"]
             )
+            if settings["model"]["config"]["tiling"]:
+                settings["model"]["config"]["tiling"] = "always"  # What `true` meant then.
             trained = Model.from_settings(settings["model"], base, model.workspace)
             _keep(folder / "checkpoint", _folder(trained, seen, recipe, settings["seed"]))
     return code

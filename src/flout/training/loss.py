@@ -19,17 +19,23 @@ class Encoded(NamedTuple):
     extras: Mapping[str, torch.Tensor] = {}
 
 
-def encode(split: SplitChat, example: Example, prompt_of: Callable[[str], str]) -> Encoded:
-    chat = split.chat
-    text = chat.render(prompt_of(example.wording), True)
+def tokens_of(
+    split: SplitChat, example: Example, prompt_of: Callable[[str], str]
+) -> tuple[list[int], list[int]]:
+    """Of the prompt after its image, and of the answer with the token that ends a turn."""
+    template, stops = split.chat.template, split.chat.replying.stop_tokens
+    text = template.render(prompt_of(example.wording), True)
     prompt = split.tokens(text)
-    answer = split.tokens(text + " " * (not text[-1].isspace()) + chat.as_text(example.answer))[
-        len(prompt) :
-    ]
-    end = chat.processor.tokenizer.eos_token_id
+    whole = split.tokens(text + " " * (not text[-1].isspace()) + template.as_text(example.answer))
+    ends = (template.end_of_turn, template.processor.tokenizer.eos_token_id, min(stops))
+    return prompt, [*whole[len(prompt) :], next(one for one in ends if one in stops)]
+
+
+def encode(split: SplitChat, example: Example, prompt_of: Callable[[str], str]) -> Encoded:
+    prompt, targets = tokens_of(split, example, prompt_of)
     with torch.no_grad():
         opening = split.opening(example.image)
-        tokens = torch.tensor([*prompt, *answer], device=opening.embeddings.device)
+        tokens = torch.tensor([*prompt, *targets[:-1]], device=opening.embeddings.device)
         embeddings = torch.cat(
             [opening.embeddings[0], split.text_model.get_input_embeddings()(tokens)]
         )
@@ -37,7 +43,6 @@ def encode(split: SplitChat, example: Example, prompt_of: Callable[[str], str]) 
     positions = torch.cat(
         [opening.positions, following.expand(*opening.positions.shape[:-1], -1)], dim=-1
     )
-    targets = [*answer, end if end in chat.stop_tokens else min(chat.stop_tokens)]
     return Encoded(embeddings, positions, targets, opening.extras)
 
 

@@ -1,6 +1,5 @@
 """The training loop, and the checkpoint that it leaves."""
 
-import json
 import logging
 import math
 import os
@@ -23,14 +22,16 @@ from flout.models.backends.local.loading import load
 from flout.models.backends.local.split_chat import SplitChat
 from flout.models.model import Model
 from flout.progress import Progress
-from flout.training.checkpoints import state_folder
+from flout.training.checkpoints import is_tiled, state_folder
 from flout.training.examples import Example
-from flout.training.loss import Encoded, encode, summed_loss
+from flout.training.loss import encode, summed_loss, tokens_of
 from flout.training.state import State
 
 log = logging.getLogger(__name__)
 
 DROPOUT, WARM_UP, LARGEST_GRADIENT = 0.05, 0.1, 1.0
+GROW_EVERY = 20
+"""After running out of memory: every so many steps, more examples at once are tried again."""
 SAVING_SHARE = 0.05
 """Of the time. The state is saved as often as that allows."""
 
@@ -57,9 +58,12 @@ class Trainer:
         self, model: Model, config: LocalModel, lora: Lora, seed: int, folder: Path
     ) -> None:
         network, processor = load(config, model.pin)
-        chat = GeneralChat(
-            network, processor, model.pin.is_tiled(config.tiling), config.chat_template_kwargs
-        )
+        chat = GeneralChat(network, processor, config, is_tiled(model))
+        if chat.template.opens_thinking:
+            raise ConfigError(
+                f"train.model: the chat template of {model.name} opens its thinking, and the "
+                "examples have none. Switch that off under `chat_template_kwargs`."
+            )
         if obstacle := SplitChat.obstacle(chat):
             raise ConfigError(f"train.model: {model.name} cannot be trained, as {obstacle}.")
         self._model, self._lora, self._at_once = model, lora, lora.batch_size
@@ -91,6 +95,7 @@ class Trainer:
             else torch.bfloat16
         )
         self._scaler = torch.amp.GradScaler(enabled=self._half == torch.float16)
+        adapters.describe(folder, tiling=is_tiled(model))
         self._state = State(folder, self._weights, self._optimiser, self._scaler)
 
     def run(self, batches: Sequence[Sequence[Example]]) -> None:
@@ -106,17 +111,15 @@ class Trainer:
             warm = math.ceil(WARM_UP * len(batches))
             share = min((step + 1) / warm, (len(batches) - step) / (len(batches) - warm + 1))
             self._optimiser.param_groups[0]["lr"] = self._lora.learning_rate * share
-            losses.append(
-                self._step(
-                    [encode(self._split, one, self._model.answer_prompt) for one in batches[step]]
-                )
-            )
+            if step % GROW_EVERY == 0:
+                self._at_once = min(2 * self._at_once, self._lora.batch_size)
+            losses.append(self._step(batches[step]))
             if (started := time.monotonic()) >= due or len(losses) == len(batches):
                 self._state.save()
                 due = started + (time.monotonic() - started) / SAVING_SHARE
             progress.advance()
 
-    def _step(self, batch: Sequence[Encoded]) -> float:
+    def _step(self, batch: Sequence[Example]) -> float:
         while True:
             try:
                 loss = self._gradients(batch)
@@ -131,15 +134,17 @@ class Trainer:
         self._scaler.update()
         return loss
 
-    def _gradients(self, batch: Sequence[Encoded]) -> float:
+    def _gradients(self, batch: Sequence[Example]) -> float:
         """Of the mean over the whole batch's answer tokens, however few examples fit at once."""
         self._optimiser.zero_grad()
-        tokens, total = sum(len(one.targets) for one in batch), 0.0
+        split, prompt_of = self._split, self._model.answer_prompt
+        tokens, total = sum(len(tokens_of(split, one, prompt_of)[1]) for one in batch), 0.0
         for start in range(0, len(batch), self._at_once):
+            part = [encode(split, one, prompt_of) for one in batch[start : start + self._at_once]]
             with torch.autocast(
                 "cuda" if self._on_cuda else "cpu", self._half, enabled=self._on_cuda
             ):
-                loss = summed_loss(self._split, batch[start : start + self._at_once]) / tokens
+                loss = summed_loss(split, part) / tokens
             self._scaler.scale(loss).backward()
             total += loss.item()
         return total
@@ -148,8 +153,6 @@ class Trainer:
         self._adapted.save_pretrained(out, save_embedding_layers=False)
         (out / "README.md").unlink(missing_ok=True)  # peft's empty model card.
         adapters.name_base(out, self._model.config.id, self._model.pin)
-        (out / adapters.DESCRIPTION).write_text(
-            json.dumps({"format": adapters.FORMAT, **description}, indent=1)
-        )
+        adapters.describe(out, **description, tiling=is_tiled(self._model))
         curve = (f"{step},{loss:.6g}\n" for step, loss in enumerate(self._state.losses, start=1))
         (out / "loss.csv").write_text("".join(["step,loss\n", *curve]))

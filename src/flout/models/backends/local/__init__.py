@@ -7,19 +7,25 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from flout.config.adapters import CONFIG, DESCRIPTION
 from flout.config.models import LocalModel
-from flout.errors import ModelError
+from flout.errors import ConfigError, ModelError
+from flout.formats import thinking
 from flout.models import hub
 from flout.models.backends.local import adapters
-from flout.models.types import Backend, Pin
+from flout.models.types import TOKEN_LIMIT, Backend, Pin, Reply, Request
 from flout.storage.hashing import digest
 from flout.workspace import Workspace
 
 INFERENCE_VERSION = 1
-"""Part of every reply's key. Raise it with any change that alters what a local model replies."""
+"""Part of every reply's key. Raise it with any change that alters what every local model replies.
+
+A change for some models only is a new entry under `mended` in `traits.py`.
+"""
 
 IMAGES_HELD = 8
 PROBE_TOKENS = 8
+"""As with any limit on a local model's reply, thinking does not count towards it."""
 
 
 def pin(config: LocalModel) -> Pin:
@@ -31,7 +37,7 @@ def pin(config: LocalModel) -> Pin:
 
 def _weights(config: LocalModel) -> Pin:
     weights = hub.fetch(config.id, config.revision, config.token_env)
-    if Path(weights.folder, adapters.CONFIG).exists():
+    if Path(weights.folder, CONFIG).exists():
         return adapters.pin(weights, config.token_env)
     try:
         model_type = json.loads(Path(weights.folder, "config.json").read_bytes())["model_type"]
@@ -43,6 +49,11 @@ def _weights(config: LocalModel) -> Pin:
 
 
 def settled(config: LocalModel, pin: Pin, workspace: Workspace) -> LocalModel:
+    if (idle := pin.traits.get("needs_tiles")) and not pin.is_tiled(config.tiling):
+        raise ConfigError(
+            f"{config.id} is asked without tiling, so {', '.join(idle)} in its "
+            "`image_processor_kwargs` would do nothing. Remove it, or set `tiling: always`."
+        )
     if config.dtype == "auto":
         from flout.models.backends.local import precision
 
@@ -56,6 +67,29 @@ def settled(config: LocalModel, pin: Pin, workspace: Workspace) -> LocalModel:
 
 
 def identity(config: LocalModel, pin: Pin) -> dict[str, Any]:
+    """A model that earlier releases asked wrongly says so here, which sets those replies aside."""
+    stored_in, mended = pin.traits.get("stored_in"), list(pin.traits.get("mended", ()))
+    if "8bit" in (config.quantization, stored_in):
+        mended.append("batches in 8 bits")
+    if pin.base and stored_in and config.dtype == "float32" and not config.quantization:
+        mended.append("merging")
+    further = {"mended": mended, "own_files": pin.traits.get("own_files")}
+    return as_configured(config, pin) | {name: one for name, one in further.items() if one}
+
+
+def is_outgrown(config: LocalModel, request: Request, reply: Reply) -> bool:
+    """Whether the reply was cut off for want of room to think, and there is more room now."""
+    if not reply.cut_off:
+        return False
+    is_unfinished = thinking.has_unfinished_thinking(reply.text)
+    if (then := reply.usage.get(TOKEN_LIMIT)) is not None:
+        return is_unfinished and config.thinking_tokens > then
+    # Earlier releases counted thinking as answer, and stored an overflow as a reply without text.
+    is_overflow = config.dtype == "float16" and not reply.log_probs and len(set(reply.text)) < 2
+    return is_unfinished or thinking.has_closing(reply.text) or is_overflow
+
+
+def as_configured(config: LocalModel, pin: Pin) -> dict[str, Any]:
     return {
         "backend": config.backend,
         # A folder's revision hashes its files, so moving it loses no replies.
@@ -69,15 +103,15 @@ def identity(config: LocalModel, pin: Pin) -> dict[str, Any]:
     }
 
 
-def features_folder(config: LocalModel, pin: Pin, workspace: Workspace | None = None) -> Path:
+def features_folder(config: LocalModel, pin: Pin, workspace: Workspace) -> Path:
     """A checkpoint of flout's has its base's image encoder, and shares its features."""
-    if pin.base and Path(str(pin.folder), adapters.DESCRIPTION).exists():
+    if pin.base and Path(str(pin.folder), DESCRIPTION).exists():
         config = config.model_copy(update={"id": pin.base["id"]})
         pin = Pin(pin.base["revision"], pin.base["folder"], traits=pin.traits)
-    return (workspace or Workspace.here()).features / digest(identity(config, pin))[:16]
+    return workspace.features / digest(identity(config, pin))[:16]
 
 
-def load(config: LocalModel, pin: Pin, workspace: Workspace | None = None) -> Backend:
+def load(config: LocalModel, pin: Pin, workspace: Workspace) -> Backend:
     with _needing_the_extra():
         from flout.models.backends.local.engine import Engine
     return Engine(config, pin, IMAGES_HELD, features_folder(config, pin, workspace))

@@ -3,14 +3,14 @@
 import json
 from pathlib import Path
 
+from flout.config.adapters import CONFIG, DESCRIPTION, WEIGHTS, base_folder
 from flout.errors import ModelError
 from flout.models import hub
 from flout.models.types import Pin
-from flout.storage.fingerprints import changed_during_the_run
+from flout.storage.fingerprints import changed_during_the_run, read_json, write_json
 from flout.storage.hashing import digest, file_digest
 
 FORMAT = 1
-CONFIG, WEIGHTS, DESCRIPTION = "adapter_config.json", "adapter_model.safetensors", "flout.json"
 
 
 def check(pin: Pin) -> None:
@@ -27,6 +27,12 @@ def name_base(folder: Path, model_id: str, base: Pin) -> None:
         "revision": base.revision,
     }
     (folder / CONFIG).write_text(json.dumps(config, indent=1))
+
+
+def describe(folder: Path, **facts: object) -> None:
+    """Add to what a checkpoint, or the state of one, says of itself."""
+    earlier = read_json(folder / DESCRIPTION) or {"format": FORMAT}
+    write_json(earlier | facts, folder / DESCRIPTION)
 
 
 def _revision(folder: Path, base: hub.Weights) -> str:
@@ -52,6 +58,10 @@ def pin(weights: hub.Weights, token_env: str | None) -> Pin:
         raise ModelError(f"{folder} is not a whole LoRA checkpoint: {error!r}") from None
     if own.get("format", FORMAT) > FORMAT:
         raise ModelError(f"{folder} was written by a newer flout. Upgrade flout.")
+    if not name:
+        raise ModelError(f"{folder / CONFIG} names no base model.")
+    if not Path(name).is_dir() and (moved := base_folder(folder, Path.cwd())):
+        name = str(moved)
     base = hub.fetch(name, revision, token_env)
     if own and base.revision != revision:
         raise ModelError(f"{folder} was trained on other weights than {name} has now.")

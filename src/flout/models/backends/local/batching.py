@@ -4,6 +4,7 @@ import math
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -12,7 +13,7 @@ import torch
 
 from flout.models.backends.local import packed_chat
 from flout.models.backends.local.decoding import MAX_TOKENS, FastDecoder
-from flout.models.backends.local.features import Shown
+from flout.models.backends.local.features import Shown, UnfitImage
 from flout.models.types import Request
 
 SHARE_OF_FREE = 0.6
@@ -30,7 +31,8 @@ class Piece(NamedTuple):
     """Some wordings of one image, and about how much of a batch they take."""
 
     requests: list[Request]
-    shown: Shown
+    shown: Shown | None
+    """None for an image that the model cannot take."""
     rows: int
     tokens: int
     """In each row."""
@@ -42,9 +44,17 @@ def batches(
     """Each group is about one image. Free memory is measured anew for every batch."""
     batch: list[Piece] = []
     room = 0.0
-    for group, shown in _ahead(lambda group: decoder.read(group[0].image), groups):
+
+    def read(group: list[Request]) -> Shown | None:
+        with suppress(UnfitImage):  # The engine meets it again, and there it costs its wordings.
+            return decoder.read(group[0].image)
+        return None
+
+    for group, shown in _ahead(read, groups):
         for start in range(0, len(group), PIECE):
-            piece = _piece(group[start : start + PIECE], shown, decoder.length(shown))
+            piece = _piece(
+                group[start : start + PIECE], shown, decoder.length(shown) if shown else 0
+            )
             if batch and not _fits([*batch, piece], model, room):
                 yield batch
                 batch = []
@@ -86,7 +96,7 @@ def _fits(batch: Sequence[Piece], model: Any, room: float) -> bool:
     return is_modest and needed_bytes(batch, model) <= room
 
 
-def _piece(requests: list[Request], shown: Shown, image_tokens: int) -> Piece:
+def _piece(requests: list[Request], shown: Shown | None, image_tokens: int) -> Piece:
     """A token has three characters or more, and a chat template adds about ten."""
     prompts = sum(len(one.prompt) // 3 + 10 for one in requests)
     replies = sum(one.max_tokens or MAX_TOKENS for one in requests)
@@ -95,11 +105,11 @@ def _piece(requests: list[Request], shown: Shown, image_tokens: int) -> Piece:
 
 
 def _ahead(
-    read: Callable[[list[Request]], Shown], groups: Iterable[list[Request]]
-) -> Iterator[tuple[list[Request], Shown]]:
+    read: Callable[[list[Request]], Shown | None], groups: Iterable[list[Request]]
+) -> Iterator[tuple[list[Request], Shown | None]]:
     """In order. Only a few are read ahead, so memory does not grow with the study."""
     pool, waiting = ThreadPoolExecutor(READERS), iter(groups)
-    started: deque[tuple[list[Request], Future[Shown]]] = deque()
+    started: deque[tuple[list[Request], Future[Shown | None]]] = deque()
     try:
         while True:
             more = islice(waiting, READ_AHEAD - len(started))

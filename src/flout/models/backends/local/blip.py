@@ -20,10 +20,11 @@ from flout.errors import ModelError
 from flout.models.backends.local.decoding import (
     Wording,
     by_image,
+    chosen,
     in_float32,
     next_tokens,
-    note_likeliest,
 )
+from flout.models.backends.local.devices import for_inputs
 from flout.models.backends.local.features import Features, Shown, features_of, read
 from flout.models.backends.local.transformers_internals import BlipLayer, BlipParts, KeysValues
 
@@ -84,6 +85,11 @@ class Blip:
                     waiting = {}
         if waiting:
             yield from self._answer(waiting, wordings)
+
+    def text(self, wording: Wording) -> str:
+        return str(
+            self._processor.tokenizer.decode(wording.tokens, skip_special_tokens=True)
+        ).strip()
 
     def _encode_questions(self, image: list[KeysValues], prompts: list[str]) -> list[torch.Tensor]:
         """Each question's states, without padding."""
@@ -147,6 +153,11 @@ class PlainBlip:
     def prepare(self, image: ImageRef | None) -> Image:
         return image.open() if image else _blank()
 
+    def text(self, wording: Wording) -> str:
+        return str(
+            self._processor.tokenizer.decode(wording.tokens, skip_special_tokens=True)
+        ).strip()
+
     def decode(self, wordings: Sequence[Wording]) -> Iterator[int]:
         for position, wording in enumerate(wordings):
             inputs = self._processor(
@@ -156,13 +167,13 @@ class PlainBlip:
                 return_tensors="pt",
             )
             output = self._model.generate(
-                **inputs.to(self._model.device, dtype=self._model.dtype),
+                **inputs.to(for_inputs(self._model), dtype=self._model.dtype),
                 max_new_tokens=wording.max_tokens,
                 return_dict_in_generate=True,
                 output_logits=True,
             )
-            note_likeliest(output.logits[0], [wording])
-            for token in output.sequences[0, 1:].tolist():
+            for logits in output.logits:
+                [token] = chosen(logits, [wording], self._model.dtype)
                 if not wording.extend(token, {self._model.config.text_config.sep_token_id}):
                     break
             yield position

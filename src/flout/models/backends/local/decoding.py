@@ -31,11 +31,16 @@ class Wording:
     tokens: list[int] = field(default_factory=list)
     ended: bool = False
     likeliest: list[tuple[int, float]] = field(default_factory=list)
-    """For its first token: the likeliest ones, with their log-probabilities."""
+    """For its answer's first token: the likeliest ones, with their log-probabilities."""
+    is_at_answer: bool = True
+    """Whether the next token is that first one."""
+    is_thinking: bool = False
+    answer_from: int = 0
+    """How many of the tokens are thinking that has been closed."""
 
     def extend(self, token: int, stop_tokens: Collection[int]) -> bool:
         """Take the next token, and say whether another is wanted."""
-        self.ended = token in stop_tokens
+        self.ended, self.is_at_answer = token in stop_tokens, False
         if not self.ended:
             self.tokens.append(token)
         return not self.ended and len(self.tokens) < self.max_tokens
@@ -47,6 +52,8 @@ class Decoder(Protocol):
 
     def decode(self, wordings: Sequence[Wording]) -> Iterator[int]:
         """Fill in the wordings greedily, and yield the position of each once it is finished."""
+
+    def text(self, wording: Wording) -> str: ...
 
 
 @runtime_checkable
@@ -74,27 +81,48 @@ def offloading(model: Any) -> str | None:
     return f"`device_map` has offloaded weights, such as {absent[-1]}" if absent else None
 
 
+def batch_dependence(model: Any) -> str | None:
+    """bitsandbytes picks the columns that it keeps in 16 bits from all the rows of a call."""
+    is_in_8_bits = getattr(model, "is_loaded_in_8bit", False)
+    return "in 8 bits, a reply would depend on the rest of its batch" if is_in_8_bits else None
+
+
 def in_float32(head: torch.nn.Linear) -> kernels.Linear:
     """For the output layer: in 16 bits, close logits round to a tie."""
     return kernels.Linear(head.weight.float(), None if head.bias is None else head.bias.float())
 
 
-def best_tokens(hidden: torch.Tensor, head: kernels.Linear) -> list[int]:
-    return head(hidden.float().to(head.device)).argmax(-1).tolist()
-
-
 def next_tokens(
-    hidden: torch.Tensor, head: kernels.Linear, wordings: Sequence[Wording]
+    hidden: torch.Tensor,
+    head: kernels.Linear,
+    wordings: Sequence[Wording],
+    suppressed: Sequence[int] = (),
 ) -> list[int]:
-    """As `best_tokens`, for a row each of wordings that have all come equally far."""
-    if wordings[0].tokens:
-        return best_tokens(hidden, head)
-    logits = head(hidden.float().to(head.device))
-    note_likeliest(logits, wordings)
-    return logits.argmax(-1).tolist()
+    return chosen(head(hidden.float().to(head.device)), wordings, hidden.dtype, suppressed)
 
 
-def note_likeliest(logits: torch.Tensor, wordings: Sequence[Wording]) -> None:
+def chosen(
+    logits: torch.Tensor,
+    wordings: Sequence[Wording],
+    dtype: torch.dtype,
+    suppressed: Sequence[int] = (),
+) -> list[int]:
+    """The best token in each wording's row. `dtype` is the model's, for the error."""
+    if suppressed:
+        logits[:, [one for one in suppressed if one < logits.shape[1]]] = -torch.inf
+    best, tokens = logits.max(-1)
+    if not best.isfinite().all():
+        advice = "Set `dtype` to bfloat16 or float32." if dtype == torch.float16 else ""
+        raise ModelError(
+            f"In {str(dtype).removeprefix('torch.')}, the model's logits are not finite numbers, "
+            f"so it has no reply. {advice or 'Its weights may be damaged.'}"
+        )
+    if rows := [row for row, one in enumerate(wordings) if one.is_at_answer]:
+        _note_likeliest(logits[rows], [wordings[row] for row in rows])
+    return tokens.tolist()
+
+
+def _note_likeliest(logits: torch.Tensor, wordings: Sequence[Wording]) -> None:
     values, tokens = logits.float().log_softmax(-1).topk(log_probs.TOP)
     for wording, *top in zip(wordings, tokens.tolist(), values.tolist(), strict=True):
         wording.likeliest = list(zip(*top, strict=True))

@@ -1,12 +1,16 @@
 """Where a model runs."""
 
 import os
+from collections.abc import Mapping
+from typing import Any
 
 import torch
 
 from flout.errors import ModelError
 
 GPU_VARIABLES = ("SLURM_JOB_GPUS", "SLURM_STEP_GPUS", "SLURM_GPUS_ON_NODE")
+STRATEGIES = ("auto", "balanced", "balanced_low_0", "sequential")
+"""The values of `device_map` that name no device."""
 
 
 def resolve_device(setting: str) -> torch.device:
@@ -18,11 +22,34 @@ def resolve_device(setting: str) -> torch.device:
                 "run on the CPU. Install a build for the node's driver, or set `device: cpu`."
             )
         return torch.device("cuda" if has_gpu else "cpu")
-    device = torch.device(setting)
-    present = {"cpu": 1, "cuda": torch.cuda.device_count(), "mps": torch.mps.device_count()}
-    if (device.index or 0) >= present[device.type]:
+    if not _is_present(setting):
         raise ModelError(f"`device: {setting}` is set, but PyTorch finds no such device here.")
-    return device
+    return torch.device(setting)
+
+
+def check_map(device_map: str | Mapping[str, int | str]) -> None:
+    if isinstance(device_map, str) and device_map in STRATEGIES:
+        return
+    for place in device_map.values() if isinstance(device_map, Mapping) else [device_map]:
+        if place != "disk" and not _is_present(f"cuda:{place}" if str(place).isdigit() else place):
+            raise ModelError(
+                f"`device_map` names '{place}', but PyTorch finds no such device here."
+            )
+
+
+def _is_present(name: int | str) -> bool:
+    try:
+        device = torch.device(name)
+    except RuntimeError:
+        return False
+    count = getattr(getattr(torch, device.type, None), "device_count", None)
+    return count is not None and (device.index or 0) < count()
+
+
+def for_inputs(model: Any) -> torch.device:
+    """`model.device` is that of its first weight, and one that is offloaded is on no device."""
+    held = (weight.device for weight in model.parameters() if not weight.is_meta)
+    return next(held, torch.device("cpu"))
 
 
 def best_dtype(device: torch.device) -> str:

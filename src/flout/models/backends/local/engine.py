@@ -18,17 +18,27 @@ from flout.models.backends.local import batching, kernels, lanes
 from flout.models.backends.local.blip import Blip, PlainBlip
 from flout.models.backends.local.chat import GeneralChat
 from flout.models.backends.local.decoding import MAX_TOKENS as MAX_TOKENS
-from flout.models.backends.local.decoding import Decoder, FastDecoder, Wording, halved, offloading
-from flout.models.backends.local.features import Shown
+from flout.models.backends.local.decoding import (
+    Decoder,
+    FastDecoder,
+    Wording,
+    batch_dependence,
+    halved,
+    offloading,
+)
+from flout.models.backends.local.devices import for_inputs
+from flout.models.backends.local.features import Shown, UnfitImage
 from flout.models.backends.local.loading import load
 from flout.models.backends.local.packed_chat import PackedChat
 from flout.models.backends.local.split_chat import SplitChat
-from flout.models.types import Pin, Reply, Request
+from flout.models.types import TOKEN_LIMIT, Pin, Reply, Request
 
 log = logging.getLogger(__name__)
 
 IMAGES_TOGETHER, WORDINGS_TOGETHER = 4, 64
 """In a CPU's lane. Images share their steps of decoding while each has too few wordings for one."""
+GROW_AFTER = 4
+"""After running out of memory: how many batches have to fit before a larger one is tried."""
 
 
 class Engine:
@@ -48,6 +58,7 @@ class Engine:
             kernels.use_in(self.model)
             self.processor.tokenizer = lanes.OneAtATime(self.processor.tokenizer)
         self._batch: int | None = None
+        self._fitted, self._thinking_tokens = 0, config.thinking_tokens
         self._held: dict[str | None, Any] = {}
         self._images_held, self._holding = images_held, threading.Lock()
         self._spelled = cache(lambda token: self.processor.tokenizer.decode([token]))
@@ -74,7 +85,7 @@ class Engine:
 
     @torch.inference_mode()
     def _together(
-        self, requests: list[Request], shown: Mapping[str | None, Shown] | None = None
+        self, requests: list[Request], shown: Mapping[str | None, Shown | None] | None = None
     ) -> Iterator[tuple[Request, Reply]]:
         while requests:
             now, done = requests[: self._batch], set()
@@ -82,17 +93,30 @@ class Engine:
                 for position, reply in self._decoded(now, shown or {}):
                     done.add(position)
                     yield now[position], reply
+                self._grow()
             except torch.OutOfMemoryError:
                 self.forget_images()
-                self._batch = halved(len(now), "wordings")
+                self._batch, self._fitted = halved(len(now), "wordings"), 0
+            except UnfitImage as error:
+                log.warning("Warning: %s Its questions get no reply.", str(error).rstrip(".") + ".")
+                for position, one in enumerate(requests):
+                    if _image_hash(one) == error.image.sha256:
+                        done.add(position)
+                        yield one, Reply("", "refused", model_version=self._version)
             requests = [one for position, one in enumerate(requests) if position not in done]
+
+    def _grow(self) -> None:
+        """The memory may have run out over one large image, or another process."""
+        self._fitted += 1
+        if self._batch and self._fitted >= GROW_AFTER:
+            self._batch, self._fitted = min(2 * self._batch, batching.MOST_WORDINGS), 0
 
     def forget_images(self) -> None:
         with self._holding:
             self._held.clear()
 
     def _decoded(
-        self, requests: list[Request], shown: Mapping[str | None, Shown]
+        self, requests: list[Request], shown: Mapping[str | None, Shown | None]
     ) -> Iterator[tuple[int, Reply]]:
         prepared = self._prepared({_image_hash(one): one.image for one in requests}, shown)
         wordings = [
@@ -103,7 +127,7 @@ class Engine:
             yield position, self._reply(wordings[position])
 
     def _prepared(
-        self, images: Mapping[str | None, ImageRef | None], shown: Mapping[str | None, Shown]
+        self, images: Mapping[str | None, ImageRef | None], shown: Mapping[str | None, Shown | None]
     ) -> dict[str | None, Any]:
         """By hash. The latest few are held for the next call."""
         decoder = self.decoder
@@ -123,9 +147,10 @@ class Engine:
 
     def _reply(self, wording: Wording) -> Reply:
         return Reply.of(
-            self.processor.tokenizer.decode(wording.tokens, skip_special_tokens=True).strip(),
+            self.decoder.text(wording),
             cut_off=not wording.ended,
             model_version=self._version,
+            usage={TOKEN_LIMIT: self._thinking_tokens},
             log_probs=log_probs.of_answers(
                 (self._spelled(token), value) for token, value in wording.likeliest
             ),
@@ -155,14 +180,15 @@ def _joined(groups: Sequence[list[Request]], most: int) -> Iterator[list[Request
 def _decoder(
     config: LocalModel, pin: Pin, model: Any, processor: Any, features: Path | None, is_sized: bool
 ) -> Decoder:
-    setting = f"{config.id} on {model.device} in {str(model.dtype).removeprefix('torch.')}"
-    obstacle = offloading(model) if config.fast else "`fast: false` is set"
+    setting = f"{config.id} on {for_inputs(model)} in {str(model.dtype).removeprefix('torch.')}"
+    obstacle = (
+        offloading(model) or batch_dependence(model) if config.fast else "`fast: false` is set"
+    )
     general: Decoder
     if is_blip := model.config.model_type == "blip":
         general = PlainBlip(model, processor)
     else:
-        tiling = pin.is_tiled(config.tiling)
-        general = chat = GeneralChat(model, processor, tiling, config.chat_template_kwargs)
+        general = chat = GeneralChat(model, processor, config, pin.is_tiled(config.tiling))
         obstacle = obstacle or SplitChat.obstacle(chat)
     if obstacle:
         log.warning("%s takes the general path, a `generate` call each: %s.", setting, obstacle)

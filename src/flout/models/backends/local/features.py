@@ -12,6 +12,7 @@ from safetensors import SafetensorError
 from safetensors.torch import load, save
 
 from flout.data.images import ImageRef
+from flout.errors import ModelError
 from flout.storage.atomic import write_atomically
 
 Features = dict[str, torch.Tensor]
@@ -19,6 +20,14 @@ Features = dict[str, torch.Tensor]
 
 _sizes: dict[Path, int] = {}
 """Of each cache, as this process found it and has added to it."""
+
+
+class UnfitImage(ModelError):
+    """One that this model's processor refuses, such as a strip of 1000 by 4 pixels."""
+
+    def __init__(self, image: ImageRef, cause: Exception) -> None:
+        super().__init__(f"The model cannot take the image {image.path}: {cause}")
+        self.image = image
 
 
 class Shown(NamedTuple):
@@ -35,16 +44,15 @@ def read(image: ImageRef, process: Callable[[Image], Any], folder: Path | None) 
     if folder is not None:
         with suppress(OSError, SafetensorError):
             return Shown(image, stored=load(_path(image, folder).read_bytes()))
-    return Shown(image, inputs=process(image.open()))
+    return Shown(image, inputs=processed(image, process))
 
 
-def encoded(
-    image: ImageRef,
-    encode: Callable[[Image], Features],
-    folder: Path | None,
-    limit_mb: int | None = None,
-) -> Features:
-    return features_of(read(image, lambda pixels: pixels, folder), encode, folder, limit_mb)
+def processed(image: ImageRef, process: Callable[[Image], Any]) -> Any:
+    pixels = image.open()
+    try:
+        return process(pixels)
+    except (ValueError, ZeroDivisionError) as error:
+        raise UnfitImage(image, error) from error
 
 
 def features_of(

@@ -1,20 +1,31 @@
 """A pinned model in memory, on its device."""
 
 import ctypes
+import gc
+import logging
 import os
 import platform
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any
 
 import torch
 import transformers
+from safetensors import SafetensorError
 
 from flout.config.models import LocalModel
 from flout.errors import ModelError
 from flout.models import hub
-from flout.models.backends.local import adapters, int8, processors
-from flout.models.backends.local.devices import best_dtype
+from flout.models.backends.local import adapters, int8, processors, replying
+from flout.models.backends.local.devices import best_dtype, check_map
 from flout.models.backends.local.devices import resolve_device as resolve_device
 from flout.models.types import Pin
+from flout.storage.fingerprints import changed_during_the_run
+from flout.storage.hashing import digest
+
+log = logging.getLogger(__name__)
 
 
 def load(config: LocalModel, pin: Pin) -> tuple[Any, Any]:
@@ -24,6 +35,7 @@ def load(config: LocalModel, pin: Pin) -> tuple[Any, Any]:
         str(base["id"]), hub.Weights(str(base["revision"]), str(base["folder"])), config.token_env
     )
     device = resolve_device(config.device)
+    check_map(config.device_map or {})
     if config.dtype == "auto":
         config = config.model_copy(update={"dtype": best_dtype(device)})
     if config.vision_quantization and device.type != "cpu":
@@ -35,19 +47,74 @@ def load(config: LocalModel, pin: Pin) -> tuple[Any, Any]:
     _keep_freed_memory()
     # Else CUDA rounds float32 convolutions to 10 bits.
     torch.backends.cudnn.allow_tf32 = False
+    with plain_errors(config):
+        model = _fitted(config, pin, folder, device)
+        processor, settings, own_files = besides_weights(config, pin, folder, model.config)
+    if own_files != pin.traits.get("own_files", {}):
+        raise changed_during_the_run(str(pin.folder))
+    model.generation_config = settings
+    if config.vision_quantization:
+        int8.use_for_images(model)
+    return model, processor
+
+
+def besides_weights(
+    config: LocalModel, pin: Pin, folder: str, shape: Any
+) -> tuple[Any, Any, dict[str, str]]:
+    """The processor, the generation config, and a hash of each part that an adapter changed."""
+    processor = processors.load(folder, shape.model_type, config)
+    settings = replying.settings_in(folder) or transformers.GenerationConfig.from_model_config(
+        shape
+    )
+    if not pin.base:
+        return processor, settings, {}
+    own_files = processors.adapt(processor, Path(str(pin.folder)), config)
+    own = replying.settings_in(str(pin.folder)) or settings
+    for name in ("eos_token_id", *replying.OBEYED):
+        if (value := getattr(own, name)) not in (None, getattr(settings, name)):
+            setattr(settings, name, value)
+            own_files[name] = digest(value)
+    return processor, settings, own_files
+
+
+@contextmanager
+def plain_errors(config: LocalModel) -> Iterator[None]:
+    try:
+        yield
+    except (SafetensorError, UnpicklingError, EOFError) as error:
+        raise ModelError(
+            f"A file of the weights of '{config.id}' is cut off or damaged. Copy or download it "
+            f"again. The reader said: {error}"
+        ) from error
+    except (OSError, ValueError, ImportError, RuntimeError) as error:
+        raise ModelError(
+            f"Cannot load '{config.id}' as a vision-language model: {error}"
+        ) from error
+
+
+def _fitted(config: LocalModel, pin: Pin, folder: str, device: torch.device) -> Any:
+    """On the device, or else spread over all that there is."""
+    with suppress(torch.OutOfMemoryError):
+        return _with_weights(config, pin, folder, device)
+    if config.device_map:
+        raise ModelError(
+            f"{config.id} ran out of memory while it was loaded. Give it more GPUs, a smaller "
+            "`dtype`, or `quantization`."
+        )
+    log.warning("%s does not fit into %s; going on with `device_map: auto`.", config.id, device)
+    gc.collect()
+    torch.cuda.empty_cache()
+    return _fitted(config.model_copy(update={"device_map": "auto"}), pin, folder, device)
+
+
+def _with_weights(config: LocalModel, pin: Pin, folder: str, device: torch.device) -> Any:
     loader = (
         transformers.AutoModelForImageTextToText
         if pin.follows_instructions
         else transformers.BlipForQuestionAnswering
     )
-    try:
-        options = _options(config, device)
-        model, report = loader.from_pretrained(folder, output_loading_info=True, **options)
-        processor = processors.load(folder, model.config.model_type, config)
-    except (OSError, ValueError, ImportError) as error:
-        raise ModelError(
-            f"Cannot load '{config.id}' as a vision-language model: {error}"
-        ) from error
+    options = _options(config, device)
+    model, report = loader.from_pretrained(folder, output_loading_info=True, **options)
     if missing := sorted(report["missing_keys"]):
         # transformers would fill them with random numbers, and the model would still reply.
         raise ModelError(
@@ -56,10 +123,12 @@ def load(config: LocalModel, pin: Pin) -> tuple[Any, Any]:
         )
     if "device_map" not in options:
         model = model.to(device)
-    model = (_adapted(model, config, pin) if pin.base else model).eval()
-    if config.vision_quantization:
-        int8.use_for_images(model)
-    return model, processor
+    if pin.base:
+        from flout.models.backends.local import lora  # It imports peft.
+
+        adapters.check(pin)
+        model = lora.applied(model, Path(str(pin.folder)))
+    return model.eval()
 
 
 def _keep_freed_memory() -> None:
@@ -84,13 +153,3 @@ def _options(config: LocalModel, device: torch.device) -> dict[str, Any]:
             bnb_4bit_compute_dtype=options["dtype"],
         )
     return options
-
-
-def _adapted(model: Any, config: LocalModel, pin: Pin) -> Any:
-    from peft import PeftModel
-
-    adapters.check(pin)
-    adapted = PeftModel.from_pretrained(model, str(pin.folder))
-    # Merging is quicker, but with fewer bits it would round the adapter's small changes away.
-    is_exact = config.dtype == "float32" and not config.quantization
-    return adapted.merge_and_unload() if is_exact else adapted.get_base_model()

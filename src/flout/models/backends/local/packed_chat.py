@@ -134,6 +134,8 @@ class PackedChat:
 
     def decode(self, wordings: Sequence[Wording]) -> Iterator[int]:
         packs = []
+        for wording in wordings:
+            self._chat.replying.begin(wording)
         for prefix, positions in by_image(wordings):
             prompts = {
                 at: self._tokens(wordings[at].prompt, bool(prefix.layers)) for at in positions
@@ -146,6 +148,9 @@ class PackedChat:
         most = max(len(packs), 1) if self._is_sized else PACKS_AT_ONCE
         for start in range(0, len(packs), most):
             yield from self._decode_packs(packs[start : start + most], wordings)
+
+    def text(self, wording: Wording) -> str:
+        return self._chat.text(wording)
 
     def _tokens(self, prompt: str, with_image: bool) -> list[int]:
         text = self._chat.render(prompt, with_image)
@@ -174,14 +179,15 @@ class PackedChat:
 
     def _decode_packs(self, packs: Sequence[Pack], wordings: Sequence[Wording]) -> Iterator[int]:
         (cache, latest), running = self._prefilled(packs), [list(pack.paths) for pack in packs]
+        replying = self._chat.replying
         while True:
             places = [(row, at) for row, ones in enumerate(running) for at in range(len(ones))]
             rows, columns = map(list, zip(*places, strict=True))
             now = [wordings[running[row][at]] for row, at in places]
-            tokens = next_tokens(latest.hidden[rows, columns], self._head, now)
+            tokens = next_tokens(latest.hidden[rows, columns], self._head, now, replying.suppressed)
             going_on: dict[int, list[int]] = defaultdict(list)
             for (row, at), wording, token in zip(places, now, tokens, strict=True):
-                if wording.extend(token, self._chat.stop_tokens):
+                if replying.extend(wording, token):
                     going_on[row].append(at)
                 else:
                     yield running[row][at]

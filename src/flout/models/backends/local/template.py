@@ -1,0 +1,67 @@
+"""A chat template: how it puts a question, and what it shows of the reply that is to follow."""
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import cached_property
+from typing import Any
+
+from jinja2 import TemplateError
+
+from flout.formats import thinking
+
+_SAMPLE_REPLY = "Aardvark"
+
+
+class Template:
+    def __init__(self, processor: Any, options: Mapping[str, Any]) -> None:
+        self.processor, self._options = processor, dict(options)
+        added = processor.tokenizer.added_tokens_decoder.values()
+        self._special = [token.content for token in added if token.special]
+        self._any_special = re.compile("|".join(map(re.escape, self._special)) or "(?!)")
+
+    def as_text(self, text: str) -> str:
+        """A question that mentions `<image>` or `<end_of_utterance>` must stay mere text."""
+        return self._any_special.sub(lambda found: f"{found[0][0]} {found[0][1:]}", text)
+
+    def render(self, prompt: str, with_image: bool, **options: Any) -> str:
+        return self._applied([self._question(prompt, with_image)], True, options)
+
+    @cached_property
+    def end_of_turn(self) -> int | None:
+        """The token with which it closes a reply, if it has one of its own for that."""
+        reply = {"role": "assistant", "content": [{"type": "text", "text": _SAMPLE_REPLY}]}
+        tokenizer = self.processor.tokenizer
+        with suppress(TemplateError):
+            whole = self._applied([self._question("Which?", True), reply], False, {})
+            after = whole.partition(_SAMPLE_REPLY)[2].strip()
+            for token, added in tokenizer.added_tokens_decoder.items():
+                if added.special and after.startswith(added.content):
+                    return int(token)
+        return None
+
+    @cached_property
+    def opens_thinking(self) -> bool:
+        """Whether the prompt itself ends in the opening tag, so that a reply starts as thinking."""
+        return thinking.ends_in_opening(self.render("Which?", True))
+
+    @property
+    def hides_thinking(self) -> bool:
+        """Whether a reply may hold thinking that has no opening tag once it is decoded."""
+        prompt, without, with_it = (
+            self.render("Which?", True, **options)
+            for options in ({}, {"enable_thinking": False}, {"enable_thinking": True})
+        )
+        is_off = prompt == without != with_it or thinking.ends_in_closing(prompt)
+        return self.opens_thinking or (not is_off and any(map(thinking.is_tag, self._special)))
+
+    def _question(self, prompt: str, with_image: bool) -> dict[str, Any]:
+        image = [{"type": "image"}] if with_image else []
+        return {"role": "user", "content": [*image, {"type": "text", "text": self.as_text(prompt)}]}
+
+    def _applied(self, turns: list[Any], wants_reply: bool, options: Mapping[str, Any]) -> str:
+        return str(
+            self.processor.apply_chat_template(
+                turns, add_generation_prompt=wants_reply, tokenize=False, **self._options | options
+            )
+        )
