@@ -142,6 +142,7 @@ def test_transformers_builds_a_chat_model_around_a_text_model():
             models.replace_gelu(module, lambda values: calls.append(values) or values)
         model(**inputs)
         assert len(calls) >= 2
+        assert all(one.is_meta for one in models.without_weights(config).parameters())
         assert issubclass(
             models.processor_for_stills("Qwen2VLProcessor"), transformers.ProcessorMixin
         )

@@ -87,7 +87,7 @@ def test_one_batch_gives_the_plain_loops_text_also_after_running_out_of_memory(
 
     # Every call of the text model in turn: among the prefixes, in the prefill and in decoding.
     for failing in range(calls - 1):
-        engine._batch = None
+        engine._batch = batching.MOST_WORDINGS
         engine.forget_images()
         rows.clear()
 

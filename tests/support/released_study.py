@@ -1,6 +1,8 @@
 """A small study with replies, votes, spending and checkpoints, to keep as a release made it.
 
-PYTHONPATH=tests python -m support.released_study CHECKOUT_OF_THE_RELEASE tests/stored/NAME.tar.xz
+PYTHONPATH=RELEASE/src:tests python -m support.released_study RELEASE tests/stored/NAME.tar.xz
+
+RELEASE is a checkout of that release.
 """
 
 import os
@@ -19,6 +21,10 @@ from support.raters import flout
 PORT = 18713
 """Fixed, since a server's address is part of every reply's key."""
 QUESTIONS = {"Is the dog asleep?": "yes", "Is the door open?": "no", "What is the cup?": "red"}
+FUNCTION = """
+def answer(prompt, image):
+    return "yes" if len(prompt) % 3 else "no"
+"""
 TARGETS = ("paper", "results/cost.csv", "results/table5.csv")
 
 
@@ -31,7 +37,8 @@ def make(project, server):
         rows += [[f"{number}.png", *asked] for asked in QUESTIONS.items()]
     tables.write(folder / "questions.csv", ["image", "question", "answers"], rows)
     texts = [*QUESTIONS, *QUESTIONS.values(), "USER: ASSISTANT: dusty Give a very brief answer."]
-    tiny.llava(folder / "tiny", tiny.word_tokenizer(texts))
+    tiny.idefics3(folder / "tiny", tiny.word_tokenizer(texts))
+    (folder / "mine.py").write_text(FUNCTION)
     project.configure(
         dataset={"kind": "table", "path": "questions.csv"},
         sample={"sampler": "random", "size": 6},
@@ -39,9 +46,11 @@ def make(project, server):
             "gpt": server.entry("openai", "gpt", price=PRICE),
             "claude": server.entry("anthropic", "claude", price=PRICE, batch=True),
             "tiny": {"backend": "transformers", "id": "tiny", "answer": {"max_tokens": 2}},
+            "served": server.entry("openai-compatible", "served", price=PRICE),
+            "mine": {"backend": "python", "id": "mine.py:answer"},
         },
-        generators=["gpt"],
-        evaluate=["gpt", "claude"],
+        generators=["served"],
+        evaluate=["gpt", "claude", "served", "mine"],
         modifiers=["visual"],
         controls=["repeat"],
         verification={"by": "people", "votes": 1, "model": "claude"},

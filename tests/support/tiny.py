@@ -1,5 +1,7 @@
 """Chat models with a few random weights, saved to a folder. The tokenizer is SmolVLM's."""
 
+import json
+
 import torch
 import transformers as hf
 
@@ -59,6 +61,36 @@ def llava(folder, tokenizer=None):
         num_additional_image_tokens=1,
         chat_template=_template("<image>"),
     ).save_pretrained(folder)
+    return folder
+
+
+def scripted(folder, words, special=(), prompt_end="", turn_end="", **generation):
+    """A LLaVA whose next token follows from its last alone: after the prompt come `words`.
+
+    Wherever its first choice is ruled out, it says "maybe".
+    """
+    tokenizer = word_tokenizer(["USER ASSISTANT : maybe", *map(str, range(100, 120))])
+    tokenizer.add_tokens([one for one in words if one not in special and one != "</s>"])
+    tokenizer.add_tokens(list(special), special_tokens=True)
+    model = hf.LlavaForConditionalGeneration.from_pretrained(llava(folder, tokenizer))
+    chain = tokenizer.convert_tokens_to_ids([prompt_end or ":", *words])
+    text_model, head = model.model.language_model, model.lm_head.weight.data.zero_()
+    text_model.embed_tokens.weight.data = torch.eye(*head.shape)
+    for layer in text_model.layers:
+        layer.self_attn.o_proj.weight.data.zero_()
+        layer.mlp.down_proj.weight.data.zero_()
+    head[tokenizer.convert_tokens_to_ids("maybe")] = 0.5
+    head[chain[1:], chain[:-1]] = 1
+    model.save_pretrained(folder)
+    if "suppress_tokens" in generation:
+        generation["suppress_tokens"] = tokenizer.convert_tokens_to_ids(
+            generation["suppress_tokens"]
+        )
+    settings = {"eos_token_id": tokenizer.eos_token_id} | generation
+    (folder / "generation_config.json").write_text(json.dumps(settings))
+    reply = "{% if messages[1] %}{{ messages[1].content[0].text }}" + turn_end
+    ending = reply + "{% else %}" + prompt_end + "{% endif %}"
+    (folder / "chat_template.jinja").write_text(_template("<image>").partition("{% if")[0] + ending)
     return folder
 
 

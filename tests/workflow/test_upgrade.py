@@ -1,4 +1,4 @@
-"""A study that the first release made opens with no new call and no training."""
+"""A study that an earlier release made opens with no new call and no training."""
 
 import shutil
 import tarfile
@@ -6,6 +6,7 @@ import tarfile
 import pandas as pd
 import pytest
 
+from flout.models.model import TILING_OFF
 from flout.models.spending import Ledger
 from support import ROOT
 from support.fake_server import KEYS, FakeServer
@@ -19,8 +20,10 @@ def contents(folder, *patterns):
 
 
 def as_released(table, released):
-    """The release left an interval blank where few pairs differ, and gave that as its reason."""
+    """The first release left an interval blank where few pairs differ, and gave that as its reason."""
     table = table[released.columns].copy()
+    if "model_version" in released:
+        table["model_version"] = table["model_version"].str.removesuffix(TILING_OFF)
     if "ci_low" in released:
         was_blank, columns = released["ci_low"].isna(), ["ci_low", "ci_high", "reason"]
         for column in columns:
@@ -28,11 +31,14 @@ def as_released(table, released):
     return table.astype(released.dtypes)
 
 
-def test_a_released_study_keeps_its_replies_votes_spending_and_checkpoints(tmp_path, monkeypatch):
+@pytest.mark.parametrize("release", ["05ece5b", "59fab4f"])
+def test_a_released_study_keeps_its_replies_votes_spending_and_checkpoints(
+    release, tmp_path, monkeypatch
+):
     for variable, key in KEYS.items():
         monkeypatch.setenv(variable, key)
     project = Project(tmp_path / "study", copy_checkout(tmp_path / "checkout"))
-    with tarfile.open(ROOT / "tests/stored/study-05ece5b.tar.xz") as archive:
+    with tarfile.open(ROOT / f"tests/stored/study-{release}.tar.xz") as archive:
         archive.extractall(project.directory, filter="data")
     folder, tables = project.directory, ("table3.csv", "table6.csv", "cost.csv")
     tables += ("predictions/tiny+augmented+random+0.parquet",)

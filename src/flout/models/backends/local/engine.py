@@ -37,6 +37,8 @@ log = logging.getLogger(__name__)
 
 IMAGES_TOGETHER, WORDINGS_TOGETHER = 4, 64
 """In a CPU's lane. Images share their steps of decoding while each has too few wordings for one."""
+THINKING_TOGETHER = 8
+"""Thinking fills memory as it goes, and a CPU that runs out of it cannot go on with fewer."""
 GROW_AFTER = 4
 """After running out of memory: how many batches have to fit before a larger one is tried."""
 
@@ -57,7 +59,8 @@ class Engine:
         if isinstance(self.decoder, FastDecoder):
             kernels.use_in(self.model)
             self.processor.tokenizer = lanes.OneAtATime(self.processor.tokenizer)
-        self._batch: int | None = None
+        is_long = self._has_lanes and "thinking" in pin.traits.get("mended", ())
+        self._batch = self._most = THINKING_TOGETHER if is_long else batching.MOST_WORDINGS
         self._fitted, self._thinking_tokens = 0, config.thinking_tokens
         self._held: dict[str | None, Any] = {}
         self._images_held, self._holding = images_held, threading.Lock()
@@ -108,8 +111,8 @@ class Engine:
     def _grow(self) -> None:
         """The memory may have run out over one large image, or another process."""
         self._fitted += 1
-        if self._batch and self._fitted >= GROW_AFTER:
-            self._batch, self._fitted = min(2 * self._batch, batching.MOST_WORDINGS), 0
+        if self._fitted >= GROW_AFTER:
+            self._batch, self._fitted = min(2 * self._batch, self._most), 0
 
     def forget_images(self) -> None:
         with self._holding:

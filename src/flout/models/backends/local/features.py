@@ -43,7 +43,7 @@ def read(image: ImageRef, process: Callable[[Image], Any], folder: Path | None) 
     """`folder` belongs to one model identity. Any file in it can be lost without harm."""
     if folder is not None:
         with suppress(OSError, SafetensorError):
-            return Shown(image, stored=load(_path(image, folder).read_bytes()))
+            return Shown(image, stored=load(path_of(image, folder).read_bytes()))
     return Shown(image, inputs=processed(image, process))
 
 
@@ -69,12 +69,12 @@ def features_of(
     if (size := _size(folder.parent) + len(content)) <= (
         math.inf if limit_mb is None else limit_mb * 1e6
     ):
-        write_atomically(content, _path(shown.image, folder))
+        write_atomically(content, path_of(shown.image, folder))
         _sizes[folder.parent] = size
     return features
 
 
-def _path(image: ImageRef, folder: Path) -> Path:
+def path_of(image: ImageRef, folder: Path) -> Path:
     return folder / f"{image.sha256}.safetensors"
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
@@ -76,8 +77,9 @@ def _for_images(folder: str, processor: Any, config: LocalModel) -> Any:
     kind, wanted = config.image_processor, config.image_processor_kwargs
     if kind == "auto":
         kind = "torchvision" if hasattr(processor, "video_processor") else "pil"
+    # A copy, since Qwen's writes the checkpoint's limits into the `size` that it is given.
     images, unused = transformers.AutoImageProcessor.from_pretrained(
-        folder, backend=kind, return_unused_kwargs=True, **wanted
+        folder, backend=kind, return_unused_kwargs=True, **deepcopy(wanted)
     )
     if config.image_processor != "auto" and images.backend != kind:
         raise ValueError(f"`image_processor: {kind}` is not installed, or does not exist for it")
@@ -95,7 +97,7 @@ def overruled(processor: Any, config: LocalModel) -> dict[str, Any]:
         with suppress(TypeError):
             held.setdefault("size", dict(processor.image_processor.size))
     return {
-        name: value
+        name: deepcopy(value)
         for name, value in wanted.items()
         if name not in TILING_SWITCHES and held.get(name, value) != value
     }

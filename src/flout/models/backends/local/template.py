@@ -48,11 +48,11 @@ class Template:
     @property
     def hides_thinking(self) -> bool:
         """Whether a reply may hold thinking that has no opening tag once it is decoded."""
-        prompt, without, with_it = (
-            self.render("Which?", True, **options)
-            for options in ({}, {"enable_thinking": False}, {"enable_thinking": True})
+        prompt = self.render("Which?", True)
+        is_off = thinking.ends_in_closing(prompt) or (
+            "enable_thinking" in str(self.processor.chat_template)
+            and prompt == self.render("Which?", True, enable_thinking=False)
         )
-        is_off = prompt == without != with_it or thinking.ends_in_closing(prompt)
         return self.opens_thinking or (not is_off and any(map(thinking.is_tag, self._special)))
 
     def _question(self, prompt: str, with_image: bool) -> dict[str, Any]:

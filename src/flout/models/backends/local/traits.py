@@ -21,6 +21,7 @@ from flout.config.adapters import DESCRIPTION, was_tiled
 from flout.config.models import LocalModel
 from flout.models.backends.local import loading, processors, replying
 from flout.models.backends.local.template import Template
+from flout.models.backends.local.transformers_internals import without_weights
 from flout.models.types import Pin
 
 
@@ -72,11 +73,5 @@ def _fits(adapter: Path, shape: Any) -> bool:
         return True
     from flout.models.backends.local import lora
 
-    is_blip = shape.model_type == "blip"
     with torch.device("meta"):
-        model = (
-            transformers.BlipForQuestionAnswering(shape)
-            if is_blip
-            else transformers.AutoModelForImageTextToText.from_config(shape)
-        )
-        return lora.fits_as_saved(model, adapter)
+        return lora.fits_as_saved(without_weights(shape), adapter)

@@ -136,6 +136,14 @@ def replace_gelu(module: Any, gelu: Callable[[torch.Tensor], torch.Tensor]) -> N
         module.act = gelu
 
 
+def without_weights(config: Any) -> Any:
+    """A model's layers, which take no memory and no time to load."""
+    with torch.device("meta"):
+        if config.model_type == "blip":
+            return transformers.BlipForQuestionAnswering(config)
+        return transformers.AutoModelForImageTextToText.from_config(config)
+
+
 def image_defaults(processor: Any) -> dict[str, Any]:
     """What a processor hands its image processor in every call, over that one's own settings."""
     merged = processor._merge_kwargs(
