@@ -20,7 +20,7 @@ def contents(folder, *patterns):
 
 
 def as_released(table, released):
-    """The first release left an interval blank where few pairs differ, and gave that as its reason."""
+    """The first release left an interval blank where few pairs differ, and said so."""
     table = table[released.columns].copy()
     if "model_version" in released:
         table["model_version"] = table["model_version"].str.removesuffix(TILING_OFF)

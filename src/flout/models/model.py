@@ -57,7 +57,7 @@ class Model:
 
     @classmethod
     def from_settings(
-        cls, settings: Mapping[str, Any], pin: Mapping[str, Any], workspace: Workspace
+        cls, settings: Mapping[str, Any], pin: Mapping[str, Any], workspace: Workspace | None
     ) -> Self:
         config = model_config(settings["config"])
         return cls(settings["name"], config, Pin(**pin), None, settings.get("defence"), workspace)

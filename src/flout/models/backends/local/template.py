@@ -59,7 +59,7 @@ class Template:
         image = [{"type": "image"}] if with_image else []
         return {"role": "user", "content": [*image, {"type": "text", "text": self.as_text(prompt)}]}
 
-    def _applied(self, turns: list[Any], wants_reply: bool, options: Mapping[str, Any]) -> str:
+    def _applied(self, turns: list[Any], wants_reply: bool, options: dict[str, Any]) -> str:
         return str(
             self.processor.apply_chat_template(
                 turns, add_generation_prompt=wants_reply, tokenize=False, **self._options | options
