@@ -31,7 +31,7 @@ def as_released(table, released):
     return table.astype(released.dtypes)
 
 
-@pytest.mark.parametrize("release", ["05ece5b", "59fab4f"])
+@pytest.mark.parametrize("release", [pytest.param("05ece5b", marks=pytest.mark.long), "59fab4f"])
 def test_a_released_study_keeps_its_replies_votes_spending_and_checkpoints(
     release, tmp_path, monkeypatch
 ):
@@ -49,7 +49,10 @@ def test_a_released_study_keeps_its_replies_votes_spending_and_checkpoints(
     assert len(list(folder.glob(paid[2]))) == 2
 
     # Of one checkpoint only the last state of its training is left, as after a kill.
-    shutil.rmtree(project.results / "checkpoints/tiny/original")
+    [lost] = contents(project.results, "checkpoints/tiny/original/**/*.safetensors").values()
+    for path, weights in contents(folder, "*/checkpoints/**/*.safetensors").items():
+        if weights == lost:
+            shutil.rmtree(folder / path.parent)
     trainer = project.checkout / "src/flout/training/trainer.py"
     trainer.write_text(trainer.read_text() + "\nTrainer._step = None\n")
     with FakeServer(PORT) as server:

@@ -22,7 +22,7 @@ from flout.models.types import Pin
 
 TOKENS_PER_QUESTION = 200
 """For all of its wordings, and as the worth of the slower steps of decoding."""
-EFFICIENCY = 0.7
+EFFICIENCY = 0.85
 """The share of a large matrix product's speed that a whole model reaches."""
 MEASURING_SECONDS = 0.5
 
