@@ -115,6 +115,8 @@ def switches(processor: Any, config: LocalModel) -> dict[str, bool]:
 
 def needing_tiles(processor: Any, config: LocalModel) -> list[str]:
     """Those of `image_processor_kwargs` that would do nothing without tiling."""
+    if not switches(processor, config):
+        return []
     # SmolVLM's `size` is that of the image which is then cut into tiles of `max_image_size`.
     names = (
         (*FOR_TILES, "size") if hasattr(processor.image_processor, "max_image_size") else FOR_TILES
