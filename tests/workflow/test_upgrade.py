@@ -1,4 +1,4 @@
-"""A study that the first release made opens with no new call and no training."""
+"""A study that an earlier release made opens with no new call and no training."""
 
 import shutil
 import tarfile
@@ -6,6 +6,7 @@ import tarfile
 import pandas as pd
 import pytest
 
+from flout.models.model import TILING_OFF
 from flout.models.spending import Ledger
 from support import ROOT
 from support.fake_server import KEYS, FakeServer
@@ -19,8 +20,10 @@ def contents(folder, *patterns):
 
 
 def as_released(table, released):
-    """The release left an interval blank where few pairs differ, and gave that as its reason."""
+    """The first release left an interval blank where few pairs differ, and said so."""
     table = table[released.columns].copy()
+    if "model_version" in released:
+        table["model_version"] = table["model_version"].str.removesuffix(TILING_OFF)
     if "ci_low" in released:
         was_blank, columns = released["ci_low"].isna(), ["ci_low", "ci_high", "reason"]
         for column in columns:
@@ -28,11 +31,14 @@ def as_released(table, released):
     return table.astype(released.dtypes)
 
 
-def test_a_released_study_keeps_its_replies_votes_spending_and_checkpoints(tmp_path, monkeypatch):
+@pytest.mark.parametrize("release", [pytest.param("05ece5b", marks=pytest.mark.long), "59fab4f"])
+def test_a_released_study_keeps_its_replies_votes_spending_and_checkpoints(
+    release, tmp_path, monkeypatch
+):
     for variable, key in KEYS.items():
         monkeypatch.setenv(variable, key)
     project = Project(tmp_path / "study", copy_checkout(tmp_path / "checkout"))
-    with tarfile.open(ROOT / "tests/stored/study-05ece5b.tar.xz") as archive:
+    with tarfile.open(ROOT / f"tests/stored/study-{release}.tar.xz") as archive:
         archive.extractall(project.directory, filter="data")
     folder, tables = project.directory, ("table3.csv", "table6.csv", "cost.csv")
     tables += ("predictions/tiny+augmented+random+0.parquet",)
@@ -43,7 +49,10 @@ def test_a_released_study_keeps_its_replies_votes_spending_and_checkpoints(tmp_p
     assert len(list(folder.glob(paid[2]))) == 2
 
     # Of one checkpoint only the last state of its training is left, as after a kill.
-    shutil.rmtree(project.results / "checkpoints/tiny/original")
+    [lost] = contents(project.results, "checkpoints/tiny/original/**/*.safetensors").values()
+    for path, weights in contents(folder, "*/checkpoints/**/*.safetensors").items():
+        if weights == lost:
+            shutil.rmtree(folder / path.parent)
     trainer = project.checkout / "src/flout/training/trainer.py"
     trainer.write_text(trainer.read_text() + "\nTrainer._step = None\n")
     with FakeServer(PORT) as server:

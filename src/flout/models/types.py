@@ -9,7 +9,10 @@ from flout.formats.thinking import without_thinking
 from flout.workspace import Workspace
 
 TOKEN_LIMIT = "token_limit"
-"""In a reply's `usage`: the limit that flout added to a request without one; 0 for none."""
+"""In a reply's `usage`: the limit that flout added to a request without one; 0 for none.
+
+For a local model it is the limit on thinking.
+"""
 
 
 @dataclass(frozen=True)
@@ -62,6 +65,12 @@ class Pin:
     """For a LoRA adapter: the `id`, `revision` and `folder` of the model that it changes."""
     resolved: Mapping[str, str] = field(default_factory=dict, compare=False)
     """The commit that each branch or tag stood for."""
+    traits: Mapping[str, Any] = field(default_factory=dict, compare=False)
+    """For a local model, what `backends/local/traits.py` found in its files."""
+
+    def is_tiled(self, tiling: bool | str) -> bool:
+        """Whether a local model's images are cut into tiles under this value of `tiling`."""
+        return tiling == "always" or bool(tiling and self.traits.get("tiles"))
 
 
 class Backend(Protocol):
@@ -86,5 +95,5 @@ class BackendModule(Protocol):
     def identity(self, config: Any, pin: Pin) -> dict[str, Any]:
         """Everything about the model that changes a reply."""
 
-    def load(self, config: Any, pin: Pin, workspace: Workspace | None = None) -> Backend:
+    def load(self, config: Any, pin: Pin, workspace: Workspace) -> Backend:
         """A backend that keeps no files may leave out `workspace`."""
