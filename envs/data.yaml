@@ -22,5 +22,6 @@ dependencies:
   - pip
   - pip:
       - inflect>=7.4
+      - pyspellchecker>=0.8
       - remotezip>=0.12
       - textblob>=0.19

@@ -66,7 +66,7 @@ def test_a_local_models_identity_has_what_changes_a_reply_and_no_more(monkeypatc
 
     usual = identity()
     assert identity(device="cpu", rewrite="probe", revision="1") == usual
-    for change in ({"id": "org/n"}, {"revision": "2"}, {"dtype": "bfloat16"}, {"tiling": True}):
+    for change in ({"id": "org/n"}, {"revision": "2"}, {"dtype": "bfloat16"}, {"tiling": "always"}):
         assert identity(**change) != usual
     monkeypatch.setattr(local, "INFERENCE_VERSION", -1)
     assert identity() != usual

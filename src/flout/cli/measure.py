@@ -10,6 +10,7 @@ import click
 import yaml
 
 from flout.cli.cost import print_estimate
+from flout.cli.duration import show_expected_time
 from flout.config import starter
 from flout.config.loading import load, read_yaml
 from flout.config.models import HostedModel, LocalModel
@@ -108,9 +109,13 @@ def _run(study: Study, labels: list[str], directory: Path, *, ask: bool) -> None
     for label in labels:
         if (model := config.models[label]).revision and not isinstance(model, LocalModel):
             click.echo(f"{label} is taken to have the weights of revision {model.revision}.")
+    is_local = any(isinstance(config.models[one], LocalModel) for one in study.asked.values())
+    # Growing a sample already asks the models.
+    if has_sample := (is_local or _hosted(study)) and not config.sample.until_pct:
+        run_quietly([SAMPLE, *arguments], directory, checks.environment([]), announce=False)
+    if has_sample and is_local:
+        show_expected_time(config, directory)
     if _hosted(study):
-        if not config.sample.until_pct:  # Growing a sample already asks the models.
-            run_quietly([SAMPLE, *arguments], directory, checks.environment([]), announce=False)
         _show_cost(config, directory, ask=ask)
     else:
         click.echo("No hosted model is asked, so it costs nothing.")
