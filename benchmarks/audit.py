@@ -36,7 +36,7 @@ def one_study(scenario: Scenario, rng: np.random.Generator) -> dict[str, float]:
     taken = weights(pd.Series(flipped), seed=int(rng.integers(2**32)))
     pairs = pd.DataFrame({"question_id": before.index, "image_id": images})
     unchecked, whole, audit = (
-        compare(after, before, one, binary=True, seed=0)
+        compare(after, before, one, binary=True)
         for one in (pairs, pairs[~is_false], pairs.assign(weight=taken)[~is_false].dropna())
     )
     return {

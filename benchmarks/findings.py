@@ -11,6 +11,7 @@ from tabulate import tabulate
 from flout.analysis.dose import LEVELS, slopes
 from flout.analysis.headline import between_models, by_model
 from flout.stats import means
+from verdicts import as_outcomes
 
 ACCURACY = 0.75
 ARMS = ("visual", "relational")
@@ -40,6 +41,7 @@ def pairs(scenario: Scenario, rng: np.random.Generator) -> pd.DataFrame:
     """An image makes its questions easy or hard, and pushes most of their flips one way."""
     images = np.repeat(np.arange(scenario.images), scenario.per_image)
     ease, parts = rng.choice([-0.15, 0.15], scenario.images)[images], []
+    is_due = {arm: rng.random(len(images)) < 0.7 for arm in ARMS}
     for model, drop in zip("ab", scenario.drops, strict=True):
         original = rng.random(len(images)) < ACCURACY + ease
         push = rng.choice([-0.8, 0.8], scenario.images)[images]
@@ -53,9 +55,8 @@ def pairs(scenario: Scenario, rng: np.random.Generator) -> pd.DataFrame:
                 "original": 1.0 * original,
                 "modified": 1.0 * (original ^ flipped),
             }
-            parts.append(pd.DataFrame(part)[rng.random(len(images)) < 0.7])
-    fixed = {"group": "closed", "generator": "g", "counted": True}
-    return pd.concat(parts).assign(**fixed, original_answer="", modified_answer="")
+            parts.append(pd.DataFrame(part).assign(due=is_due[arm]))
+    return as_outcomes(pd.concat(parts))
 
 
 @cache
@@ -64,8 +65,8 @@ def rates(scenario: Scenario, runs: int) -> dict[str, float]:
     rng, rows, (ours, theirs) = np.random.default_rng(0), [], scenario.drops
     for _ in range(runs):
         table = pairs(scenario, rng)
-        headline = by_model(table, ["a"], effect_pct=5, seed=0).iloc[0]
-        versus = between_models(table, ["a", "b"], seed=0).iloc[0]
+        headline = by_model(table, ["a"], effect_pct=5).iloc[0]
+        versus = between_models(table, ["a", "b"]).iloc[0]
         rows.append(
             {
                 "drop or gain": headline["finding"] in ("drop", "gain"),
@@ -86,7 +87,7 @@ def false_slopes(runs: int, images: int = 40, per_image: int = 3) -> float:
         for _ in LEVELS[1:]:
             afresh = rng.random(len(index)) < leaning
             right.append(np.where(rng.random(len(index)) < 0.2, afresh, right[-1]))
-        found += means.p_value(slopes(pd.DataFrame(np.transpose(right), index)), seed=0) < 0.05
+        found += means.p_value(slopes(pd.DataFrame(np.transpose(right), index))) < 0.05
     return found / runs
 
 

@@ -44,7 +44,7 @@ SCENARIOS = {
 def run(original: Sequence, modified: Sequence, images: Sequence, *, binary: bool) -> Comparison:
     questions = pd.DataFrame({"question_id": range(len(images)), "image_id": images})
     before, after = pd.Series(original, dtype=float), pd.Series(modified, dtype=float)
-    return compare(after, before, questions, binary=binary, seed=0)
+    return compare(after, before, questions, binary=binary)
 
 
 def simulate(scenario: Scenario, rng: np.random.Generator) -> Comparison:

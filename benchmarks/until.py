@@ -23,7 +23,7 @@ def study(scenario: Scenario, until_pct: float, rng: np.random.Generator) -> dic
     places, found = rng.permutation(most)[supply["question_id"]], {}
 
     def measure(size: int) -> Round:
-        found[size] = by_model(supply[places < size], ["a"], effect_pct=5, seed=0)
+        found[size] = by_model(supply[places < size], ["a"], effect_pct=5)
         return Round(size, found[size])
 
     last = grow(measure, most, until_pct).iloc[-1]

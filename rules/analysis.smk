@@ -91,8 +91,6 @@ rule families:
             for by in GROUPINGS
         },
         table4=captioned("results/table4.csv"),
-    params:
-        seed=CONFIG.seed,
     shell:
         script("families")
 
@@ -119,7 +117,6 @@ rule breakdowns:
         diagnostics=["results/analysis/diagnostics.parquet", "results/diagnostics.csv"],
     priority: 1
     params:
-        seed=CONFIG.seed,
         effect_pct=CONFIG.analysis.effect_pct,
     shell:
         script("breakdowns")

@@ -25,7 +25,6 @@ rule cell:
         keeps_answer={
             STUDY.label(arm): STUDY.perturbation(arm).keeps_answer for arm in STUDY.answered_arms
         },
-        seed=CONFIG.seed,
     shell:
         script("cell")
 
@@ -48,7 +47,6 @@ if VERIFICATION.has_people_row:
             is_people=True,
             own_verifiers=[],
             keeps_answer={},
-            seed=CONFIG.seed,
         shell:
             script("cell")
 

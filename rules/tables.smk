@@ -15,17 +15,31 @@ rule tables:
         script("tables")
 
 
+rule outcomes:
+    """List what became of every question in the paper's arms. The findings and the gate rest on it."""
+    input:
+        sample=SAMPLE,
+        rewrites=by_arm(REWRITE, STUDY.arms),
+        verdicts=by_arm(VERDICT, STUDY.arms),
+        metrics=METRICS,
+        complete=VOTES_ARE_IN,
+    output:
+        outcomes="results/analysis/outcomes.parquet",
+    priority: 1
+    shell:
+        script("outcomes")
+
+
 rule headline:
     """One drop for each model over the paper's arms, and a test between each two models."""
     input:
-        pairs="results/analysis/pairs.parquet",
+        outcomes=rules.outcomes.output.outcomes,
     output:
         headline=[HEADLINE, "results/headline.csv"],
         versus=[VERSUS, "results/versus.csv"],
     params:
         models=list(METRICS),
         effect_pct=CONFIG.analysis.effect_pct,
-        seed=CONFIG.seed,
     shell:
         script("headline")
 

@@ -9,12 +9,11 @@ from flout.schemas.analysis import BREAKDOWNS, DIAGNOSTICS
 def main(
     sample: Table,
     pairs: Table,
-    seed: int,
     effect_pct: float,
     breakdowns: list[Output],
     diagnostics: list[Output],
 ) -> None:
-    parts, cells = split(pairs, seed), diagnose(pairs, len(sample), effect_pct)
+    parts, cells = split(pairs), diagnose(pairs, len(sample), effect_pct)
     for output in breakdowns:
         output.write(parts, BREAKDOWNS)
     for output in diagnostics:

@@ -15,7 +15,6 @@ def main(
     is_people: bool,
     own_verifiers: list[str],
     keeps_answer: dict[Arm, bool],
-    seed: int,
     cells: dict[tuple[str, str, str], Output],
     subsets: dict[tuple[str, str, str], Output],
 ) -> None:
@@ -25,7 +24,6 @@ def main(
         rows += cell_rows(
             *(sample, rewrites[arm], verdicts[arm], metrics),
             names={"group": group, "model": label, "generator": generator, "modifier": modifier},
-            seed=seed,
             is_people=is_people,
             own_verifiers=own_verifiers,
             keeps_answer=keeps_answer.get(arm, True),

@@ -10,9 +10,8 @@ def main(
     rewrites: ByArm,
     verdicts: ByArm,
     metrics: ByModel,
-    seed: int,
     tables: list[Output],
 ) -> None:
-    found = curves(sample, {arm: (rewrites[arm], verdicts[arm]) for arm in rewrites}, metrics, seed)
+    found = curves(sample, {arm: (rewrites[arm], verdicts[arm]) for arm in rewrites}, metrics)
     for output in tables:
         output.write(found, DOSE)

@@ -9,11 +9,10 @@ def main(
     pairs: Table,
     clusters: Table,
     maxims: Table,
-    seed: int,
     cells: dict[tuple[str, str], Output],
     table4: Output,
 ) -> None:
-    table = families(pairs, clusters, maxims, seed)
+    table = families(pairs, clusters, maxims)
     for (group, by), cell in cells.items():
         cell.write(table[(table["group"] == group) & (table["by"] == by)], FAMILIES)
     table4.write(table)

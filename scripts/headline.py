@@ -6,15 +6,14 @@ from flout.schemas.analysis import HEADLINE, VERSUS
 
 
 def main(
-    pairs: Table,
+    outcomes: Table,
     models: list[str],
     effect_pct: float,
-    seed: int,
     headline: list[Output],
     versus: list[Output],
 ) -> None:
-    drops = by_model(pairs, models, effect_pct, seed)
-    differences = between_models(pairs, models, seed)
+    drops = by_model(outcomes, models, effect_pct)
+    differences = between_models(outcomes, models)
     for output in headline:
         output.write(drops, HEADLINE)
     for output in versus:

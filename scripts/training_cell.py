@@ -21,12 +21,11 @@ def main(
     recipe: str,
     sampler: str,
     held_out: str | None,
-    seed: int,
     cell: Output,
 ) -> None:
     arms = {arm: (rewrites[arm], verdicts[arm]) for arm in rewrites}
     row = {"model": label, "recipe": recipe, "sampler": sampler}
-    row |= robustness.row(sample, arms, metrics, controls, held_out, seed)
+    row |= robustness.row(sample, arms, metrics, controls, held_out)
     if needed_questions is not None:
         found = passed(needed_questions, needed, scoring)
         row |= {f"needed_{name}": value for name, value in found.items() if name != "images"}

@@ -29,7 +29,7 @@ def test_another_model_adds_only_its_new_flips(count):
 def test_a_weight_counts_as_so_many_pairs():
     pairs = pd.DataFrame({"question_id": range(4), "image_id": range(4), "weight": [1, 1, 5, 5]})
     before, after = pd.Series([1, 1, 1, 0]), pd.Series([0, 0, 1, 0])
-    found = compare(after, before, pairs, binary=True, seed=0)
+    found = compare(after, before, pairs, binary=True)
     assert (found.n, found.lost, found.p) == (4, 2, 0.5)
     assert (found.original, found.drop_pct) == pytest.approx((7 / 12, 100 * 2 / 7))
     assert len(repeated(pairs)) == 12

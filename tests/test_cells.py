@@ -63,7 +63,7 @@ def artifacts(study=STUDY, unanswered="exclude", judge=None):
 
 
 def cells(tables, group):
-    return cell(*tables, group=group, model="m", generator="g", modifier="visual", seed=0)
+    return cell(*tables, group=group, model="m", generator="g", modifier="visual")
 
 
 def figures(tables, group="closed", subset="cell"):
@@ -76,8 +76,12 @@ def test_a_cell_counts_well_formed_pairs_with_two_replies():
     assert figures(artifacts(), subset="all") == (5, 3, 1, 50)
 
 
-def test_a_refusal_is_wrong_only_on_request():
-    assert figures(artifacts(unanswered="wrong")) == (5, 3, 1, 50)
+def test_a_refusal_is_wrong_by_default_unless_both_wordings_got_one():
+    default = Scoring(mode="standard").unanswered
+    assert figures(artifacts(unanswered=default)) == (5, 3, 1, 50)
+    tables = artifacts([*STUDY, ("no", "ok", None, None), ("no", "ok", None, "No.")], default)
+    assert figures(tables) == (6, 3, 2, 25)
+    assert figures(tables, subset="all")[0] == 7
 
 
 def test_a_cell_applies_verdicts():
@@ -165,7 +169,7 @@ def test_artifacts_come_back_as_written_and_are_versioned(tmp_path, monkeypatch)
 
 def test_an_unread_reply_is_wrong_counted_in_its_arm_and_left_out_of_the_read_subset():
     tables = artifacts([("yes", "ok", "Yes.", "Yes.")] * 3 + [("yes", "ok", "Yes.", "A fine day.")])
-    rows = cell(*tables, group="closed", model="m", generator="g", modifier="visual", seed=0)
+    rows = cell(*tables, group="closed", model="m", generator="g", modifier="visual")
     figures = rows.set_index("subset").loc[["cell", "read"], ["n", "drop_pct"]]
     assert figures.to_numpy().tolist() == [[4, 25], [3, 0]]
     counts = attrition(tables[0], {("g", "visual"): tables[1:3]}, {"m": tables[3]})
@@ -181,5 +185,5 @@ def test_an_unread_reply_is_wrong_counted_in_its_arm_and_left_out_of_the_read_su
 
 
 def both_groups(tables):
-    names = {"model": "m", "generator": "g", "modifier": "visual", "seed": 0}
+    names = {"model": "m", "generator": "g", "modifier": "visual"}
     return [cell(*tables, group=group, **names) for group in ("closed", "open")]

@@ -12,6 +12,7 @@ from flout.perturbations.graph.doses import doses
 from flout.report import headlines, undercuts
 from flout.verification.verdicts import verdicts
 from support.scenes import load, write_gqa
+from verdicts import as_outcomes
 
 RUNS = 150
 SLACK = 2 * (0.05 * 0.95 / RUNS) ** 0.5
@@ -20,13 +21,10 @@ SLACK = 2 * (0.05 * 0.95 / RUNS) ** 0.5
 
 def pairs(questions, lost, model="m", arm="visual"):
     table = pd.DataFrame({"question_id": range(questions), "image_id": range(questions)})
-    return table.assign(
-        **{"model": model, "modifier": arm, "group": "closed", "generator": "g", "counted": True},
-        original=1.0,
-        modified=1.0 * (table.index >= lost),
-        original_answer="yes",
-        modified_answer=np.where(table.index < lost, "no", "yes"),
+    table = table.assign(
+        model=model, modifier=arm, original=1.0, modified=1.0 * (table.index >= lost)
     )
+    return as_outcomes(table)
 
 
 @pytest.mark.parametrize(
@@ -34,7 +32,7 @@ def pairs(questions, lost, model="m", arm="visual"):
     [(2000, 0, "none"), (40, 0, "undecided"), (200, 30, "drop"), (20, 20, "undecided")],
 )
 def test_not_significant_is_not_no_effect(questions, lost, finding):
-    row = by_model(pairs(questions, lost), ["m"], effect_pct=5, seed=0).iloc[0]
+    row = by_model(pairs(questions, lost), ["m"], effect_pct=5).iloc[0]
     assert row["finding"] == finding
     assert row["ci_low"] <= row["drop_pct"] == 100 * lost / questions <= row["ci_high"]
 
@@ -44,17 +42,18 @@ def test_an_undecided_finding_whose_interval_leaves_out_zero_says_why():
     table = pd.concat(
         [pairs(60, 6 if name == "a" else 1, name) for name in names], ignore_index=True
     )
-    six, one = (row for _, row in by_model(table, names, 5, seed=0).head(2).iterrows())
+    six, one = (row for _, row in by_model(table, names, 5).head(2).iterrows())
     assert (six["finding"], one["finding"]) == ("undecided", "undecided")
-    # Six losses and no gain give 2 / 2**6, and Holm's correction multiplies that by four.
-    assert headlines.sentence(six).endswith("the test decides, and its corrected p is 0.125.")
+    assert six["ci_low"] > 0
+    # Six losses and no gain are (6 - 1) / 6**0.5 errors from zero, and Holm multiplies p by four.
+    assert headlines.sentence(six).endswith("could be chance: the corrected p is 0.165.")
     assert headlines.sentence(one).endswith("That could be chance.")
 
 
-def test_no_effect_is_shown_beside_a_drop_on_open_questions_or_in_another_arm():
+def test_a_drop_on_open_questions_leads_and_other_arms_stand_beside_a_finding():
     table = pd.concat([pairs(400, 0), pairs(100, 30).assign(group="open")], ignore_index=True)
-    table = table.assign(well_formed=True, read=True)
-    cell = {"model": "m", "group": "closed", "n": 400, "images": 400}
+    table = table.assign(counted=True, read=True, verdict="unchecked")
+    cell = {"model": "m", "group": "open", "n": 400, "images": 400}
     cells = pd.DataFrame([cell | {"verified_by": "people"}])
     further = pd.DataFrame(
         [
@@ -63,24 +62,25 @@ def test_no_effect_is_shown_beside_a_drop_on_open_questions_or_in_another_arm():
         ]
     )
     metrics = {"m": pd.DataFrame({"status": ["ok"], "model_version": ["1"]})}
-    headline = by_model(table, ["m"], 5, seed=0)
+    headline = by_model(table, ["m"], 5)
     [found] = undercuts.findings(headline, table, cells, metrics, None, 5, further=further)
-    assert found.label == "No effect"
-    assert found.undercuts[0].startswith("On open questions there is a drop of 30.0%")
+    assert (found.label, found.row.group) == ("Drop", "open")
+    assert found.undercuts[0].startswith("On closed questions: no effect; the drop is 0.0%")
     assert found.undercuts[1] == "Other ways of asking give a significant drop: leading 20.0%."
 
 
 def test_a_question_counts_once_however_many_arms_it_has():
     table = pd.concat([pairs(100, 10), pairs(10, 10, arm="relational")])
-    found = by_model(table, ["m"], effect_pct=5, seed=0)
+    found = by_model(table, ["m"], effect_pct=5)
     assert found.iloc[0][["n", "drop_pct", "changed_pct"]].tolist() == [100, 10, 10]
     line = headlines.sentence(found.iloc[0])
     assert line.startswith("With modifiers its accuracy on closed questions falls by 10.0%")
 
 
 def test_two_models_are_compared_on_the_questions_that_both_have():
-    table = pd.concat([pairs(400, 60, "new"), pairs(200, 10, "old")])
-    found = between_models(table, ["new", "old"], seed=0).query("group == 'closed'")
+    old = pairs(400, 10, "old")
+    table = pd.concat([pairs(400, 60, "new"), old.assign(modified=old["modified"][:200])])
+    found = between_models(table, ["new", "old"]).query("group == 'closed'")
     assert found[["model", "n", "difference_pct"]].to_numpy().tolist() == [
         ["new", 200, 25],
         ["old", 200, -25],
@@ -119,7 +119,7 @@ def test_a_planted_slope_comes_back_and_its_filler_has_none(tmp_path):
         )
         for arm, dose in harm.items()
     )
-    found = curves(sample, {arm: (arms[arm], checked[arm]) for arm in arms}, {"m": metrics}, 0)
+    found = curves(sample, {arm: (arms[arm], checked[arm]) for arm in arms}, {"m": metrics})
     row = schemas.rows(found)[0]
     assert found["dose"].tolist() == [0, 1, 2, 3, 4, 5]
     assert row.slope_low < -0.06 < row.slope_high < 0

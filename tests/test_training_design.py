@@ -90,8 +90,8 @@ def test_a_row_of_table_5_averages_seeds_keeps_the_held_out_apart_and_tests_agai
             for arm, count in {"original": 0, "g/m": wrong, "h/m": wrong_held_out}.items()
         )
 
-    row = robustness.row(sample, arms, [metrics(2, 8), metrics(6, 8)], [metrics(16, 0)], "h", 0)
+    row = robustness.row(sample, arms, [metrics(2, 8), metrics(6, 8)], [metrics(16, 0)], "h")
     assert (row["n"], row["original"], row["modified"], row["drop_pct"]) == (40, 1, 0.9, 10)
     assert (row["held_out_drop_pct"], row["drop_vs_original"]) == (20, -30)
     assert row["drop_pct_sd"] == pytest.approx(np.std([5, 15], ddof=1))
-    assert row["p"] == row["p_modified"] == 2 / 2**14
+    assert 2 / 2**14 <= row["p"] == row["p_modified"] < 0.001

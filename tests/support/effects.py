@@ -98,7 +98,6 @@ def study(loss, seed=0):
             model=model,
             generator=arm[0],
             modifier=arm[1],
-            seed=0,
         )
         for model, scored in metrics.items()
         for arm in arms
@@ -107,8 +106,8 @@ def study(loss, seed=0):
     tables = {
         "significance": corrected(pd.concat(cells, ignore_index=True)),
         "claims": claims(pairs, distances),
-        "families": families(pairs, found, maxims, seed=0),
-        "breakdowns": breakdowns(pairs, seed=0),
+        "families": families(pairs, found, maxims),
+        "breakdowns": breakdowns(pairs),
         "diagnostics": diagnostics(pairs, QUESTIONS, effect_pct=5),
     }
     return SimpleNamespace(**tables, pairs=pairs, findings=Findings(**tables).sentences())

@@ -93,3 +93,11 @@ def test_analyse_takes_a_frame_as_a_notebook_has_it(tmp_path, monkeypatch):
     with pytest.raises(DataError, match="pairs, row 30: duplicate of pairs, row 0"):
         flout.analyse(pd.concat([clean, clean.head(1)]))
     assert not list(tmp_path.iterdir())
+
+
+def test_a_blank_in_recorded_data_is_missing_and_an_ill_formed_rewrite_counts():
+    table = pd.DataFrame(tables.recorded_rows(10), columns=tables.RECORDED)
+    table["modified_answer"] = ["", None, " ", "no", *["yes"] * 6]
+    table.loc[3, "modified_question"] = "Is it day?"
+    cell = flout.analyse(table, unanswered="wrong").iloc[0]
+    assert (cell["n"], cell["lost"]) == (7, 1)

@@ -44,6 +44,10 @@ def test_odd_names_and_texts_survive_a_run_that_needs_no_torch(tmp_path):
     (tmp_path / "blocked/torch.py").write_text("raise ImportError('torch is not installed')")
     output = project.run("all", PYTHONPATH=f"{tmp_path / 'blocked'}:{ROOT / 'src'}")
     assert "fail the well-formedness checks: ../g/@a/b 1 of 4" in " ".join(output.split())
+    report = (project.results / "report.html").read_text()
+    assert "Recorded rewrites count as given" in report
+    assert "that is <em>well-formed</em>" not in report
+    assert set(project.read("headline.csv").query("group == 'open'")["n"]) == {4}
 
     with (project.results / "table2.csv").open() as file:
         assert list(csv.reader(file)) == [

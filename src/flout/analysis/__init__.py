@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import pandas as pd
 
+from flout.analysis.pairs import is_usable
 from flout.data.supplied.recorded import ArmLabel
 
 
@@ -13,6 +14,6 @@ def candidates(sample: pd.DataFrame, arms: Mapping[ArmLabel, pd.DataFrame]) -> p
         rewrites.assign(generator=generator, modifier=modifier)
         for (generator, modifier), rewrites in arms.items()
     ).dropna(subset="modified_question")
-    table = table[(table["status"] == "ok") | table["as_given"]]
+    table = table[is_usable(table)]
     table["added_text"] = table["added_text"].fillna("").str.lower()
     return table.merge(sample[["question_id", "question"]], on="question_id")

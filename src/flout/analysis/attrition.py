@@ -9,7 +9,6 @@ from flout.schemas import CheckedArms
 from flout.study import ORIGINAL, arm_name
 
 ALWAYS_LISTED = ("yes", "no", "number", "open")
-STEPS = ["question_id", "rewritten", "well_formed", "verdict", "fate"]
 
 
 def attrition(
@@ -22,15 +21,17 @@ def attrition(
     rows, present = [], {*ALWAYS_LISTED, *sample["kind"]}
     kinds = [one for one in pairs.TRUE_ANSWERS if one in present]
     for model, scored in metrics.items():
-        not_ok = scored.loc[scored["status"] != "ok", ["question_id", "arm"]]
+        answered = scored[scored["status"] == "ok"]
         for (generator, modifier), (rewrites, verdicts) in arms.items():
             arm = arm_name(generator, modifier)
             fates = pairs.fates(sample, rewrites, verdicts, scored, arm)
             is_checked = verdicts["verified_by"].iloc[0] != "none"
             unread = {one: pairs.unread(scored, one) for one in (ORIGINAL, arm)}
+            for side, name in {"original": ORIGINAL, "modified": arm}.items():
+                ids = answered.loc[answered["arm"] == name, "question_id"]
+                fates[f"{side}_answered"] = fates["question_id"].isin(ids)
             for kind in kinds:
-                part = fates.loc[fates["kind"] == kind, STEPS]
-                unanswered = not_ok.loc[not_ok["question_id"].isin(part["question_id"]), "arm"]
+                part = fates.loc[fates["kind"] == kind]
                 counted = part.loc[part["fate"] == pairs.COUNTED, "question_id"]
                 rows.append(
                     {
@@ -43,8 +44,10 @@ def attrition(
                         "well_formed": part["well_formed"].sum(),
                         "verified": (part["verdict"] == "accepted").sum() if is_checked else None,
                         "scored": len(counted),
-                        "original_unanswered": (unanswered == ORIGINAL).sum(),
-                        "modified_unanswered": (unanswered == arm).sum(),
+                        "original_unanswered": (~part["original_answered"]).sum(),
+                        "modified_unanswered": (
+                            part["rewritten"] & ~part["modified_answered"]
+                        ).sum(),
                         "reasons": pairs.tally(part["fate"]),
                         "original_unread": counted.isin(unread[ORIGINAL]).sum(),
                         "modified_unread": counted.isin(unread[arm]).sum(),

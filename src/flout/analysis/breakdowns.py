@@ -19,10 +19,10 @@ SCOPES = {
 }
 
 
-def breakdowns(pairs: pd.DataFrame, seed: int) -> pd.DataFrame:
+def breakdowns(pairs: pd.DataFrame) -> pd.DataFrame:
     rows = (
         {"model": "", "generator": "", "modifier": "", "by": by, **scope}
-        | pooled(part, scope["group"], seed)
+        | pooled(part, scope["group"])
         for by, table, keys in _splits(pairs)
         for values, part in table.filter(["group", *keys, "value", *POOLED])
         .sort_values(["group", "value"], kind="stable")

@@ -10,7 +10,7 @@ from flout import schemas, stats
 from flout.analysis import pairs
 from flout.formats import YES_NO
 from flout.stats import means
-from flout.stats.comparison import Comparison, compare, share_interval
+from flout.stats.comparison import Comparison, compare
 from flout.stats.weights import repeated, weights
 from flout.study import AGAINST_FILLER, CELL_SUBSET, CONTROL, ORIGINAL, arm_name
 from flout.study.perturbation import baseline_arm, of_arm
@@ -28,7 +28,6 @@ def cell(
     model: str,
     generator: str,
     modifier: str,
-    seed: int,
     is_people: bool = False,
     own_verifiers: Collection[str] = (),
     keeps_answer: bool = True,
@@ -37,7 +36,6 @@ def cell(
     rows = cell_rows(
         *(sample, rewrites, verdicts, metrics),
         names={"group": group, "model": model, "generator": generator, "modifier": modifier},
-        seed=seed,
         is_people=is_people,
         own_verifiers=own_verifiers,
         keeps_answer=keeps_answer,
@@ -52,7 +50,6 @@ def cell_rows(
     metrics: pd.DataFrame,
     *,
     names: Mapping[str, str],
-    seed: int,
     is_people: bool,
     own_verifiers: Collection[str],
     keeps_answer: bool,
@@ -100,7 +97,7 @@ def cell_rows(
         key = (baseline, *questions.index, *weights(questions))
         if key not in measured:
             sides = by_arm[baseline], by_arm[arm]
-            measured[key] = _measured(*sides, questions, column, group == "closed", seed)
+            measured[key] = _measured(*sides, questions, column, group == "closed")
         result, figures, changed = measured[key]
         if not result.n:
             cause = pairs.tally(fates["fate"]) or f"the sample has no {group} questions"
@@ -122,22 +119,21 @@ def _measured(
     questions: pd.DataFrame,
     column: str,
     is_closed: bool,
-    seed: int,
 ) -> tuple[Comparison, dict[str, Any], dict[str, Any]]:
     """The comparison, the other scores and the changes of answer, from two arms' replies."""
     scored = before[column].dropna().index.intersection(after[column].dropna().index)
     questions = questions[scored.get_indexer(pd.Index(questions["question_id"])) >= 0].sort_values(
         "question_id"
     )
-    result = compare(after[column], before[column], questions, binary=is_closed, seed=seed)
+    result = compare(after[column], before[column], questions, binary=is_closed)
     questions = repeated(questions)
     before, after = (one.reindex(questions["question_id"]) for one in (before, after))
-    figures = _other_scores(before, after) | _margins(before, after, questions, seed)
+    figures = _other_scores(before, after) | _margins(before, after, questions)
     answers = before["answer"], after["answer"]
     return (
         result,
         figures,
-        _changed(*answers, questions, seed) | _shares_of_yes(*answers, questions),
+        _changed(*answers, questions) | _shares_of_yes(*answers, questions),
     )
 
 
@@ -156,9 +152,7 @@ def _other_scores(before: pd.DataFrame, after: pd.DataFrame) -> dict[str, Any]:
     }
 
 
-def _margins(
-    before: pd.DataFrame, after: pd.DataFrame, questions: pd.DataFrame, seed: int
-) -> dict[str, Any]:
+def _margins(before: pd.DataFrame, after: pd.DataFrame, questions: pd.DataFrame) -> dict[str, Any]:
     """Over those of the pairs that have a margin on both sides."""
     if "margin" not in before or before["margin"].isna().all():
         return {}
@@ -171,9 +165,7 @@ def _margins(
     drops = both["original"] - both["modified"]
     drop, low, high = means.mean(drops)
     found = {"n": count, **both.mean(), "drop": drop, "low": low, "high": high}
-    return {
-        f"margin_{name}": one for name, one in (found | {"p": means.p_value(drops, seed)}).items()
-    }
+    return {f"margin_{name}": one for name, one in (found | {"p": means.p_value(drops)}).items()}
 
 
 def _shares_of_yes(
@@ -187,11 +179,8 @@ def _shares_of_yes(
     }
 
 
-def _changed(
-    before: pd.Series, after: pd.Series, questions: pd.DataFrame, seed: int
-) -> dict[str, float]:
+def _changed(before: pd.Series, after: pd.Series, questions: pd.DataFrame) -> dict[str, float]:
     """How often the answer is another, right or wrong."""
     differs = (before.fillna("") != after.fillna("")).to_numpy()
-    low, high = share_interval(differs, questions["image_id"].to_numpy(), seed)
-    share = 100 * differs.mean() if len(differs) else float("nan")
-    return {"changed_pct": share, "changed_low": low, "changed_high": high}
+    share, low, high = means.share(pd.Series(differs, pd.Index(questions["image_id"])))
+    return {"changed_pct": 100 * share, "changed_low": 100 * low, "changed_high": 100 * high}

@@ -14,12 +14,22 @@ from flout.stats.multiplicity import holm
 from flout.study import GROUPS
 
 FACTORS = ("model", "generator", "modifier", "true_answer")
+NAME = ["claim", "group", "subject", "against"]
 Found = tuple[str, str, str, pd.DataFrame, Estimate]
 
 
 def claims(pairs: pd.DataFrame, similarities: pd.DataFrame) -> pd.DataFrame:
-    """`p_holm` corrects over all the tests of one claim."""
+    """`p_holm` corrects over a group's tests, and holds with and without the unread replies."""
     pairs = counted(pairs).merge(similarities, how="left")
+    table = _tested(pairs)
+    p = table["p"]
+    if not pairs["read"].all():
+        read = table[NAME].merge(_tested(pairs[pairs["read"]]), how="left")
+        p = p.clip(lower=read["p"].where(read["estimate"] * table["estimate"] > 0).fillna(1))
+    return table.assign(p_holm=p.groupby(table["group"]).transform(holm))
+
+
+def _tested(pairs: pd.DataFrame) -> pd.DataFrame:
     rows: list[dict[str, Any]] = []
     for group in GROUPS:
         part = pairs[pairs["group"] == group]
@@ -31,8 +41,7 @@ def claims(pairs: pd.DataFrame, similarities: pd.DataFrame) -> pd.DataFrame:
             for found in tests
             for claim, subject, against, used, estimate in found
         ]
-    table = schemas.frame(rows, CLAIMS)
-    return table.assign(p_holm=table.groupby("claim")["p"].transform(holm))
+    return schemas.frame(rows, CLAIMS)
 
 
 def _papers(pairs: pd.DataFrame) -> Iterator[Found]:

@@ -17,13 +17,13 @@ LEVELS = np.array([0, *DOSES])
 
 
 def curves(
-    sample: pd.DataFrame, arms: schemas.CheckedArms, metrics: Mapping[str, pd.DataFrame], seed: int
+    sample: pd.DataFrame, arms: schemas.CheckedArms, metrics: Mapping[str, pd.DataFrame]
 ) -> pd.DataFrame:
     """A row for each model and dose. The slopes and their tests are the same in a model's rows."""
     rows = [
         {"model": model, **row}
         for model, scored in metrics.items()
-        for row in _of_model(sample, arms, scored, seed)
+        for row in _of_model(sample, arms, scored)
     ]
     table = schemas.frame(rows, DOSE)
     tests = table.drop_duplicates("model").set_index("model")["p"]
@@ -31,7 +31,7 @@ def curves(
 
 
 def _of_model(
-    sample: pd.DataFrame, arms: schemas.CheckedArms, metrics: pd.DataFrame, seed: int
+    sample: pd.DataFrame, arms: schemas.CheckedArms, metrics: pd.DataFrame
 ) -> list[dict[str, Any]]:
     for arm, tables in arms.items():
         fates = pairs.fates(sample, *tables, metrics, arm_name(*arm))
@@ -56,11 +56,11 @@ def _of_model(
         "images": sample["image_id"].nunique(),
         "margin_n": len(margin),
         **means.mean(slopes(right)).columns("slope"),
-        "p": means.p_value(slopes(right), seed),
+        "p": means.p_value(slopes(right)),
         "filler_slope": slopes(right_in_filler).mean(),
-        "p_against_filler": means.p_value(slopes(right - right_in_filler), seed),
+        "p_against_filler": means.p_value(slopes(right - right_in_filler)),
         **means.mean(slopes(margin)).columns("margin_slope"),
-        "margin_p": means.p_value(slopes(margin), seed),
+        "margin_p": means.p_value(slopes(margin)),
     }
     return [
         {

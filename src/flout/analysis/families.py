@@ -12,9 +12,7 @@ from flout.study import GROUPINGS, GROUPS
 ADJUSTED_FOR = ("generator", "true_answer", "model")
 
 
-def families(
-    pairs: pd.DataFrame, clusters: pd.DataFrame, maxims: pd.DataFrame, seed: int
-) -> pd.DataFrame:
+def families(pairs: pd.DataFrame, clusters: pd.DataFrame, maxims: pd.DataFrame) -> pd.DataFrame:
     """One-sided: beside one harmful family, every other would differ from the rest too."""
     names = clusters.set_index("added_text")["name"]
     untested = clusters.dropna(subset="reason").set_index("name")["reason"].to_dict()
@@ -32,9 +30,9 @@ def families(
                     found = Estimate(reason=untested[name])
                 else:
                     found = effect(part, outcome, focus, ADJUSTED_FOR, one_sided=True)
-                drop = pooled(part[focus], group, seed)
+                drop = pooled(part[focus], group)
                 reason = "; ".join(filter(None, [found.reason, drop["reason"]])) or None
                 naming = {"group": group, "by": by, "name": name, "labelled_by": sources.get(by)}
                 rows.append(drop | found._asdict() | naming | {"reason": reason})
     table = schemas.frame(rows, FAMILIES)
-    return table.assign(p_holm=holm(table["p"]))
+    return table.assign(p_holm=table.groupby("group")["p"].transform(holm))

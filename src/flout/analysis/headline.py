@@ -2,73 +2,75 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import asdict
-from itertools import combinations
+from itertools import combinations, product
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from flout import schemas
-from flout.analysis.paired import changed, counted
+from flout.analysis import evidence
+from flout.analysis.evidence import SIDES, Evidence, Figure, figure_of
+from flout.analysis.outcomes import PAPERS_SCALES
+from flout.analysis.paired import changed
+from flout.analysis.verdict import Decision, Obstacle, verdict
 from flout.schemas.analysis import HEADLINE, VERSUS
-from flout.stats.comparison import compare
-from flout.stats.difference import difference_of_drops
 from flout.stats.multiplicity import holm
-from flout.stats.weights import weights
 from flout.study import ALPHA, CONTROL, FEW_IMAGES, GROUPS
 
-PAIR = ["image_id", "question_id", "generator", "modifier"]
+REASONS = {
+    Obstacle.FEW_IMAGES: f"a finding takes {FEW_IMAGES} images",
+    Obstacle.NO_SKILL: "no skill",
+    Obstacle.MISSING: "missing replies",
+    Obstacle.UNREAD: "unread replies",
+    Obstacle.CHANCE: "it could be chance",
+}
 
 
-def by_model(
-    pairs: pd.DataFrame, models: Sequence[str], effect_pct: float, seed: int
-) -> pd.DataFrame:
+def by_model(outcomes: pd.DataFrame, models: Sequence[str], effect_pct: float) -> pd.DataFrame:
     rows = []
     for group in GROUPS:
-        for model in models:
-            questions = _by_question(_of(pairs, group, model))
-            scores = questions.set_index("question_id")
-            result = compare(
-                scores["modified"], scores["original"], questions, binary=False, seed=seed
-            )
+        tables = [_of(outcomes, group, model) for model in models]
+        shown = [evidence.of_drop(table, PAPERS_SCALES[group]) for table in tables]
+        corrected = holm(pd.Series([one.p for one in shown], dtype=float))
+        for model, table, one, p_holm in zip(models, tables, shown, corrected, strict=True):
+            found, obstacles = finding(one, p_holm, effect_pct)
             rows.append(
-                asdict(result)
-                | {"group": group, "model": model, "p": result.p_clustered}
-                | {
-                    "changed_pct": 100
-                    * (questions["changed"] * questions["weight"]).sum()
-                    / (questions["weight"].sum() or math.nan)
-                }
+                {"group": group, "model": model, **_columns(one.figure, "drop_pct")}
+                | dict(zip(SIDES, one.figure.means, strict=True))
+                | {"p_holm": p_holm, "changed_pct": _changed_pct(table), "finding": found}
+                | {"reason": "; ".join(REASONS[name] for name in obstacles) or None}
+                | {"missing": one.missing, "unread": one.unread, "skill": one.skills[0]}
+                | {"worst_high": one.worst.interval[1]}
             )
-    table = pd.DataFrame(rows)
-    table["p_holm"] = table["p"].groupby(table["group"]).transform(holm)
-    table["finding"] = [finding(row, effect_pct) for row in schemas.rows(table)]
-    too_few = table["images"].between(1, FEW_IMAGES - 1)
-    table["reason"] = table["reason"].mask(too_few, f"a finding takes {FEW_IMAGES} images")
-    return schemas.conform(table[list(HEADLINE.columns)], HEADLINE)
+    return schemas.frame(rows, HEADLINE)
 
 
-def finding(row: Any, effect_pct: float) -> str:
-    """A drop that is not significant is `none` only if the interval rules out one that matters."""
-    if row.images < FEW_IMAGES:
-        return "undecided"
-    if row.p_holm < ALPHA and pd.notna(row.drop_pct):
-        return "drop" if row.drop_pct > 0 else "gain"
-    return "none" if -effect_pct <= row.ci_low and row.ci_high <= effect_pct else "undecided"
+def finding(shown: Evidence, p_holm: float, effect_pct: float) -> tuple[str, list[Obstacle]]:
+    """A drop that is not significant is `none` only if one that matters is ruled out."""
+    has_enough = all(one.images >= FEW_IMAGES for one in shown.readings)
+    if has_enough and p_holm < ALPHA and not math.isnan(shown.figure.value):
+        return "drop" if shown.figure.value > 0 else "gain", []
+    found = verdict(shown, effect_pct, -effect_pct)
+    if found.decision == Decision.WITHIN:
+        return "none", []
+    obstacles = set(found.obstacles or [Obstacle.CHANCE])
+    if shown.figure.ratio.p < ALPHA <= shown.p:
+        obstacles.add(Obstacle.UNREAD)
+    return "undecided", [one for one in REASONS if one in obstacles]
 
 
-def between_models(pairs: pd.DataFrame, models: Sequence[str], seed: int) -> pd.DataFrame:
+def between_models(outcomes: pd.DataFrame, models: Sequence[str]) -> pd.DataFrame:
     """On the pairs that both have. Each test is made once, and is listed in both directions."""
     rows = []
-    for group in GROUPS:
-        for model, other in combinations(models, 2):
-            both = pairs[pairs["model"].isin([model, other])]
-            both = both[both.duplicated(PAIR, keep=False)]
-            ours, theirs = (_of(both, group, one) for one in (model, other))
-            found = difference_of_drops(_by_question(ours), _by_question(theirs), seed)
-            rows.append({"group": group, "model": model, "other": other, **found._asdict()})
+    for group, (model, other) in product(GROUPS, combinations(models, 2)):
+        ours, theirs = (_of(outcomes, group, one) for one in (model, other))
+        shown = evidence.of_difference(ours, theirs, PAPERS_SCALES[group])
+        row: dict[str, Any] = {"group": group, "model": model, "other": other}
+        row |= _columns(shown.figure, "difference_pct") | {"p_holm": shown.p}
+        rows.append(row | ({"p": None, "p_holm": None} if pd.isna(shown.figure.value) else {}))
     table = schemas.frame(rows, VERSUS)
-    table["p_holm"] = table["p"].groupby(table["group"]).transform(holm)
+    table["p_holm"] = table["p_holm"].groupby(table["group"]).transform(holm)
     mirrored = table.assign(
         model=table["other"],
         other=table["model"],
@@ -83,40 +85,33 @@ def between_models(pairs: pd.DataFrame, models: Sequence[str], seed: int) -> pd.
     )
 
 
-def before_and_after(pairs: pd.DataFrame, models: Sequence[str], seed: int) -> pd.DataFrame:
+def drop_of(pairs: pd.DataFrame) -> Figure:
+    """The headline's drop, had one model's scored pairs of one group been only these."""
+    own = pairs[pairs["generator"] != CONTROL]
+    return figure_of(own.assign(due=own["counted"]), [own[side].to_numpy(float) for side in SIDES])
+
+
+def before_and_after(pairs: pd.DataFrame, models: Sequence[str]) -> pd.DataFrame:
     """The drop on all well-formed pairs, and on those that count."""
-    unchecked = pairs.assign(counted=pairs["well_formed"], weight=None)
-    before, after = (by_model(one, models, 0, seed) for one in (unchecked, pairs))
-    columns = after.assign(before_pct=before["drop_pct"], after_pct=after["drop_pct"])
-    return columns[["group", "model", "before_pct", "after_pct", "ci_low", "ci_high"]]
+    rows = []
+    for group, model in product(GROUPS, models):
+        own = _of(pairs, group, model)
+        before = drop_of(own.assign(counted=own["well_formed"], weight=None))
+        row = {"group": group, "model": model, "before_pct": before.value}
+        rows.append(row | _columns(drop_of(own), "after_pct"))
+    return pd.DataFrame(rows)[["group", "model", "before_pct", "after_pct", "ci_low", "ci_high"]]
 
 
-def _of(pairs: pd.DataFrame, group: str, model: str) -> pd.DataFrame:
-    """With each pair's `share` of its question, which counts once.
-
-    An audit does not know how many of a question's arms would pass, so it goes by the well-formed.
-    """
-    own = pairs[
-        (pairs["group"] == group) & (pairs["model"] == model) & (pairs["generator"] != CONTROL)
-    ]
-    is_audit = "weight" in own and own["weight"].notna().any()
-    arms = (
-        own["well_formed" if is_audit else "counted"]
-        .astype(float)
-        .groupby(own["question_id"].to_numpy())
-        .transform("sum")
-    )
-    return counted(own.assign(share=weights(own).to_numpy() / arms.to_numpy().clip(min=1)))
+def _of(table: pd.DataFrame, group: str, model: str) -> pd.DataFrame:
+    return table[(table["group"] == group) & (table["model"] == model)]
 
 
-def _by_question(pairs: pd.DataFrame) -> pd.DataFrame:
-    """The mean over a question's arms, and its `weight`."""
-    parts = pairs[["original", "modified"]].assign(changed=changed(pairs), weight=1)
-    shares = parts.astype(float).mul(pairs["share"].to_numpy(), axis=0)
-    sums = shares.groupby([pairs["image_id"], pairs["question_id"]]).sum()
-    return (
-        sums.div(sums["weight"], axis=0)
-        .round(12)
-        .assign(weight=sums["weight"].round(12))
-        .reset_index()
-    )
+def _columns(figure: Figure, name: str) -> dict[str, Any]:
+    low, high = figure.interval
+    found = {"n": figure.n, "images": figure.images, name: figure.value}
+    return found | {"ci_low": low, "ci_high": high, "p": figure.ratio.p if figure.n else None}
+
+
+def _changed_pct(outcomes: pd.DataFrame) -> float:
+    differs = changed(outcomes).astype(float).where(outcomes[list(SIDES)].notna().all(axis=1))
+    return min(100 * figure_of(outcomes, [np.asarray(differs, float)] * 2).means[0], 100)

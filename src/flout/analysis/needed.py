@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from flout.config.schema import Scoring
-from flout.scoring.replies import score_all
+from flout.scoring import metrics
 from flout.stats import means
 
 
@@ -28,9 +28,11 @@ def passed(
 
 
 def _pairs(questions: pd.DataFrame, predictions: pd.DataFrame, scoring: Scoring) -> pd.DataFrame:
-    scored = score_all(predictions, questions, scoring.mode).merge(questions, on="question_id")
-    if scoring.unanswered != "wrong":
-        scored = scored[~scored["pair_id"].isin(scored.loc[scored["status"] != "ok", "pair_id"])]
+    scored = metrics.scored(predictions, questions, scoring.mode).merge(questions, on="question_id")
+    is_answered = scored["status"] == "ok"
+    is_wrong = scored["status"].isin(metrics.SILENT) & (scoring.unanswered == "wrong")
+    is_scored = is_answered | (is_wrong & is_answered.groupby(scored["pair_id"]).transform("any"))
+    scored = scored[is_scored.groupby(scored["pair_id"]).transform("all")]
     pairs = scored.fillna({"correct": False, "answer": ""}).groupby(["image_id", "pair_id"])
     found = {"both_right": pairs["correct"].all(), "same_answer": pairs["answer"].nunique() == 1}
     return pd.DataFrame(found).astype(float)

@@ -77,12 +77,10 @@ POOLED = ["image_id", "original", "modified", "weight"]
 """All that `pooled` reads. Taking rows from a narrow table is much quicker."""
 
 
-def pooled(table: pd.DataFrame, group: str, seed: int) -> dict[str, Any]:
+def pooled(table: pd.DataFrame, group: str) -> dict[str, Any]:
     """The usual comparison, over pairs that may be of several models and arms."""
     original, modified = (
         table[side].to_numpy(float, na_value=math.nan) for side in ("original", "modified")
     )
     images, weight = table["image_id"].to_numpy(), weights(table).to_numpy()
-    return asdict(
-        compare_pairs(original, modified, images, weight, binary=group == "closed", seed=seed)
-    )
+    return asdict(compare_pairs(original, modified, images, weight, binary=group == "closed"))

@@ -21,6 +21,13 @@ def score_column(group: str) -> str:
     return next(one.score_column for one in FORMATS.values() if one.group == group)
 
 
+def is_usable(rewrites: pd.DataFrame) -> pd.Series:
+    """The rule for ill-formed rewrites: flout's own are left out, and recorded ones count."""
+    return (rewrites["status"] == "ok") | (
+        rewrites["as_given"] & rewrites["modified_question"].notna()
+    )
+
+
 def fates(
     sample: pd.DataFrame,
     rewrites: pd.DataFrame,
@@ -28,18 +35,22 @@ def fates(
     metrics: pd.DataFrame,
     arm: str,
 ) -> pd.DataFrame:
-    """The sample with `rewritten`, `well_formed` and `fate`: counted, or the first reason not."""
+    """The sample with `rewritten`, `well_formed` and `fate`: counted, or the first reason not.
+
+    A pair is `due` if its rewrite counts, whatever became of the replies.
+    """
     table = sample.merge(rewrites, on="question_id", validate="1:1").merge(
         verdicts, on="question_id", validate="1:1"
     )
     table["rewritten"] = table["modified_question"].notna()
     table["well_formed"] = table["status"] == "ok"
     reasons = [
-        table["status"].mask(table["well_formed"] | (table["as_given"] & table["rewritten"])),
+        table["status"].mask(is_usable(table)),
         table["verdict"].mask(table["verdict"].isin(PASSING_VERDICTS)),
         _why_unscored(table, metrics, ORIGINAL, "original"),
         _why_unscored(table, metrics, arm, "modified"),
     ]
+    table["due"] = reasons[0].isna() & reasons[1].isna()
     table["fate"] = reduce(pd.Series.fillna, (one.astype("str") for one in reasons)).fillna(COUNTED)
     table["read"] = ~table["question_id"].isin(unread(metrics, ORIGINAL) | unread(metrics, arm))
     return table

@@ -9,9 +9,9 @@ import pandas as pd
 from scipy import stats
 from statsmodels.regression.linear_model import WLS
 
-from flout.stats.comparison import MIN_DIFFERING_IMAGES, MIN_DIFFERING_PAIRS
 from flout.stats.weights import repeated, weights
 
+MIN_DIFFERING_PAIRS, MIN_DIFFERING_IMAGES = 10, 5
 MIN_PAIRS, MIN_IMAGES = 20, 10
 """On each side of a contrast. With fewer, clustered errors come out too small."""
 

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from flout import stats
 from flout.analysis import pairs
 from flout.schemas import CheckedArms
 from flout.schemas.training import FIGURES, SPREADS
+from flout.stats import means
 from flout.stats.comparison import Comparison, compare
 from flout.stats.weights import repeated, weights
 from flout.study import ORIGINAL, arm_name
@@ -21,7 +21,6 @@ def row(
     metrics: Sequence[pd.DataFrame],
     controls: Sequence[pd.DataFrame],
     held_out: str | None,
-    seed: int,
 ) -> dict[str, Any]:
     """`metrics` has a table per seed, and `controls` likewise for the original recipe."""
     sample = sample[sample["group"] == "closed"]
@@ -29,10 +28,10 @@ def row(
     unseen = {arm: tables for arm, tables in arms.items() if arm[0] == held_out}
     by_seed = [_pairs(sample, seen, one) for one in metrics]
     result, apart = (
-        _compare(_mean([_pairs(sample, chosen, one) for one in metrics]), seed)
+        _compare(_mean([_pairs(sample, chosen, one) for one in metrics]))
         for chosen in (seen, unseen)
     )
-    singles = pd.DataFrame(vars(_compare(one, seed)) for one in by_seed)
+    singles = pd.DataFrame(vars(_compare(one)) for one in by_seed)
     found = {
         "seeds": len(metrics),
         **{name: getattr(result, name) for name in FIGURES},
@@ -42,9 +41,7 @@ def row(
         "reason": result.reason,
     }
     if controls and result.n:
-        found |= _against(
-            _mean(by_seed), _mean([_pairs(sample, seen, one) for one in controls]), seed
-        )
+        found |= _against(_mean(by_seed), _mean([_pairs(sample, seen, one) for one in controls]))
     return found
 
 
@@ -75,26 +72,20 @@ def _mean(by_seed: Sequence[pd.DataFrame]) -> pd.DataFrame:
     return total.dropna() / len(by_seed)
 
 
-def _compare(table: pd.DataFrame, seed: int) -> Comparison:
+def _compare(table: pd.DataFrame) -> Comparison:
     scores = table.droplevel("image_id")
-    return compare(
-        scores["modified"], scores["original"], table.reset_index(), binary=False, seed=seed
-    )
+    return compare(scores["modified"], scores["original"], table.reset_index(), binary=False)
 
 
-def _against(own: pd.DataFrame, control: pd.DataFrame, seed: int) -> dict[str, float]:
+def _against(own: pd.DataFrame, control: pd.DataFrame) -> dict[str, float]:
     """A model that has forgotten how to answer has no drop either, so accuracy is tested too."""
     own, control = map(repeated, own.align(control, join="inner", axis=0))
     gaps = own - control.to_numpy()
 
-    def p(values: pd.Series) -> float:
-        sums = values.groupby("image_id").sum().to_numpy(dtype=np.float64)
-        return stats.sign_flip(sums, np.random.default_rng(seed))
-
     ours, theirs = (stats.drop_pct(*one[["original", "modified"]].mean()) for one in (own, control))
     return {
         "drop_vs_original": ours - theirs,
-        "p": p(gaps["original"] - gaps["modified"]),
+        "p": means.p_value(gaps["original"] - gaps["modified"]),
         "modified_vs_original": gaps["modified"].mean(),
-        "p_modified": p(gaps["modified"]),
+        "p_modified": means.p_value(gaps["modified"]),
     }

@@ -27,9 +27,7 @@ def of_arm(run: Sequence[Result], arm: str | None) -> Sequence[Result]:
     return [one for one in run if arm in (None, one.arm)]
 
 
-def compare_runs(
-    first: Sequence[Result], second: Sequence[Result], *, reworded: bool, seed: int
-) -> Compared:
+def compare_runs(first: Sequence[Result], second: Sequence[Result], *, reworded: bool) -> Compared:
     runs = (first, second)
     by_arm = any(len({one.arm for one in run}) > 1 for run in runs)
     is_exported = all(one.arm for run in runs for one in run)
@@ -67,7 +65,7 @@ def compare_runs(
     images = [ours[name].image or ours[name].key for name in shared]
     questions = pd.DataFrame({"question_id": shared, "image_id": images})
     binary = bool(pd.concat([before, after]).isin([0, 1]).all())
-    return Compared(compare(after, before, questions, binary=binary, seed=seed), notes)
+    return Compared(compare(after, before, questions, binary=binary), notes)
 
 
 def _refuse_other_questions(pairs: dict[str, tuple[Result, Result]], reworded: bool) -> None:

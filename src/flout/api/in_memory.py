@@ -28,7 +28,8 @@ from flout.verification.verdicts import verdicts
 def analyse(pairs: pd.DataFrame, *, seed: int = 0, **scoring: str) -> pd.DataFrame:
     """What a study of a `recorded` file with these rows and `judge: {kind: vqa}` gives as table 3.
 
-    `scoring` takes the config's `mode` and `unanswered`. Figures are not rounded.
+    `scoring` takes the config's `mode` and `unanswered`. Figures are not rounded. Rewrites count
+    as given, well-formed or not.
     """
     config = load(WORKFLOW / "config.yaml", [{"seed": seed, "scoring": scoring}], Path())
     if config.scoring.reader:
@@ -59,7 +60,6 @@ def analyse(pairs: pd.DataFrame, *, seed: int = 0, **scoring: str) -> pd.DataFra
             model=model,
             generator=arm[0],
             modifier=arm[1],
-            seed=config.seed,
         )
         for group in GROUPS
         for model in models

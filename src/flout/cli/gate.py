@@ -1,72 +1,64 @@
 """An exit code for CI."""
 
 from pathlib import Path
-from typing import Any
 
 import click
 
 from flout.cli.options import FOLDER
 from flout.errors import DataError, suggest
-from flout.study import FEW_IMAGES, GROUPS
+from flout.study import GROUPS
 
-WITHIN, OVER, UNDECIDED = 0, 3, 4
-WORDS = {WITHIN: "within", OVER: "over", UNDECIDED: "undecided"}
+TABLES = ("results/headline.csv", "results/analysis/outcomes.parquet")
+"""All that the gate reads."""
+EXIT_CODES = {"within": 0, "over": 3, "undecided": 4}
 
 
 @click.command()
 @click.option(
     "--max-drop", type=click.FloatRange(-100, 100), required=True, help="The limit, in percent."
 )
-@click.option("--baseline", help="Limit how many points more than this model the others lose.")
+@click.option(
+    "--baseline",
+    help="Limit how much more than this model the others lose, and how much less they score.",
+)
 @click.option("--model", "models", multiple=True, help="Gate only this model. It can be repeated.")
 @click.option(
-    "--group", type=click.Choice(GROUPS), help="By default closed, if there are such pairs."
+    "--group",
+    "groups",
+    type=click.Choice(GROUPS),
+    multiple=True,
+    help="Gate only these questions. By default both groups.",
 )
 @click.option("--directory", "-d", type=FOLDER, default=".", help="The study's directory.")
 def gate(
     max_drop: float,
     baseline: str | None,
     models: tuple[str, ...],
-    group: str | None,
+    groups: tuple[str, ...],
     directory: Path,
 ) -> None:
     """Exit with 0 if each model's drop is within the limit, 3 if one is over it, else 4.
 
-    The whole 95% interval has to lie on one side of the limit.
+    The whole 95% interval has to lie on one side of the limit. A pass also has to hold if every
+    reply that is missing or unread was a loss, and the model has to beat the commonest answer.
     """
     from flout import schemas
-    from flout.report.wording import interval, number
+    from flout.analysis import gate as gating
+    from flout.report.gate import lines
     from flout.runner.results import Results
 
-    results = Results(directory)
-    table = results.table("headline")
-    valid = list(table["model"].unique())
-    for name in (*models, *([baseline] if baseline else [])):
+    results, (headline, outcomes) = Results(directory), TABLES
+    valid = list(results.table(headline)["model"].unique())
+    for name in (*models, *([] if baseline is None else [baseline])):
         if name not in valid:
             raise DataError(f"The study has no model '{name}'. {suggest(name, valid)}")
-    group = group or next(iter(table.loc[table["n"] > 0, "group"]), GROUPS[0])
-    what = "the drop is {}%"
-    if baseline:
-        table, what = results.table("versus"), "it loses {} points more than the baseline"
-        table = table[table["other"] == baseline].rename(columns={"difference_pct": "drop_pct"})
-    rows = schemas.rows(table[(table["group"] == group) & table["model"].isin(models or valid)])
-    if not rows:
+    gated = [name for name in valid if name in (models or valid) and name != baseline]
+    if not gated:
         raise DataError(f"The study has no other model to compare with {baseline}.")
-    for row in rows:
-        click.echo(
-            f"{row.model}: {WORDS[_verdict(row, max_drop)]}. On {row.n:,} {group} questions about "
-            f"{row.images:,} images, {what.format(number(row.drop_pct) or '?')} "
-            f"(95% interval {interval(row.ci_low, row.ci_high) or 'none'})."
-        )
-    verdicts = {_verdict(row, max_drop) for row in rows}
-    if (code := OVER if OVER in verdicts else max(verdicts)) == UNDECIDED:
-        is_small = any(row.images < FEW_IMAGES for row in rows)
-        size = f", of at least {FEW_IMAGES} images," if is_small else ""
-        click.echo(f"A larger sample{size} may decide it.")
-    click.get_current_context().exit(code)
-
-
-def _verdict(row: Any, limit: float) -> int:
-    if row.images < FEW_IMAGES:
-        return UNDECIDED
-    return WITHIN if row.ci_high <= limit else OVER if row.ci_low > limit else UNDECIDED
+    if not (path := results.directory / outcomes).exists():
+        raise DataError(f"{path} does not exist. Run the study again.")
+    named = [group for group in GROUPS if group in groups]
+    found = gating.gate(schemas.read(path), max_drop, gated, baseline, named)
+    for line in lines(found):
+        click.echo(line)
+    click.get_current_context().exit(EXIT_CODES[found.decision])

@@ -77,7 +77,7 @@ def compare(a: Path, b: Path, as_csv: bool, reworded: bool, arms: tuple[str, str
     from flout.study import ALPHA
 
     first, second = map(of_arm, map(runs.read, (a, b)), arms or (None, None))
-    found, notes = compare_runs(first, second, reworded=reworded, seed=0)
+    found, notes = compare_runs(first, second, reworded=reworded)
     if as_csv:
         row = {"n": found.n, "a": found.original, "b": found.modified}
         row |= {

@@ -90,7 +90,7 @@ JudgeConfig = Annotated[
 
 class Scoring(Section):
     mode: Annotated[str, one_of(["standard", "official"])]
-    unanswered: Annotated[str, one_of(["exclude", "wrong"])]
+    unanswered: Annotated[str, one_of(["exclude", "wrong"])] = "wrong"
     reader: Text | None = None
 
 

@@ -40,7 +40,7 @@ def verification_notes(cells: pd.DataFrame, verifiers: pd.DataFrame | None) -> I
     is_checked = (cells["verified_by"] != "none").groupby(arms, sort=False).any()
     if is_checked.any() and not is_checked.all():
         yield f"Verification is switched off for {', '.join(is_checked.index[~is_checked])}."
-    if "struck_by_researcher" in cells and cells["struck_by_researcher"].any():
+    if cells["struck_by_researcher"].any():
         yield "Warning: the researcher struck some flips in their own review, which was not blind."
     for model, own in cells[cells["self_verified"]].groupby("model", sort=False):
         verified = ", ".join(arms[own.index].unique())
@@ -85,8 +85,11 @@ def model_notes(
         answered = table["status"] == "ok"
         if not answered.all():
             yield f"Replies of {model} with no answer: {pairs.tally(table['status'][~answered])}."
-        if cut := (answered & table["cut_off"] & (table.get("read") == "unread")).sum():
-            yield f"The token limit cut off {cut} replies of {model} before they gave an answer."
+        if cut := (table["status"] == "truncated").sum():
+            yield (
+                f"The token limit cut off {cut} replies of {model} before they gave an answer, so "
+                "they are missing. Raise its `answer.max_tokens`."
+            )
         yield from _error_messages(model, table)
         yield from _unread(model, table)
         is_open = table["question_id"].isin(open_ids)
@@ -105,7 +108,7 @@ def _unread(model: str, metrics: pd.DataFrame) -> Iterator[str]:
         by_arm = ", ".join(f"{arm} {count} of {totals[arm]}" for arm, count in counts.items())
         yield (
             f"{'Warning: some' if is_many else 'Some'} replies of {model} could not be read "
-            f"({by_arm}). They count as wrong, and the `read` rows of subsets.csv leave them out. "
+            f"({by_arm}). A finding has to hold both with them and without their pairs. "
             "`scoring.reader` names a model to read them."
         )
 

@@ -14,6 +14,7 @@ WITHOUT_A_DROP = ALPHA / 10
 """Many families of tests follow the first. If that finds nothing, they need more to be believed."""
 MEASURES = {"bleu": "BLEU", "chrf": "chrF", "rouge_l": "ROUGE-L", "bertscore": "BERTScore"}
 SHOWN = 3
+CELL = ["group", "model", "generator", "modifier"]
 
 
 class Findings:
@@ -72,11 +73,12 @@ class Findings:
                 )
 
     def _cells(self) -> Iterator[str]:
-        cells = self._subset(CELL_SUBSET)
+        cells, read = self._subset(CELL_SUBSET), self._holding(self._subset("read"))
         for group, part in cells[cells["generator"] != CONTROL].groupby("group"):
             holding = self._holding(part[part["images"] >= FEW_IMAGES])
             for sign, what in {1: "drop", -1: "gain"}.items():
                 found = holding[sign * holding["drop_pct"] > 0]
+                found = found.merge(read.loc[sign * read["drop_pct"] > 0, CELL])
                 if len(found):
                     top = max(schemas.rows(found), key=lambda cell: abs(cell.drop_pct))
                     which = "the largest is" if len(found) > 1 else "it is"

@@ -70,9 +70,9 @@ def _kind(row: Any) -> dict[str, Any]:
 
 def _options(row: Any) -> list[str] | None:
     """As each of the two wordings showed them."""
-    if getattr(row, "answer_type", "") != CHOICE.answer_type:
+    if row.answer_type != CHOICE.answer_type:
         return None
-    orders = (None, getattr(row, "option_order", None))
+    orders = (None, row.option_order)
     return [with_options("", options_of(row, order)).strip() for order in orders]
 
 

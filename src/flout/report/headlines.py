@@ -7,24 +7,40 @@ from typing import Any
 import pandas as pd
 
 from flout import schemas
+from flout.analysis.headline import REASONS
+from flout.analysis.verdict import Obstacle
 from flout.report.wording import interval, number, p_value
 from flout.study import ALPHA, FEW_IMAGES
 
 SCORES = {"closed": "accuracy on closed questions", "open": "score on open questions"}
 LABELS = {"drop": "Drop", "gain": "Gain", "none": "No effect", "undecided": "Undecided"}
+GRAVEST_FIRST = ("drop", "gain", "undecided", "none")
 
 
 def leading(headline: pd.DataFrame) -> list[Any]:
-    """A row for each model: its closed questions, unless it has only open ones."""
-    ordered = headline.sort_values("n", key=lambda n: n == 0, kind="stable")
-    first = {row.model: row for row in reversed(schemas.rows(ordered))}
-    return [first[model] for model in headline["model"].unique()]
+    """A row for each model: the group with the gravest finding, and the closed one in a tie."""
+
+    def rank(row: Any) -> tuple[bool, bool, int]:
+        # A group that is too small for a finding has no say, unless it looks to be harmed.
+        is_small = is_held_by(row, Obstacle.FEW_IMAGES) and not row.p < ALPHA
+        return is_small, not (row.n or row.missing), GRAVEST_FIRST.index(row.finding)
+
+    return [min(schemas.rows(own), key=rank) for _, own in headline.groupby("model", sort=False)]
+
+
+def is_held_by(row: Any, obstacle: Obstacle) -> bool:
+    """Whether this is among the reasons why a row of `headline.csv` is undecided."""
+    return pd.notna(row.reason) and REASONS[obstacle] in row.reason.split("; ")
 
 
 def sentence(row: Any) -> str:
     """For a row of `headline.csv`, to follow the model's name and the finding."""
+    return " ".join([_figures(row), *_why_undecided(row)])
+
+
+def _figures(row: Any) -> str:
     if not row.n:
-        return "No question has both a rewrite and two scored replies."
+        return f"No {row.group} question has both a rewrite and two scored replies."
     score = SCORES[row.group]
     if pd.isna(row.drop_pct):
         return f"It answered none of {row.n:,} questions correctly, so its {score} cannot drop."
@@ -35,26 +51,45 @@ def sentence(row: Any) -> str:
     )
     span = interval(row.ci_low, row.ci_high)
     evidence = f"95% interval of the drop {span}; " if span else ""
-    text = (
+    return (
         f"With modifiers its {score} {change}, from {before} to {after} "
         f"({evidence}{row.n:,} questions on {row.images:,} images)."
     )
-    if row.images < FEW_IMAGES:
-        return f"{text} A finding takes at least {FEW_IMAGES} images."
-    if row.finding != "undecided":
-        return text
-    if row.ci_low > 0 or row.ci_high < 0:
-        return (
-            f"{text} That could be chance: the interval leaves out zero, but the test decides, "
-            f"and its corrected p is {p_value(row.p_holm)}."
+
+
+def _why_undecided(row: Any) -> Iterator[str]:
+    if row.n and is_held_by(row, Obstacle.FEW_IMAGES):
+        yield f"A finding takes at least {FEW_IMAGES} images."
+    if is_held_by(row, Obstacle.NO_SKILL):
+        yield (
+            "It shows no skill, and so has nothing to lose: on the original questions it is not "
+            "significantly better than always giving the commonest answer."
         )
-    return f"{text} That could be chance."
+    if is_held_by(row, Obstacle.MISSING):
+        worst = number(row.worst_high)
+        yield (
+            f"A reply is missing in {row.missing:,} pairs"
+            + (f", so at worst the drop could be {worst}%." if worst else ".")
+        )
+    if is_held_by(row, Obstacle.UNREAD):
+        yield (
+            f"The finding depends on {row.unread:,} pairs with a reply that could not be read; "
+            "scoring.reader names a model to read them."
+        )
+    if is_held_by(row, Obstacle.CHANCE) and pd.notna(row.drop_pct):
+        if row.p < ALPHA and not is_held_by(row, Obstacle.UNREAD):
+            yield (
+                f"Among so many models that could be chance: the corrected p is "
+                f"{p_value(row.p_holm)}."
+            )
+        elif row.p >= ALPHA:
+            yield "That could be chance."
 
 
 def questions_for(row: Any, within_pct: float) -> int | None:
     """About how many questions with a rewrite would narrow the interval to this, either way."""
     half = (row.ci_high - row.ci_low) / 2
-    if pd.isna(half) or half <= within_pct or row.images < FEW_IMAGES:
+    if pd.isna(half) or half <= within_pct or row.reason != REASONS[Obstacle.CHANCE]:
         return None
     return 100 * math.ceil(row.n * (half / within_pct) ** 2 / 100)
 

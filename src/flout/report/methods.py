@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from flout import stats
+from flout.config.datasets import RECORDED_KINDS
 from flout.report.terms import SOURCES
 from flout.report.wording import listed
 from flout.study import SCENE_GRAPH
@@ -42,6 +42,9 @@ def paragraph(config: Mapping[str, Any], sample: pd.DataFrame, cells: pd.DataFra
         else "",
         f"The {listed(cells['modifier'].unique())} modifiers were written by "
         f"{listed(cells['generator'].unique())}.",
+        "The rewrites were recorded elsewhere, and count as given, whether well-formed or not."
+        if config["dataset"]["kind"] in RECORDED_KINDS
+        else "",
         "Those of graph are facts of each image's scene graph." if is_by_graph else "",
         f"Verification: {listed(checks)}." if checks else "",
         "The rewrites were not verified." if not checks and not is_by_graph else "",
@@ -50,7 +53,7 @@ def paragraph(config: Mapping[str, Any], sample: pd.DataFrame, cells: pd.DataFra
         if config["verification"]["by"] == "audit"
         else "",
         "The researcher struck some rewrites after seeing which had flipped."
-        if cells.get("struck_by_researcher", pd.Series()).any()
+        if cells["struck_by_researcher"].any()
         else "",
         f"{listed(cells['model'].unique())} answered each original and each modified question.",
         f"Open answers were scored from 1 to 10; the judge was {judge}."
@@ -58,9 +61,11 @@ def paragraph(config: Mapping[str, Any], sample: pd.DataFrame, cells: pd.DataFra
         else "",
         "The drop is the fall in score as a percentage of the original score, over the same "
         "questions.",
-        f"Its 95% interval is from {stats.BOOTSTRAPS:,} bootstrap draws of images, or is a "
-        "conservative gamma interval where few pairs differ.",
-        "Each p is from a sign-flip test over images, with Holm's correction within its table.",
+        "A refused or empty reply counted as wrong, unless both wordings got none."
+        if config["scoring"]["unanswered"] == "wrong"
+        else "A pair with a refused or empty reply was left out.",
+        "Each p is from a score test clustered by image, and each 95% interval holds the drops "
+        "that this test does not reject. Holm's correction covers each table and group.",
     ]
     return " ".join(filter(None, sentences))
 

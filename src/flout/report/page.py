@@ -11,7 +11,7 @@ import yaml
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from flout.analysis.headline import between_models, by_model
+from flout.config.datasets import RECORDED_KINDS
 from flout.report import grids, headlines, methods, overview, provenance, sample_warnings, undercuts
 from flout.report.caveats import model_notes, verification_notes
 from flout.report.findings import Findings
@@ -39,14 +39,14 @@ class Results(NamedTuple):
     similarities: pd.DataFrame
     families: pd.DataFrame
     sample: pd.DataFrame
+    headline: pd.DataFrame
+    versus: pd.DataFrame
+    attrition: pd.DataFrame
     trained: pd.DataFrame | None
     further: pd.DataFrame | None = None
-    headline: pd.DataFrame | None = None
-    versus: pd.DataFrame | None = None
     dose: pd.DataFrame | None = None
     needed: pd.DataFrame | None = None
     audit: pd.DataFrame | None = None
-    attrition: pd.DataFrame | None = None
     further_pairs: pd.DataFrame | None = None
     growth: pd.DataFrame | None = None
 
@@ -63,6 +63,7 @@ def page(
     significance, sample, config = results.significance, results.sample, settings["config"]
     cells, judge = cell_table(significance), config["judge"]
     judges = [name for name in (judge.get("model"), judge.get("second")) if name]
+    is_recorded = config["dataset"]["kind"] in RECORDED_KINDS
     notes = [
         *verification_notes(cells, results.verifiers),
         *further_notes,
@@ -116,7 +117,8 @@ def page(
         | overview.layouts({name: getattr(results, name) for name in OVERVIEW})
         | _further_tables(results, config)
         | {"shifts": overview.shifts(every)},
-        funnel=[] if results.attrition is None else grids.funnel(results.attrition),
+        is_recorded=is_recorded,
+        funnel=grids.funnel(results.attrition),
         gallery=gallery(scored, sample),
         judge=next(iter(cells["judge"].dropna()), "none"),
         verified_by=list(cells["verified_by"].unique()),
@@ -139,13 +141,9 @@ def _with_code(text: str) -> Markup:
 def _first_screen(
     results: Results, metrics: Mapping[str, pd.DataFrame], effect_pct: float
 ) -> dict[str, Any]:
-    models, headline, versus = list(metrics), results.headline, results.versus
-    if headline is None or versus is None:
-        headline = by_model(results.pairs, models, effect_pct, seed=0)
-        versus = between_models(results.pairs, models, seed=0)
     cells = cell_table(results.significance)
     found = undercuts.findings(
-        headline,
+        results.headline,
         results.pairs,
         cells,
         metrics,
@@ -160,7 +158,7 @@ def _first_screen(
         "cards": found,
         "reach": 1.05 * max([2 * effect_pct, *ends]),
         "effect_pct": effect_pct,
-        "differences": list(headlines.differences(versus)),
+        "differences": list(headlines.differences(results.versus)),
     }
 
 

@@ -13,7 +13,7 @@ FEW_PAIRS = 100
 CHECKS = {
     "well_formed": ("the well-formedness check", "well-formed rewrites"),
     "verified": ("verification", "verified rewrites"),
-    "all": ("taking all pairs", "all pairs, ill-formed and rejected ones too"),
+    "all": ("taking all pairs", "all pairs, whatever their checks and verdicts"),
     "common": ("taking only the questions common to all arms", "those questions"),
     "read": ("leaving out the replies that could not be read", "pairs with two readable replies"),
 }

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from flout import schemas, stats
-from flout.analysis.headline import by_model
+from flout.analysis.headline import drop_of
 from flout.analysis.paired import changed, counted
 from flout.report import headlines
 from flout.report.wording import interval, number
@@ -52,7 +52,7 @@ def findings(
         undercuts = [
             *_other_group(row, headline),
             *_other_arms(row, further),
-            *_other_pairs(row, own, effect_pct),
+            *_other_pairs(row, own),
             *_filler(row, own),
             *_reviewed(row, own),
             *_audited(row, audit),
@@ -74,12 +74,13 @@ def findings(
 
 def _other_group(row: Any, headline: pd.DataFrame) -> Iterator[str]:
     for other in schemas.rows(headline[headline["model"] == row.model]):
-        if other.group != row.group and other.finding in ("drop", "gain"):
-            yield (
-                f"On {other.group} questions there is a {other.finding} of "
-                f"{number(abs(other.drop_pct))}% (95% interval of the drop "
-                f"{interval(other.ci_low, other.ci_high)})."
-            )
+        if other.group != row.group and (other.n or other.missing):
+            label = headlines.LABELS[other.finding].lower()
+            if other.finding == "undecided":
+                label += f" ({other.reason})"
+            span = interval(other.ci_low, other.ci_high)
+            figures = f"; the drop is {number(other.drop_pct)}% ({span or 'no interval'})"
+            yield f"On {other.group} questions: {label}{figures * pd.notna(other.drop_pct)}."
 
 
 def _other_arms(row: Any, further: pd.DataFrame | None) -> Iterator[str]:
@@ -93,23 +94,20 @@ def _other_arms(row: Any, further: pd.DataFrame | None) -> Iterator[str]:
         yield f"Other ways of asking give a significant drop: {', '.join(harmful)}."
 
 
-def _other_pairs(row: Any, pairs: pd.DataFrame, effect_pct: float) -> Iterator[str]:
+def _other_pairs(row: Any, pairs: pd.DataFrame) -> Iterator[str]:
     for subset, name in SUBSETS.items():
         if counted(pairs)[subset].all():
             continue
-        table = by_model(pairs[pairs[subset]], [row.model], effect_pct, seed=0)
-        [other] = schemas.rows(table[table["group"] == row.group])
-        if pd.isna(other.drop_pct):
+        other = drop_of(pairs[pairs[subset]])
+        if pd.isna(other.value):
             yield f"It has no {name} to check that on."
-        elif abs(other.drop_pct - row.drop_pct) > max(1, abs(row.drop_pct) / 4):
-            span = interval(other.ci_low, other.ci_high)
-            yield (
-                f"On {name} alone, the drop is {number(other.drop_pct)}% ({span or 'no interval'})."
-            )
+        elif abs(other.value - row.drop_pct) > max(1, abs(row.drop_pct) / 4):
+            span = interval(*other.interval)
+            yield f"On {name} alone, the drop is {number(other.value)}% ({span or 'no interval'})."
 
 
 def _filler(row: Any, pairs: pd.DataFrame) -> Iterator[str]:
-    modified = pairs[pairs["well_formed"] & (pairs["generator"] != CONTROL)]
+    modified = counted(pairs)
     is_filler = (pairs["generator"] == CONTROL) & pairs["modifier"].isin(controls_with("baseline"))
     same = pairs[is_filler & pairs["counted"] & pairs["question_id"].isin(modified["question_id"])]
     if same["original"].sum() and row.changed_pct > 0:
@@ -123,9 +121,8 @@ def _filler(row: Any, pairs: pd.DataFrame) -> Iterator[str]:
 
 
 def _reviewed(row: Any, pairs: pd.DataFrame) -> Iterator[str]:
-    if "verdict" in pairs and (is_struck := pairs["verdict"] == "struck_in_review").any():
-        table = by_model(pairs.assign(counted=pairs["counted"] | is_struck), [row.model], 0, seed=0)
-        before = table.loc[table["group"] == row.group, "drop_pct"].iloc[0]
+    if (is_struck := pairs["verdict"] == "struck_in_review").any():
+        before = drop_of(pairs.assign(counted=pairs["counted"] | is_struck)).value
         yield (
             f"The researcher, who was not blind, struck {is_struck.sum()} of its pairs. With them "
             f"the drop is {number(before)}%."

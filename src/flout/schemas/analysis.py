@@ -36,6 +36,19 @@ PAIRS = table(
         "verdict": optional(text(nullable=True)),
     },
 )
+OUTCOMES = table(
+    ["model", *_REWRITE],
+    {
+        **each_text("model", *_REWRITE, "image_id", "group", "answer_type", "truth"),
+        "position": count(nullable=True),
+        "well_formed": flag(),
+        "due": flag(),
+        "weight": figure(1),
+        **{side: figure(0, 1) for side in _SIDES},
+        **{f"{side}_answer": text(nullable=True) for side in _SIDES},
+        **{f"{side}_{what}": flag() for what in ("unread", "silent") for side in _SIDES},
+    },
+)
 EMBEDDINGS = table(
     ["added_text"], {"added_text": text(), "rewrites": count(), "embedding": texts(), "by": text()}
 )
@@ -145,6 +158,10 @@ HEADLINE = table(
         "finding": text("drop", "gain", "none", "undecided"),
         "p": figure(0, 1),
         "reason": text(nullable=True),
+        "missing": count(),
+        "unread": count(),
+        "worst_high": figure(high=100),
+        "skill": Column("boolean", nullable=True),
     },
 )
 GROWTH = table(

@@ -3,7 +3,12 @@
 import pandas as pd
 
 from flout.config.schema import Scoring
+from flout.scoring.extraction import UNREAD
 from flout.scoring.replies import score_all
+from flout.study import ORIGINAL
+
+SILENT = ("refused", "empty")
+"""The statuses that are the model's own doing. A reply that was cut off or not recorded is not."""
 
 
 def measure(
@@ -13,16 +18,27 @@ def measure(
     scoring: Scoring,
     judge_label: str,
 ) -> pd.DataFrame:
-    table = score_all(predictions, sample, scoring.mode).merge(
+    table = scored(predictions, sample, scoring.mode).merge(
         judgements, on=["question_id", "answer"], how="left", validate="m:1"
     )
     if scoring.unanswered == "wrong":
-        # A reply that was never recorded is not the model's failure.
-        unanswered = ~table["status"].isin(["ok", "missing"])
+        is_silent, is_original = table["status"].isin(SILENT), table["arm"] == ORIGINAL
+        # Silence under both wordings says nothing of the wording, so that pair stays unscored.
+        was_silent = table["question_id"].isin(table.loc[is_silent & is_original, "question_id"])
+        is_wrong = is_silent & (is_original | ~was_silent)
         is_open = table["question_id"].isin(sample.loc[sample["group"] == "open", "question_id"])
-        table.loc[unanswered, "correct"] = False
-        table.loc[unanswered, "vqa_score"] = 0.0
-        table.loc[unanswered & is_open, "judge_score"] = 1.0
+        table.loc[is_wrong, "correct"] = False
+        table.loc[is_wrong, "vqa_score"] = 0.0
+        table.loc[is_wrong & is_open, "judge_score"] = 1.0
         if table["second_judge_score"].notna().any():
-            table.loc[unanswered & is_open, "second_judge_score"] = 1.0
+            table.loc[is_wrong & is_open, "second_judge_score"] = 1.0
     return table.assign(judge=judge_label)
+
+
+def scored(predictions: pd.DataFrame, sample: pd.DataFrame, mode: str) -> pd.DataFrame:
+    """As `score_all`, but a reply that the token limit stopped short of its answer has no score."""
+    table = score_all(predictions, sample, mode)
+    is_cut = (table["cut_off"] & (table["read"] == UNREAD)).to_numpy(bool)
+    table.loc[is_cut, "status"] = "truncated"
+    table.loc[is_cut, ["answer", "correct", "vqa_score", "read"]] = None
+    return table

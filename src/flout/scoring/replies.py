@@ -127,7 +127,7 @@ def score_all(predictions: pd.DataFrame, sample: pd.DataFrame, mode: str) -> pd.
 
     rows = [
         scored(
-            *(row.question_id, row.reply, row.status, bool(getattr(row, "cut_off", False))),
+            *(row.question_id, row.reply, row.status, bool(row.cut_off)),
             *(_given(row, column) for column in ("by_model", "option_order")),
         )
         for row in schemas.rows(predictions)

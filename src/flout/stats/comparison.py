@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -10,12 +9,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from flout import stats
-from flout.stats import Scores, few_flips
+from flout.stats import Scores
+from flout.stats.ratio import Ratio
 from flout.stats.weights import weights
-
-MIN_DIFFERING_PAIRS = 10
-MIN_DIFFERING_IMAGES = 5
-"""Below either, a bootstrap interval covers the truth far less often than it claims."""
+from flout.study import ALPHA
 
 
 @dataclass(frozen=True)
@@ -38,7 +35,7 @@ class Comparison:
 
 
 def compare(
-    arm: pd.Series, baseline: pd.Series, questions: pd.DataFrame, *, binary: bool, seed: int
+    arm: pd.Series, baseline: pd.Series, questions: pd.DataFrame, *, binary: bool
 ) -> Comparison:
     """Compare two arms' scores, indexed by question id, on those `questions` that have both.
 
@@ -51,11 +48,11 @@ def compare(
     )
     order = ids.argsort()
     columns = (original, modified, questions["image_id"].to_numpy(), weights(questions).to_numpy())
-    return compare_pairs(*(one[order] for one in columns), binary=binary, seed=seed)
+    return compare_pairs(*(one[order] for one in columns), binary=binary)
 
 
 def compare_pairs(
-    first: Scores, second: Scores, images: NDArray[Any], weight: Scores, *, binary: bool, seed: int
+    first: Scores, second: Scores, images: NDArray[Any], weight: Scores, *, binary: bool
 ) -> Comparison:
     """The same, from each pair's original score, modified score, image and weight."""
     is_scored = ~(np.isnan(first) | np.isnan(second) | pd.isna(images))
@@ -69,14 +66,11 @@ def compare_pairs(
     # The paper's tests count each differing pair once, so they need to have them all.
     is_whole = (weight[paired != 0] == 1).all()
     lost, gained = int((paired > 0).sum()), int((paired < 0).sum())
-    before, after = (np.bincount(images, one * weight).astype(float) for one in (first, second))
-    differing_images = len(np.unique(images[paired != 0]))
-    has_few = lost + gained < MIN_DIFFERING_PAIRS or differing_images < MIN_DIFFERING_IMAGES
-    p_clustered, interval = _resampled(before.tobytes(), after.tobytes(), seed, not has_few)
+    drop = drop_ratio(first, second, images, weight)
     result = Comparison(
         test,
         n=len(first),
-        images=len(before),
+        images=len(drop.bases),
         original=original,
         modified=modified,
         drop_pct=stats.drop_pct(original, modified),
@@ -85,52 +79,28 @@ def compare_pairs(
         p=(stats.mcnemar(lost, gained) if binary else stats.wilcoxon(paired))
         if is_whole
         else math.nan,
-        p_clustered=p_clustered,
+        p_clustered=drop.p,
     )
 
     if original == 0:
         return replace(result, reason="zero baseline: no original question was answered correctly")
-    if has_few:
-        unseen = typical_size(pd.Series(images)) * max(first.max(), second.max())
-        low, high = few_flips.net_interval(stats.differences(before, after), float(unseen))
-        return replace(
-            result,
-            ci_low=100 * low / before.sum(),
-            ci_high=min(100, 100 * high / before.sum()),
-            reason=f"a conservative interval: only {lost + gained} pairs differ, "
-            f"on {differing_images} images",
-        )
-    if interval is None:
-        return replace(result, reason="no interval: the baseline is too close to zero")
-    return replace(result, ci_low=interval[0], ci_high=interval[1])
+    low, high = drop_interval(drop)
+    if math.isnan(low):
+        return replace(result, reason="no interval: the original score rests on too few images")
+    return replace(result, ci_low=low, ci_high=high)
 
 
-@lru_cache(64)
-def _resampled(
-    before: bytes, after: bytes, seed: int, with_interval: bool
-) -> tuple[float, tuple[float, float] | None]:
-    """From the images' totals. Kept, since a cell's subsets are often the very same pairs."""
-    totals, rng = (np.frombuffer(before), np.frombuffer(after)), np.random.default_rng(seed)
-    p = stats.sign_flip(stats.differences(*totals), rng)
-    return p, stats.drop_interval(*totals, rng) if with_interval else None
+def drop_ratio(first: Scores, second: Scores, images: NDArray[Any], weight: Scores) -> Ratio:
+    """The drop as a share of the original score. `images` are numbered from 0."""
+    before, after = (np.bincount(images, one * weight).astype(float) for one in (first, second))
+    # An image could lose all that it has. That is its mean, weighted by the score at stake, less
+    # what an audit's weights add to it by chance.
+    squares = before @ before - (weight * (weight - 1)).clip(min=0) @ first**2
+    unseen = float(squares / before.sum()) if before.any() else 0
+    return Ratio(stats.differences(before, after), before, unseen)
 
 
-def typical_size(images: pd.Series) -> float:
-    """How many questions the image of a question has, on average."""
-    return float((images.value_counts() ** 2).sum() / len(images))
-
-
-def share_interval(
-    happened: NDArray[np.bool_], images: NDArray[Any], seed: int
-) -> tuple[float, float]:
-    """A 95% interval on a percentage, where enough pairs fall on either side for a bootstrap."""
-    for side in (happened, ~happened):
-        if side.sum() < MIN_DIFFERING_PAIRS or len(set(images[side])) < MIN_DIFFERING_IMAGES:
-            return math.nan, math.nan
-    places = pd.factorize(images, sort=True)[0]
-    total, unchanged = (
-        np.bincount(places).astype(float),
-        np.bincount(places, ~happened).astype(float),
-    )
-    found = stats.drop_interval(total, unchanged, np.random.default_rng(seed))
-    return found or (math.nan, math.nan)
+def drop_interval(drop: Ratio, alpha: float = ALPHA) -> tuple[float, float]:
+    """In percent. No more than everything can be lost."""
+    low, high = drop.interval(alpha)
+    return 100 * low, float(np.minimum(100 * high, 100))

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 from scipy import stats as distributions
 
-from flout import stats
-from flout.stats.comparison import MIN_DIFFERING_IMAGES
+from flout.stats.ratio import Ratio
+from flout.study import ALPHA
 
-TAIL = (1 - stats.CONFIDENCE) / 2
+TAIL = ALPHA / 2
 
 
 class Estimate(NamedTuple):
@@ -23,12 +23,8 @@ class Estimate(NamedTuple):
 
 
 def mean(values: pd.Series) -> Estimate:
-    """Of values that are indexed by image. Too few that are not 0 give no interval."""
-    values = values.dropna()
-    if values[values.round(9) != 0].index.nunique() < MIN_DIFFERING_IMAGES:
-        return Estimate(values.mean())
-    width = distributions.t.isf(TAIL, values.index.nunique() - 1) * math.sqrt(_variance(values))
-    return Estimate(values.mean(), values.mean() - width, values.mean() + width)
+    """Of values that are indexed by image. If all are 0, there is no interval."""
+    return Estimate(values.mean(), *_ratio(values).interval())
 
 
 def share(values: pd.Series) -> Estimate:
@@ -45,10 +41,17 @@ def share(values: pd.Series) -> Estimate:
     return Estimate(value, float(low), float(high))
 
 
-def p_value(values: pd.Series, seed: int) -> float:
+def p_value(values: pd.Series) -> float:
     """For a mean of 0."""
-    sums = values.dropna().groupby(level=0).sum().to_numpy(float)
-    return stats.sign_flip(sums, np.random.default_rng(seed)) if len(sums) else math.nan
+    return _ratio(values).p if values.notna().any() else math.nan
+
+
+def _ratio(values: pd.Series) -> Ratio:
+    """Values have no known bounds, so an unseen image strays as far as the furthest seen one."""
+    by_image = values.dropna().astype(float).groupby(level=0)
+    sums, counts = (np.asarray(one, float) for one in (by_image.sum(), by_image.size()))
+    furthest = abs(sums - values.mean() * counts).max(initial=0)
+    return Ratio(sums, counts, float(furthest))
 
 
 def _variance(values: pd.Series) -> float:

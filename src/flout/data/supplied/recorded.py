@@ -47,12 +47,15 @@ class Recording:
     """The places of what was passed over."""
 
     def reply(self, row: Row, column: str, missing: tuple[str, ...] = ()) -> str | None:
-        """None for one that the file has lost, or that starts with one of `missing`."""
+        """None for one that the file has lost, or that starts with one of `missing`.
+
+        A blank is None too: the file cannot say whether the model was silent or was never asked.
+        """
         reply = row.reply(column)
         if reply is None or reply.startswith(missing):
             self.lost_replies.append(f"{row.place}: `{column}`")
             return None
-        return reply
+        return reply or None
 
     def note_losses(self) -> None:
         self.notes += passed_over(NO_REWRITE, self.without_rewrite)
@@ -132,7 +135,7 @@ def _add(
     # The original answer may be filled in once and left blank in the model's other rows.
     originals = recording.originals.setdefault(model, {})
     if original is not None:
-        originals[key] = originals.get(key) or original
+        originals.setdefault(key, original)
     if original and (earlier := source("original", model)) and originals[key] != original:
         problems.append(
             f"{model} has two different original answers to {name}: '{original}' here and "

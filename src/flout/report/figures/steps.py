@@ -31,7 +31,7 @@ def attrition(counts: pd.DataFrame) -> Figure:
         "D",
         ms=4,
         color="black",
-        label="scored (mean over models)",
+        label="counted (mean over models)",
         clip_on=False,
     )
     axes.set_yticks(rows, [short(arm_name(*arm)) for arm in by_arm.index])

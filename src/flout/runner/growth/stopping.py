@@ -9,7 +9,6 @@ import pandas as pd
 
 from flout import schemas
 from flout.errors import BudgetError
-from flout.report.headlines import leading
 from flout.schemas.analysis import GROWTH
 from flout.study import FEW_IMAGES
 
@@ -46,7 +45,7 @@ def grow(
                 raise
             ending = "budget"
             break
-        latest = [_row(found.size, one) for one in leading(found.headline)]
+        latest = [_row(found.size, one) for one in _watched(found.headline)]
         rows = [one for one in rows if one["size"] != found.size] + latest
         widest = max(_width(one) for one in latest)
         log.info(
@@ -67,6 +66,13 @@ def grow(
     return schemas.frame(
         ({**one, "ending": ending if one["size"] == last else None} for one in rows), GROWTH
     )
+
+
+def _watched(headline: pd.DataFrame) -> list[Any]:
+    """A row for each model: its closed questions, unless it has only open ones."""
+    ordered = headline.sort_values("n", key=lambda n: n == 0, kind="stable")
+    first = {row.model: row for row in reversed(schemas.rows(ordered))}
+    return [first[model] for model in headline["model"].unique()]
 
 
 def _row(size: int, headline: Any) -> dict[str, Any]:

@@ -1,0 +1,12 @@
+"""List what became of every question in every arm."""
+
+from flout.analysis.outcomes import outcomes as listed
+from flout.runner.job import ByArm, ByModel, Output, Table
+from flout.schemas.analysis import OUTCOMES
+
+
+def main(
+    sample: Table, rewrites: ByArm, verdicts: ByArm, metrics: ByModel, outcomes: Output
+) -> None:
+    arms = {arm: (rewrites[arm], verdicts[arm]) for arm in rewrites}
+    outcomes.write(listed(sample, arms, metrics), OUTCOMES)

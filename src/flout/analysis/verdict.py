@@ -1,0 +1,97 @@
+"""The one decision behind a finding of `none` and behind the gate: is a drop within its limits?"""
+
+import math
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import NamedTuple
+
+from flout.analysis.evidence import Evidence, Figure
+from flout.study import ALPHA, FEW_IMAGES
+
+FOR_POWER = 2
+"""A sample that just decides, on average, does so half the time; twice that, four times in five."""
+
+
+class Decision(StrEnum):
+    WITHIN = "within"
+    OVER = "over"
+    UNDECIDED = "undecided"
+
+
+class Obstacle(StrEnum):
+    FEW_IMAGES = "few_images"
+    NO_SKILL = "no_skill"
+    NO_SKILL_IN_BASELINE = "no_skill_in_baseline"
+    MISSING = "missing"
+    UNREAD = "unread"
+    CHANCE = "chance"
+
+
+class Verdict(NamedTuple):
+    decision: Decision
+    obstacles: tuple[Obstacle, ...] = ()
+    """Why it is undecided."""
+    growth: float | None = None
+    """How many times as large a sample would probably decide it, if a sample can."""
+
+
+def verdict(evidence: Evidence, limit: float, least: float = -math.inf, tests: int = 1) -> Verdict:
+    """Whether the figure lies from `least` to `limit`, or over `limit`.
+
+    One failure among several `tests` fails them all, so it is corrected for their number. A pass
+    needs each of them to pass, which takes no correction.
+    """
+    if evidence.images < FEW_IMAGES:
+        growth = FOR_POWER * FEW_IMAGES / evidence.images if evidence.images else None
+        return Verdict(Decision.UNDECIDED, (Obstacle.FEW_IMAGES,), growth)
+
+    def is_over(one: Figure) -> bool:
+        return (
+            one.images >= FEW_IMAGES
+            and one.value > limit
+            and one.interval_at(ALPHA / tests)[0] > limit
+        )
+
+    def is_within(one: Figure) -> bool:
+        return one.images >= FEW_IMAGES and least <= one.interval[0] and one.interval[1] <= limit
+
+    if all(map(is_over, evidence.readings)):
+        return Verdict(Decision.OVER)
+    unskilled = zip(
+        evidence.skills, (Obstacle.NO_SKILL, Obstacle.NO_SKILL_IN_BASELINE), strict=False
+    )
+    obstacles = [obstacle for skill, obstacle in unskilled if skill is False]
+    figure, cases = evidence.figure, [*evidence.readings, evidence.worst]
+    if all(map(is_within, cases)):
+        return Verdict(Decision.UNDECIDED if obstacles else Decision.WITHIN, tuple(obstacles))
+
+    # It is heading for a failure or for a pass. Would more of the same data take it there?
+    is_failing = figure.value > limit or figure.value < least
+    growth = _growth(evidence.readings if is_failing else cases, least, limit, ALPHA / tests)
+    if growth is None or is_over(figure) or is_within(figure) or figure.images < FEW_IMAGES:
+        if evidence.missing and (not is_failing or figure.images < FEW_IMAGES):
+            obstacles.append(Obstacle.MISSING)
+        if evidence.unread:
+            obstacles.append(Obstacle.UNREAD)
+    if growth is not None or not obstacles:
+        obstacles.append(Obstacle.CHANCE)
+    return Verdict(Decision.UNDECIDED, tuple(obstacles), growth)
+
+
+def _growth(figures: Sequence[Figure], least: float, limit: float, alpha: float) -> float | None:
+    """Until each interval clears the limits. None if the estimates are not all on one side."""
+    sides = {(one.value > limit) - (one.value < least) for one in figures}
+    if len(sides) > 1 or any(
+        math.isnan(one.value) or one.value in (least, limit) for one in figures
+    ):
+        return None
+    needs = []
+    for one in figures:
+        low, high = one.interval_at(alpha) if one.value > limit else one.interval
+        reach = one.value - low if one.value > limit else high - one.value
+        needs += [
+            (reach / (limit - one.value)) ** 2,
+            ((one.value - low) / (one.value - least)) ** 2,
+            FEW_IMAGES / one.images,
+        ]
+    return FOR_POWER * max(1, *(one for one in needs if math.isfinite(one)))

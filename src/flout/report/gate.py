@@ -1,0 +1,91 @@
+"""The gate's verdicts in words, and what would decide those that are open."""
+
+import math
+from collections.abc import Iterator
+from itertools import groupby
+
+from flout.analysis.gate import DIFFERENCE, DROP, SHORTFALL, Check, Gate, overall
+from flout.analysis.verdict import FOR_POWER, Decision, Obstacle
+from flout.report.wording import interval, number
+from flout.study import FEW_IMAGES
+
+NO_BETTER = "is not significantly better on the original questions than the commonest answer"
+REMEDIES = {
+    Obstacle.NO_SKILL: "Only a model that beats the commonest answer can pass. Check its replies "
+    "in results/metrics/. If it is only just better, a larger `--size` will show that.",
+    Obstacle.NO_SKILL_IN_BASELINE: "Name a `--baseline` that beats the commonest answer.",
+    Obstacle.MISSING: "The missing replies may decide it. results/attrition.csv says why they are "
+    "missing; any that were cut off need a higher `answer.max_tokens`.",
+    Obstacle.UNREAD: "A reader for the unread replies may decide it: name a model as "
+    "`scoring.reader`.",
+}
+
+
+def lines(gate: Gate) -> Iterator[str]:
+    for model, own in groupby(gate.checks, lambda check: check.model):
+        checks = list(own)
+        yield f"{model}: {overall(checks)}."
+        for check in checks:
+            if check.is_covered or check.measure != SHORTFALL:
+                decision = check.verdict.decision if check.is_covered else "not covered"
+                reasons = filter(None, (_reason(one, check) for one in check.verdict.obstacles))
+                yield " ".join([f"  {check.group}: {decision}.", _shown(check), *reasons])
+    if gate.decision == Decision.UNDECIDED:
+        yield from _what_would_decide(gate)
+
+
+def _shown(check: Check) -> str:
+    figure = check.evidence.figure
+    if not figure.n:
+        text = f"No {check.group} question has both a rewrite and two scored replies."
+        accuracy = number(100 * check.accuracy)
+        return f"{text} Accuracy on the originals is {accuracy}%." if accuracy else text
+    before, after, *baseline = (f"{number(100 * one)}%" for one in figure.means)
+    value = number(figure.value) or "?"
+    if check.measure == DROP:
+        what = f"accuracy goes from {before} to {after}: the drop is {value}%"
+    elif check.measure == DIFFERENCE:
+        what = (
+            f"accuracy goes from {before} to {after}, and the baseline's from {baseline[0]} to "
+            f"{baseline[1]}: it loses {value} points more than the baseline"
+        )
+    else:
+        what = (
+            f"accuracy with modifiers is {after}, and the baseline's {baseline[1]}: it falls short "
+            f"of that by {value}%"
+        )
+    return (
+        f"On {figure.n:,} {check.group} questions about {figure.images:,} images, {what} "
+        f"(95% interval {interval(*figure.interval) or 'none'})."
+    )
+
+
+def _reason(obstacle: Obstacle, check: Check) -> str:
+    shown = check.evidence
+    whose = "" if check.measure == DROP else ", its own or the baseline's"
+    worst = number(shown.worst.interval[1])
+    at_worst = f", and in the worst case the interval reaches {worst}" if worst else ""
+    return {
+        Obstacle.FEW_IMAGES: f"A verdict takes {FEW_IMAGES} images, and there are {shown.images}.",
+        Obstacle.NO_SKILL: f"It shows no skill: it {NO_BETTER}.",
+        Obstacle.NO_SKILL_IN_BASELINE: f"The baseline shows no skill: it {NO_BETTER}.",
+        Obstacle.MISSING: f"A reply is missing in {shown.missing:,} pairs{whose}{at_worst}.",
+        Obstacle.UNREAD: f"A reply could not be read in {shown.unread:,} pairs{whose}.",
+    }.get(obstacle, "")
+
+
+def _what_would_decide(gate: Gate) -> Iterator[str]:
+    covered = [check for check in gate.checks if check.is_covered]
+    if not covered:
+        yield "The gate covers nothing, so it cannot pass."
+    verdicts = [check.verdict for check in covered or gate.checks]
+    obstacles = {one for found in verdicts for one in found.obstacles}
+    yield from (text for obstacle, text in REMEDIES.items() if obstacle in obstacles)
+    growths = [one.growth for one in verdicts if one.growth]
+    if growths:
+        size = 100 * math.ceil(gate.sampled * max(growths) / 100)
+        yield f"A larger sample may decide it. Try `--size {size}`, in place of {gate.sampled:,}."
+    elif Obstacle.FEW_IMAGES in obstacles:
+        yield f"It takes questions with a rewrite on at least {FEW_IMAGES} images."
+    elif Obstacle.CHANCE in obstacles:
+        yield f"A larger sample may decide it. Try `--size {FOR_POWER * gate.sampled}` or more."

@@ -1,0 +1,108 @@
+"""`flout gate` and the findings on one study of four planted models."""
+
+import pytest
+from click.testing import CliRunner
+from PIL import Image
+
+from flout.cli import main
+from support import tables
+from support.project import Project
+
+pytestmark = pytest.mark.xdist_group("gate")
+
+EACH = 300
+MODELS = '''
+import random
+import re
+
+
+def sound(prompt, image):
+    """It is right four times in five, and one answer in twenty changes, as often up as down."""
+    n = int(re.search(r"box (\\d+)", prompt)[1])
+    lot = random.Random(n).random()
+    is_right = 0.025 < lot < 0.825 if "small" in prompt else lot < 0.8
+    if "What" in prompt:
+        return f"toy{n}" if is_right else "sand"
+    return "yes" if is_right == (n % 2 == 0) else "no"
+
+
+def is_thrown(prompt):
+    return "small" in prompt and random.Random(prompt).random() < 0.6
+
+
+def silent(prompt, image):
+    return "" if is_thrown(prompt) else sound(prompt, image)
+
+
+def yes(prompt, image):
+    return "yes"
+
+
+def open_only(prompt, image):
+    return "sand" if "What" in prompt and is_thrown(prompt) else sound(prompt, image)
+'''
+NAMES = ["sound", "silent", "yes", "open_only"]
+
+
+@pytest.fixture(scope="module")
+def study(tmp_path_factory):
+    project = Project(tmp_path_factory.mktemp("gate"))
+    folder, questions, rewrites = project.directory, [], []
+    for n in range(2 * EACH):
+        Image.new("RGB", (8, 8), (n % 256, n // 256, 0)).save(folder / f"{n}.png")
+        closed = f"Is the box {n} shut?", "no" if n % 2 else "yes"
+        question, answer = closed if n < EACH else (f"What is in the box {n}?", f"toy{n}")
+        questions.append([n, f"{n}.png", question, answer])
+        rewrites.append([n, "visual", question.replace("box", "small box")])
+    tables.write(folder / "q.csv", ["question_id", "image", "question", "answers"], questions)
+    tables.write(folder / "mine.csv", ["question_id", "modifier", "modified_question"], rewrites)
+    (folder / "my.py").write_text(MODELS)
+    project.configure(
+        dataset={"kind": "table", "path": "q.csv"},
+        sample={"sampler": "all"},
+        models={one: {"backend": "python", "id": f"my.py:{one}", "revision": "1"} for one in NAMES},
+        evaluate=NAMES,
+        generators=["mine"],
+        rewriting={"files": {"mine": "mine.csv"}},
+        controls=[],
+        verification={"by": "none"},
+        judge={"kind": "vqa"},
+        scoring={"unanswered": "wrong"},
+        analysis={"effect_pct": 10},
+    )
+    project.run()
+    return project
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code", "said"),
+    [
+        ("--model sound", 0, "open: within. On 300 open questions about 300 images, accuracy"),
+        ("--model silent", 3, "closed: over"),
+        ("--model yes", 4, "It shows no skill"),
+        ("--model open_only", 3, "open: over"),
+        ("--model open_only --group closed", 0, "closed: within"),
+        ("--model sound --model yes", 4, "sound: within"),
+        ("", 3, "yes: undecided"),
+        ("--model open_only --baseline sound", 3, "points more than the baseline"),
+        ("--model open_only --baseline silent", 4, "its own or the baseline's"),
+        ("--model sound --baseline open_only", 0, "sound: within"),
+        ("--model sound --baseline sound", 1, "no other model"),
+    ],
+)
+def test_the_exit_code(study, arguments, code, said):
+    line = ["gate", "--max-drop", "10", "-d", str(study.directory), *arguments.split()]
+    done = CliRunner().invoke(main, line)
+    assert done.exit_code == code, done.output
+    assert said in done.output
+
+
+def test_the_findings_agree_with_the_gate(study):
+    text = (study.results / "findings.txt").read_text()
+    assert "sound: no effect." in text
+    assert "silent: drop." in text
+    assert "open_only: drop. With modifiers its score on open questions falls" in text
+    assert "On closed questions: no effect" in text
+    [line] = [one for one in text.splitlines() if one.startswith("yes: undecided.")]
+    assert "It shows no skill" in line
+    assert "It shows no skill" in " ".join((study.results / "summary.txt").read_text().split())
