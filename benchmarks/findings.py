@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 from tabulate import tabulate
 
+from flout.analysis import evidence
 from flout.analysis.dose import LEVELS, slopes
-from flout.analysis.headline import between_models, by_model
+from flout.analysis.headline import finding
 from flout.stats import means
 from verdicts import as_outcomes
 
@@ -65,14 +66,15 @@ def rates(scenario: Scenario, runs: int) -> dict[str, float]:
     rng, rows, (ours, theirs) = np.random.default_rng(0), [], scenario.drops
     for _ in range(runs):
         table = pairs(scenario, rng)
-        headline = by_model(table, ["a"], effect_pct=5).iloc[0]
-        versus = between_models(table, ["a", "b"]).iloc[0]
+        first, second = (table[table["model"] == model] for model in "ab")
+        drop, difference = evidence.of_drop(first), evidence.of_difference(first, second)
+        (low, high), (least, most) = drop.figure.interval, difference.figure.interval
         rows.append(
             {
-                "drop or gain": headline["finding"] in ("drop", "gain"),
-                "drop covered": headline["ci_low"] <= ours <= headline["ci_high"],
-                "models differ": versus["p_holm"] < 0.05,
-                "difference covered": versus["ci_low"] <= ours - theirs <= versus["ci_high"],
+                "drop or gain": finding(drop, drop.p, effect_pct=5)[0] in ("drop", "gain"),
+                "drop covered": low <= ours <= high,
+                "models differ": difference.p < 0.05,
+                "difference covered": least <= ours - theirs <= most,
             }
         )
     return pd.DataFrame(rows).mean().to_dict()

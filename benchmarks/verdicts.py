@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from tabulate import tabulate
 
 from flout.analysis import evidence
 from flout.analysis.headline import finding
@@ -42,22 +41,17 @@ SCENARIOS = {
 }
 
 
-def as_outcomes(pairs: pd.DataFrame) -> pd.DataFrame:
+def as_outcomes(pairs: pd.DataFrame | dict[str, np.ndarray]) -> pd.DataFrame:
     """Fill in what a table of scores leaves out: a yes/no question, answered and read."""
-    pairs = pairs.reset_index(drop=True)
-    is_yes = pairs["question_id"] % 2 == 0
-    usual: dict[str, object] = {
-        "model": "m",
-        "group": "closed",
-        "generator": "g",
-        "modifier": "visual",
-    }
-    usual |= {"answer_type": "yes/no", "truth": np.where(is_yes, "yes", "no"), "position": np.nan}
-    usual |= {"due": True, "well_formed": True, "weight": np.nan}
+    given = {name: np.asarray(pairs[name]) for name in pairs}
+    is_yes = given["question_id"] % 2 == 0
+    usual: dict[str, object] = {"group": "closed", "generator": "g", "answer_type": "yes/no"}
+    usual |= {"truth": is_yes, "position": np.nan, "weight": np.nan}
+    usual |= {"due": True, "well_formed": True}
     for side in evidence.SIDES:
-        usual[f"{side}_answer"] = np.where((pairs[side] >= 0.5) == is_yes, "yes", "no")
+        usual[f"{side}_answer"] = (given[side] >= 0.5) == is_yes
         usual |= {f"{side}_unread": False, f"{side}_silent": False}
-    return pd.DataFrame(usual | dict(pairs.items()))
+    return pd.DataFrame(usual | given)
 
 
 def study(scenario: Scenario, drop: float, rng: np.random.Generator) -> pd.DataFrame:
@@ -95,7 +89,7 @@ def study(scenario: Scenario, drop: float, rng: np.random.Generator) -> pd.DataF
     table = {"question_id": np.arange(len(images)), "image_id": images}
     for side, scores, is_unread in zip(evidence.SIDES, (original, modified), unread, strict=True):
         table |= {side: np.where(is_unread, 0, scores), f"{side}_unread": is_unread}
-    return as_outcomes(pd.DataFrame(table))
+    return as_outcomes(table)
 
 
 def rates(scenario: Scenario, runs: int) -> dict[str, float]:
@@ -129,5 +123,6 @@ if __name__ == "__main__":
     parser.add_argument("--runs", type=int, default=2000)
     parser.add_argument("--studies", nargs="+", choices=SCENARIOS, default=[*SCENARIOS])
     options = parser.parse_args()
-    table = [{"study": name, **rates(SCENARIOS[name], options.runs)} for name in options.studies]
-    print(tabulate(table, "keys", floatfmt=".1%"))
+    for name in options.studies:
+        found = rates(SCENARIOS[name], options.runs)
+        print(f"{name}: {', '.join(f'{key} {one:.1%}' for key, one in found.items())}", flush=True)

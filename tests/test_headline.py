@@ -65,7 +65,9 @@ def test_a_drop_on_open_questions_leads_and_other_arms_stand_beside_a_finding():
     headline = by_model(table, ["m"], 5)
     [found] = undercuts.findings(headline, table, cells, metrics, None, 5, further=further)
     assert (found.label, found.row.group) == ("Drop", "open")
-    assert found.undercuts[0].startswith("On closed questions: no effect; the drop is 0.0%")
+    assert found.undercuts[0].startswith(
+        "On closed questions the drop is 0.0% (-1.0 to 1.0), which"
+    )
     assert found.undercuts[1] == "Other ways of asking give a significant drop: leading 20.0%."
 
 

@@ -47,7 +47,7 @@ def test_odd_names_and_texts_survive_a_run_that_needs_no_torch(tmp_path):
     report = (project.results / "report.html").read_text()
     assert "Recorded rewrites count as given" in report
     assert "that is <em>well-formed</em>" not in report
-    assert set(project.read("headline.csv").query("group == 'open'")["n"]) == {4}
+    assert set(project.read("headline.csv").groupby("model")["n"].sum()) == {4}
 
     with (project.results / "table2.csv").open() as file:
         assert list(csv.reader(file)) == [

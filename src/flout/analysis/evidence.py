@@ -14,14 +14,13 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from flout.analysis.skill import has_skill
-from flout.stats import Scores
+from flout.stats import Flags, Scores
 from flout.stats.comparison import drop_interval, drop_ratio
 from flout.stats.difference import difference_of_drops
 from flout.stats.ratio import Ratio
 from flout.stats.weights import weights
 from flout.study import ALPHA
 
-Flags = NDArray[np.bool_]
 SIDES = ("original", "modified")
 PAIR = ["question_id", "generator", "modifier"]
 

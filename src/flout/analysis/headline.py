@@ -57,6 +57,9 @@ def finding(shown: Evidence, p_holm: float, effect_pct: float) -> tuple[str, lis
     obstacles = set(found.obstacles or [Obstacle.CHANCE])
     if shown.figure.ratio.p < ALPHA <= shown.p:
         obstacles.add(Obstacle.UNREAD)
+    low, high = shown.figure.interval
+    if shown.images >= FEW_IMAGES and low <= 0 <= high and max(-low, high) > effect_pct:
+        obstacles.add(Obstacle.CHANCE)
     return "undecided", [one for one in REASONS if one in obstacles]
 
 

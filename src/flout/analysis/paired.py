@@ -46,7 +46,7 @@ def _replies(metrics: pd.DataFrame, sample: pd.DataFrame) -> pd.DataFrame:
     is_open = metrics["question_id"].isin(sample.loc[sample["group"] == "open", "question_id"])
     table = metrics.assign(
         score=metrics["judge_score"].where(is_open, metrics["correct"].astype(float)),
-        unread=metrics.get("read", "") == "unread",
+        unread=metrics["read"] == "unread",
         wordy=[
             len(normalise(reply).split()) > len(answer.split())
             for reply, answer in zip(metrics["reply"], metrics["answer"].fillna(""), strict=True)

@@ -2,10 +2,14 @@
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from flout.stats import Scores
+from flout.stats import Flags, Scores
 from flout.stats.ratio import Ratio
 from flout.study import ALPHA
+
+Codes = NDArray[np.intp]
+"""Texts as numbers from 0."""
 
 RIGHT_FROM = 0.5
 RARE_BELOW = 5
@@ -17,47 +21,47 @@ def has_skill(outcomes: pd.DataFrame) -> bool | None:
 
     None if that cannot be told, since each kind of question has only one true answer.
     """
-    questions = outcomes.drop_duplicates("question_id")
-    leads, images = [], []
-    for _, own in questions.groupby("answer_type"):
-        if (lead := _lead_in_kind(own)) is not None:
-            leads.append(lead)
-            images.append(own["image_id"])
-    if not leads:
-        return None if questions.empty or (questions["original"] > 0).any() else False
-    places = pd.factorize(pd.concat(images))[0]
-    by_image = np.bincount(places, np.concatenate(leads)).astype(float)
-    found = Ratio(by_image, np.bincount(places).astype(float))
-    return bool(found.value > 0 and found.p / 2 < ALPHA)
+    firsts = np.flatnonzero(~outcomes["question_id"].duplicated())
+    images, kinds, truths, positions, answers = (
+        pd.factorize(outcomes[name], use_na_sentinel=False)[0][firsts]
+        for name in ("image_id", "answer_type", "truth", "position", "original_answer")
+    )
+    scores = outcomes["original"].to_numpy(float)[firsts]
+    is_right = scores >= RIGHT_FROM  # A missing reply shows no skill.
+    leads = np.full(len(firsts), np.nan)
+    for kind in np.unique(kinds):
+        own = kinds == kind
+        by_text = _right_once(is_right[own], answers[own], truths[own]), truths[own]
+        # Among options, a model can stick to a word or to a place. It has to do better than both.
+        ways = [by_text, (is_right[own], positions[own])]
+        found = [_lead(right, truth) for right, truth in ways if np.ptp(truth)]
+        leads[own] = min(found, key=np.sum, default=np.nan)
+    if not (is_told := ~np.isnan(leads)).any():
+        return None if outcomes.empty or (scores > 0).any() else False
+    places = pd.factorize(images[is_told])[0]
+    by_image = np.bincount(places, leads[is_told]).astype(float)
+    lead = Ratio(by_image, np.bincount(places).astype(float))
+    return bool(lead.value > 0 and lead.p / 2 < ALPHA)
 
 
-def _lead_in_kind(questions: pd.DataFrame) -> Scores | None:
-    """Among options, a model can stick to a word or to a place. It has to do better than both."""
-    is_right = questions["original"] >= RIGHT_FROM  # A missing reply shows no skill.
-    truths = questions["truth"]
-    ways = [(is_right & ~_is_right_twice_over(questions, is_right), truths)]
-    if questions["position"].notna().any():
-        ways.append((is_right, questions["position"].fillna(-1)))
-    leads = [_lead(right, truth) for right, truth in ways if truth.nunique() > 1]
-    return min(leads, key=lambda lead: float(lead.sum()), default=None)
-
-
-def _is_right_twice_over(questions: pd.DataFrame, is_right: pd.Series) -> pd.Series:
+def _right_once(is_right: Flags, answers: Codes, truths: Codes) -> Flags:
     """A judge may accept one vague answer for many true ones, which would pass for skill.
 
     So the model's own commonest answer is right only for the true answer that it fits most often.
     """
-    answers, truths = questions["original_answer"], questions["truth"]
-    fits = is_right & answers.isin(answers.mode()[:1])
-    return fits & ~truths.isin(truths[fits].mode()[:1])
+    fits = is_right & (answers == _commonest(answers))
+    kept: Flags = is_right & (~fits | (truths == _commonest(truths[fits])))
+    return kept
 
 
-def _lead(is_right: pd.Series, truths: pd.Series) -> Scores:
+def _lead(is_right: Flags, truths: Codes) -> Scores:
     """Each question's part of the lead over the commonest answer. All true answers weigh alike."""
-    places = pd.factorize(truths, sort=True)[0]
-    counts = np.bincount(places)
-    _, classes, sizes = np.unique(
-        np.where(counts[places] < RARE_BELOW, -1, places), return_inverse=True, return_counts=True
-    )
-    lead: Scores = is_right.to_numpy(float) - (places == counts.argmax())
-    return lead * len(places) / len(sizes) / sizes[classes]
+    is_rare = np.bincount(truths)[truths] < RARE_BELOW
+    classes = pd.factorize(np.where(is_rare, -1, truths))[0]
+    sizes = np.bincount(classes)
+    lead: Scores = is_right.astype(float) - (truths == _commonest(truths))
+    return lead * len(truths) / len(sizes) / sizes[classes]
+
+
+def _commonest(codes: Codes) -> int:
+    return int(np.bincount(codes, minlength=1).argmax())

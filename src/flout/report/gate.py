@@ -41,7 +41,9 @@ def _shown(check: Check) -> str:
         accuracy = number(100 * check.accuracy)
         return f"{text} Accuracy on the originals is {accuracy}%." if accuracy else text
     before, after, *baseline = (f"{number(100 * one)}%" for one in figure.means)
-    value = number(figure.value) or "?"
+    basis = f"On {figure.n:,} {check.group} questions about {figure.images:,} images"
+    if not (value := number(figure.value)):
+        return f"{basis}, accuracy goes from {before} to {after}. A score of zero cannot drop."
     if check.measure == DROP:
         what = f"accuracy goes from {before} to {after}: the drop is {value}%"
     elif check.measure == DIFFERENCE:
@@ -54,10 +56,7 @@ def _shown(check: Check) -> str:
             f"accuracy with modifiers is {after}, and the baseline's {baseline[1]}: it falls short "
             f"of that by {value}%"
         )
-    return (
-        f"On {figure.n:,} {check.group} questions about {figure.images:,} images, {what} "
-        f"(95% interval {interval(*figure.interval) or 'none'})."
-    )
+    return f"{basis}, {what} (95% interval {interval(*figure.interval) or 'none'})."
 
 
 def _reason(obstacle: Obstacle, check: Check) -> str:

@@ -18,6 +18,12 @@ SUBSETS = {"well_formed": "well-formed rewrites", "read": "pairs whose two repli
 SKIPPING_PCT = 50
 """A model that gets fewer of the `needed` pairs right may owe a small drop to skipping detail."""
 MANY_UNANSWERED = 0.05
+OF_THE_OTHER_GROUP = {
+    "drop": "significant",
+    "gain": "a significant gain",
+    "none": "no effect",
+    "undecided": "undecided: {}",
+}
 ENDED_BY = {
     "data": "the data ran out",
     "size": "it reached its largest size",
@@ -75,12 +81,14 @@ def findings(
 def _other_group(row: Any, headline: pd.DataFrame) -> Iterator[str]:
     for other in schemas.rows(headline[headline["model"] == row.model]):
         if other.group != row.group and (other.n or other.missing):
-            label = headlines.LABELS[other.finding].lower()
-            if other.finding == "undecided":
-                label += f" ({other.reason})"
-            span = interval(other.ci_low, other.ci_high)
-            figures = f"; the drop is {number(other.drop_pct)}% ({span or 'no interval'})"
-            yield f"On {other.group} questions: {label}{figures * pd.notna(other.drop_pct)}."
+            label = OF_THE_OTHER_GROUP[other.finding].format(other.reason)
+            if pd.isna(other.drop_pct):
+                yield f"On {other.group} questions it is {label}."
+            else:
+                yield (
+                    f"On {other.group} questions the drop is {number(other.drop_pct)}% "
+                    f"({interval(other.ci_low, other.ci_high) or 'no interval'}), which is {label}."
+                )
 
 
 def _other_arms(row: Any, further: pd.DataFrame | None) -> Iterator[str]:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from scipy import stats
 
 Scores = NDArray[np.float64]
+Flags = NDArray[np.bool_]
 
 POWER = 0.8
 ENUMERATED_RANKS = 13
@@ -19,7 +20,7 @@ def differences(original: Scores, modified: Scores) -> Scores:
     return np.round(original - modified, 9)
 
 
-def differ(original: Scores, modified: Scores) -> NDArray[np.bool_]:
+def differ(original: Scores, modified: Scores) -> Flags:
     """Which pairs flipped. One that lacks a score did not."""
     return np.abs(differences(original, modified)) > 0
 
