@@ -8,9 +8,11 @@ import numpy as np
 import pandas as pd
 from tabulate import tabulate
 
+from flout.analysis import evidence
 from flout.analysis.dose import LEVELS, slopes
-from flout.analysis.headline import between_models, by_model
+from flout.analysis.headline import finding
 from flout.stats import means
+from verdicts import as_outcomes
 
 ACCURACY = 0.75
 ARMS = ("visual", "relational")
@@ -40,6 +42,7 @@ def pairs(scenario: Scenario, rng: np.random.Generator) -> pd.DataFrame:
     """An image makes its questions easy or hard, and pushes most of their flips one way."""
     images = np.repeat(np.arange(scenario.images), scenario.per_image)
     ease, parts = rng.choice([-0.15, 0.15], scenario.images)[images], []
+    is_due = {arm: rng.random(len(images)) < 0.7 for arm in ARMS}
     for model, drop in zip("ab", scenario.drops, strict=True):
         original = rng.random(len(images)) < ACCURACY + ease
         push = rng.choice([-0.8, 0.8], scenario.images)[images]
@@ -53,9 +56,8 @@ def pairs(scenario: Scenario, rng: np.random.Generator) -> pd.DataFrame:
                 "original": 1.0 * original,
                 "modified": 1.0 * (original ^ flipped),
             }
-            parts.append(pd.DataFrame(part)[rng.random(len(images)) < 0.7])
-    fixed = {"group": "closed", "generator": "g", "counted": True}
-    return pd.concat(parts).assign(**fixed, original_answer="", modified_answer="")
+            parts.append(pd.DataFrame(part).assign(due=is_due[arm]))
+    return as_outcomes(pd.concat(parts))
 
 
 @cache
@@ -64,14 +66,15 @@ def rates(scenario: Scenario, runs: int) -> dict[str, float]:
     rng, rows, (ours, theirs) = np.random.default_rng(0), [], scenario.drops
     for _ in range(runs):
         table = pairs(scenario, rng)
-        headline = by_model(table, ["a"], effect_pct=5, seed=0).iloc[0]
-        versus = between_models(table, ["a", "b"], seed=0).iloc[0]
+        first, second = (table[table["model"] == model] for model in "ab")
+        drop, difference = evidence.of_drop(first), evidence.of_difference(first, second)
+        (low, high), (least, most) = drop.figure.interval, difference.figure.interval
         rows.append(
             {
-                "drop or gain": headline["finding"] in ("drop", "gain"),
-                "drop covered": headline["ci_low"] <= ours <= headline["ci_high"],
-                "models differ": versus["p_holm"] < 0.05,
-                "difference covered": versus["ci_low"] <= ours - theirs <= versus["ci_high"],
+                "drop or gain": finding(drop, drop.p, effect_pct=5)[0] in ("drop", "gain"),
+                "drop covered": low <= ours <= high,
+                "models differ": difference.p < 0.05,
+                "difference covered": least <= ours - theirs <= most,
             }
         )
     return pd.DataFrame(rows).mean().to_dict()
@@ -86,7 +89,7 @@ def false_slopes(runs: int, images: int = 40, per_image: int = 3) -> float:
         for _ in LEVELS[1:]:
             afresh = rng.random(len(index)) < leaning
             right.append(np.where(rng.random(len(index)) < 0.2, afresh, right[-1]))
-        found += means.p_value(slopes(pd.DataFrame(np.transpose(right), index)), seed=0) < 0.05
+        found += means.p_value(slopes(pd.DataFrame(np.transpose(right), index))) < 0.05
     return found / runs
 
 

@@ -46,7 +46,7 @@ def _replies(metrics: pd.DataFrame, sample: pd.DataFrame) -> pd.DataFrame:
     is_open = metrics["question_id"].isin(sample.loc[sample["group"] == "open", "question_id"])
     table = metrics.assign(
         score=metrics["judge_score"].where(is_open, metrics["correct"].astype(float)),
-        unread=metrics.get("read", "") == "unread",
+        unread=metrics["read"] == "unread",
         wordy=[
             len(normalise(reply).split()) > len(answer.split())
             for reply, answer in zip(metrics["reply"], metrics["answer"].fillna(""), strict=True)
@@ -77,12 +77,10 @@ POOLED = ["image_id", "original", "modified", "weight"]
 """All that `pooled` reads. Taking rows from a narrow table is much quicker."""
 
 
-def pooled(table: pd.DataFrame, group: str, seed: int) -> dict[str, Any]:
+def pooled(table: pd.DataFrame, group: str) -> dict[str, Any]:
     """The usual comparison, over pairs that may be of several models and arms."""
     original, modified = (
         table[side].to_numpy(float, na_value=math.nan) for side in ("original", "modified")
     )
     images, weight = table["image_id"].to_numpy(), weights(table).to_numpy()
-    return asdict(
-        compare_pairs(original, modified, images, weight, binary=group == "closed", seed=seed)
-    )
+    return asdict(compare_pairs(original, modified, images, weight, binary=group == "closed"))

@@ -1,0 +1,67 @@
+"""Whether a model has anything to lose: is it better than always giving the commonest answer?"""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from flout.stats import Flags, Scores
+from flout.stats.ratio import Ratio
+from flout.study import ALPHA
+
+Codes = NDArray[np.intp]
+"""Texts as numbers from 0."""
+
+RIGHT_FROM = 0.5
+RARE_BELOW = 5
+"""True answers with fewer questions count as one, so that a lucky guess cannot outweigh many."""
+
+
+def has_skill(outcomes: pd.DataFrame) -> bool | None:
+    """By one model's original answers.
+
+    None if that cannot be told, since each kind of question has only one true answer.
+    """
+    firsts = np.flatnonzero(~outcomes["question_id"].duplicated())
+    images, kinds, truths, positions, answers = (
+        pd.factorize(outcomes[name], use_na_sentinel=False)[0][firsts]
+        for name in ("image_id", "answer_type", "truth", "position", "original_answer")
+    )
+    scores = outcomes["original"].to_numpy(float)[firsts]
+    is_right = scores >= RIGHT_FROM  # A missing reply shows no skill.
+    leads = np.full(len(firsts), np.nan)
+    for kind in np.unique(kinds):
+        own = kinds == kind
+        by_text = _right_once(is_right[own], answers[own], truths[own]), truths[own]
+        # Among options, a model can stick to a word or to a place. It has to do better than both.
+        ways = [by_text, (is_right[own], positions[own])]
+        found = [_lead(right, truth) for right, truth in ways if np.ptp(truth)]
+        leads[own] = min(found, key=np.sum, default=np.nan)
+    if not (is_told := ~np.isnan(leads)).any():
+        return None if outcomes.empty or (scores > 0).any() else False
+    places = pd.factorize(images[is_told])[0]
+    by_image = np.bincount(places, leads[is_told]).astype(float)
+    lead = Ratio(by_image, np.bincount(places).astype(float))
+    return bool(lead.value > 0 and lead.p / 2 < ALPHA)
+
+
+def _right_once(is_right: Flags, answers: Codes, truths: Codes) -> Flags:
+    """A judge may accept one vague answer for many true ones, which would pass for skill.
+
+    So the model's own commonest answer is right only for the true answer that it fits most often.
+    """
+    fits = is_right & (answers == _commonest(answers))
+    kept: Flags = is_right & (~fits | (truths == _commonest(truths[fits])))
+    return kept
+
+
+def _lead(is_right: Flags, truths: Codes) -> Scores:
+    """Each question's part of the lead over the commonest answer. All true answers weigh alike."""
+    is_rare = np.bincount(truths)[truths] < RARE_BELOW
+    classes = pd.factorize(np.where(is_rare, -1, truths))[0]
+    sizes = np.bincount(classes)
+    lead: Scores = is_right.astype(float) - (truths == _commonest(truths))
+    return lead * len(truths) / len(sizes) / sizes[classes]
+
+
+def _commonest(codes: Codes) -> int:
+    return int(np.bincount(codes, minlength=1).argmax())
