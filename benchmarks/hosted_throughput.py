@@ -16,6 +16,7 @@ from pathlib import Path
 from tabulate import tabulate
 
 import workload
+from flout import Workspace
 from flout.config.models import model_config
 from flout.models.ask import ask
 from flout.models.model import Model
@@ -39,7 +40,7 @@ def measure(entry: dict, asked: list[tuple[str, str]]) -> tuple[float, float]:
     """The rate, and this process's peak memory in MB."""
     requests = workload.requests(asked, None)
     with tempfile.TemporaryDirectory() as store:
-        model = Model(entry["backend"], model_config(entry), Pin(), Path(store))
+        model = Model(entry["backend"], model_config(entry), Pin(), Workspace(Path(store)))
         ask(model, [Request("Warm up.", requests[0].image, None)])
         started = time.perf_counter()
         ask(model, requests)

@@ -8,6 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from contenders.worker import Asked, Setup
+from flout import Workspace
 from flout.config.loading import load
 from flout.data import datasets
 from flout.data.images import ImageRef
@@ -42,7 +43,7 @@ def parser(description: str) -> argparse.ArgumentParser:
 @cache
 def model(name: str) -> Model:
     entry = load(Path(__file__).parents[1] / "config.yaml", [], Path.cwd()).models[name]
-    return Model(name, entry, backend_module(entry.backend).pin(entry))
+    return Model(name, entry, backend_module(entry.backend).pin(entry), Workspace())
 
 
 def setup(

@@ -3,7 +3,7 @@ import socket
 import pytest
 from hypothesis import settings
 
-from flout import registry
+from flout import Workspace, registry
 from flout.config.models import PROVIDERS, model_config
 from flout.models.model import Model
 from flout.models.types import Pin
@@ -61,7 +61,7 @@ def make_model(tmp_path, monkeypatch):
 
     def make(script, pin=None, **entry):
         config = model_config({"backend": "transformers", "id": "fake", **entry})
-        model = Model("fake", config, pin or Pin("1"), tmp_path / "replies")
+        model = Model("fake", config, pin or Pin("1"), Workspace(tmp_path))
         model.backend = fake_backend.Scripted(script)
         return model
 

@@ -29,7 +29,7 @@ def texts(model, requests):
 
 
 def only_file(tmp_path):
-    [path] = tmp_path.glob("replies/*/*.jsonl")
+    [path] = tmp_path.glob("cache/replies/*/*.jsonl")
     return path
 
 

@@ -5,6 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from flout import Workspace
+from flout.scoring import judges
 from flout.scoring.agreement import agreement
 from flout.scoring.judges import Case, llm
 from flout.scoring.judges.verdicts import read_score
@@ -92,6 +94,7 @@ def rate(server, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     model = {"name": "judge", "config": server.entry("anthropic")}
     pin = llm.pin({"model": model, "attempts": 3, "template": TEMPLATE})
+    pin = judges.placed(pin, Workspace())
     return lambda *cases: llm.rate([Case("What?", *case, 0) for case in cases], pin)
 
 

@@ -60,7 +60,7 @@ def test_a_full_disk_names_the_result(tmp_path):
 )
 def test_a_reply_of_the_wrong_shape_is_named_and_asked_again(make_model, tmp_path, caplog, damage):
     ask(make_model(lambda _: "old"), REQUESTS)
-    [path] = tmp_path.glob("replies/*/*.jsonl")
+    [path] = tmp_path.glob("cache/replies/*/*.jsonl")
     first, *rest = path.read_text().splitlines(keepends=True)
     record = json.loads(first)
     path.write_text(

@@ -3,10 +3,7 @@
 import os
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
 
-BUDGET_VARIABLE = "FLOUT_BUDGET_USD"
-"""Read only by `Workspace.here`, for programs that pass no workspace."""
 RUN_VARIABLE = "FLOUT_RUN"
 
 
@@ -20,12 +17,6 @@ class Workspace:
     directory: Path = Path()
     budget_usd: float | None = None
     """A cap on what hosted models may cost, over all runs in the directory."""
-
-    @classmethod
-    def here(cls) -> Self:
-        """The working directory, with the cap that the environment names, if it names one."""
-        cap = os.getenv(BUDGET_VARIABLE)
-        return cls(Path.cwd(), float(cap) if cap else None)
 
     @property
     def replies(self) -> Path:

@@ -4,6 +4,7 @@ from flout.config.models import model_config
 from flout.models.backends.hosted import batch_queue, batches, dispatch
 from flout.models.model import Model
 from flout.models.types import Pin
+from support import workspace_here
 from support.wire_formats import FORMATS
 
 
@@ -25,7 +26,7 @@ def hosted(server, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
     def make(backend, model="model", at=server, **keys):
-        return Model("m", model_config(at.entry(backend, model, **keys)), Pin())
+        return Model("m", model_config(at.entry(backend, model, **keys)), Pin(), workspace_here())
 
     return make
 

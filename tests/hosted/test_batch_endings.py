@@ -22,6 +22,7 @@ from support.wire_formats import FORMATS
 REQUESTS = [Request(str(number), None, None) for number in range(5)]
 JOB = """
 import json, os, signal, sys
+from flout import Workspace
 from flout.config.models import model_config
 from flout.models.ask import ask
 from flout.models.model import Model
@@ -30,7 +31,8 @@ from flout.models.types import Pin, Request
 
 if sys.argv[2] == "storing":
     Ledger.settle = lambda *given: os.kill(os.getpid(), signal.SIGKILL)
-model = Model("m", model_config(json.loads(sys.argv[1])), Pin())
+cap = os.getenv("FLOUT_BUDGET_USD")
+model = Model("m", model_config(json.loads(sys.argv[1])), Pin(), Workspace(budget_usd=cap and float(cap)))
 ask(model, [Request(str(n), None, None) for n in range(5)])
 """
 

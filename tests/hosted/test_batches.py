@@ -23,6 +23,7 @@ from support.raters import make_pool
 
 JOB = """
 import json, os, signal, sys
+from flout import Workspace
 from flout.config.models import model_config
 from flout.models import batch_ledger as orders
 from flout.models.ask import ask
@@ -32,7 +33,8 @@ from flout.models.types import Pin, Request
 if sys.argv[2] == "before":
     intend = orders.Orders.intend
     orders.Orders.intend = lambda *given: (intend(*given), os.kill(os.getpid(), signal.SIGKILL))
-model = Model("m", model_config(json.loads(sys.argv[1])), Pin())
+cap = os.getenv("FLOUT_BUDGET_USD")
+model = Model("m", model_config(json.loads(sys.argv[1])), Pin(), Workspace(budget_usd=cap and float(cap)))
 ask(model, [Request(str(n), None, None) for n in range(5)])
 """
 

@@ -16,6 +16,7 @@ from flout.models.backends.hosted.providers import vertex
 from flout.models.model import Model
 from flout.models.types import Pin, Request
 from flout.runner.locations import BUDGET_VARIABLE
+from support import workspace_here
 from support.fake_server import PRICE, charged
 from support.wire_formats import FORMATS
 
@@ -91,7 +92,9 @@ def test_each_cloud_gets_its_own_route_and_credentials(
     )
     cloud.api = config.api
     for _ in range(2):
-        [reply] = ask(Model("m", config, Pin()), [Request("Is it red?", None, None)])
+        [reply] = ask(
+            Model("m", config, Pin(), workspace_here()), [Request("Is it red?", None, None)]
+        )
     [(asked, headers, body)] = cloud.seen
     assert (reply.text, reply.usage["input_tokens"]) == ("Yes.", 400)
     assert path in asked
@@ -117,7 +120,9 @@ def test_an_expired_login_stops_at_once_and_costs_nothing(cloud, monkeypatch, en
     monkeypatch.setattr(vertex, "_credentials", lambda token: login)
     monkeypatch.setattr("botocore.auth.SigV4Auth.add_auth", expired)
     monkeypatch.setenv(BUDGET_VARIABLE, "1")
-    model = Model("m", model_config(entry | {"base_url": address, "price": PRICE}), Pin())
+    model = Model(
+        "m", model_config(entry | {"base_url": address, "price": PRICE}), Pin(), workspace_here()
+    )
     with pytest.raises(ModelError, match="login has expired"):
         ask(model, [Request(str(number), None, None) for number in range(20)])
     assert ([path for path, _, _ in cloud.seen], charged()) == (paths, (0, 0))

@@ -24,7 +24,7 @@ from flout.models.model import Model
 from flout.models.types import Request
 from flout.training import checkpoints, loss, trainer
 from flout.training.examples import Example
-from support import ROOT, tiny
+from support import ROOT, tiny, workspace_here
 
 pytestmark = [pytest.mark.real_models, pytest.mark.xdist_group("adapters")]
 
@@ -50,7 +50,7 @@ def base(tmp_path):
 
 def model_of(folder, **entry):
     config = model_config({"backend": "transformers", "id": str(folder), **entry})
-    return Model("tiny", config, local.pin(config))
+    return Model("tiny", config, local.pin(config), workspace_here())
 
 
 def texts(folder, asked):

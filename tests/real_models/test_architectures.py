@@ -26,7 +26,7 @@ from flout.perturbations.controls import blind
 from flout.runner import memory
 from flout.training import loss, trainer
 from flout.training.examples import batches
-from support import tiny
+from support import tiny, workspace_here
 
 pytestmark = [pytest.mark.real_models, pytest.mark.xdist_group("architectures")]
 
@@ -52,7 +52,7 @@ def sample():
 
 def model_of(folder, **entry):
     config = model_config({"backend": "transformers", "id": str(folder), **entry})
-    return Model("tiny", config, local.pin(config))
+    return Model("tiny", config, local.pin(config), workspace_here())
 
 
 def requests(sample):

@@ -20,7 +20,7 @@ from flout.models.model import Model
 from flout.models.pinning import FETCHING
 from flout.models.types import Request
 from flout.workspace import Workspace
-from support import tiny
+from support import tiny, workspace_here
 
 pytestmark = [pytest.mark.real_models, pytest.mark.xdist_group("batching")]
 
@@ -143,7 +143,9 @@ def test_auto_is_settled_by_the_first_job_and_shares_the_replies_of_that_dtype(
     llava, asked, monkeypatch, tmp_path
 ):
     def model(dtype):
-        return Model("tiny", config := config_of(llava, dtype=dtype), local.pin(config))
+        return Model(
+            "tiny", config := config_of(llava, dtype=dtype), local.pin(config), workspace_here()
+        )
 
     monkeypatch.setattr(devices, "has_bfloat16", lambda _: True)
     estimating = copy_context()

@@ -21,7 +21,7 @@ from flout.models.model import TILING_OFF, Model
 from flout.models.types import Reply, Request
 from flout.training import loss
 from flout.training.examples import Example
-from support import tiny
+from support import tiny, workspace_here
 
 pytestmark = [pytest.mark.real_models, pytest.mark.xdist_group("own_settings")]
 
@@ -42,7 +42,7 @@ def asked():
 
 def model_of(folder, **entry):
     config = model_config({"backend": "transformers", "id": str(folder), **entry})
-    return Model("tiny", config, local.pin(config))
+    return Model("tiny", config, local.pin(config), workspace_here())
 
 
 def identity(folder, **entry):

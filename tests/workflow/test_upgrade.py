@@ -6,7 +6,8 @@ import tarfile
 import pandas as pd
 import pytest
 
-from flout.models.model import TILING_OFF
+import flout
+from flout.config.models import TILING_OFF
 from flout.models.spending import Ledger
 from support import ROOT
 from support.fake_server import KEYS, FakeServer
@@ -19,16 +20,16 @@ def contents(folder, *patterns):
     return {path.relative_to(folder): path.read_bytes() for path in paths}
 
 
-def as_released(table, released):
-    """The first release left an interval blank where few pairs differ, and said so."""
-    table = table[released.columns].copy()
-    if "model_version" in released:
+WORKED_OUT_ANEW = ["ci_low", "ci_high", "p_clustered", "p_holm", "reason", "margin_p"]
+WORKED_OUT_ANEW += ["changed_low", "changed_high", "margin_low", "margin_high"]
+"""The releases took these from other procedures, which could disagree with one another."""
+
+
+def comparable(table, released):
+    table = table[released.columns].drop(columns=WORKED_OUT_ANEW, errors="ignore")
+    if "model_version" in table:
         table["model_version"] = table["model_version"].str.removesuffix(TILING_OFF)
-    if "ci_low" in released:
-        was_blank, columns = released["ci_low"].isna(), ["ci_low", "ci_high", "reason"]
-        for column in columns:
-            table[column] = released[column].where(was_blank, table[column])
-    return table.astype(released.dtypes)
+    return table
 
 
 @pytest.mark.parametrize("release", [pytest.param("05ece5b", marks=pytest.mark.long), "59fab4f"])
@@ -43,6 +44,7 @@ def test_a_released_study_keeps_its_replies_votes_spending_and_checkpoints(
     folder, tables = project.directory, ("table3.csv", "table6.csv", "cost.csv")
     tables += ("predictions/tiny+augmented+random+0.parquet",)
     paid = ("cache/*/**/*.jsonl", "votes/*.jsonl", "results/checkpoints/**/*.safetensors")
+    assert len(flout.Results(folder).table("table3"))
     before, stored = list(map(project.read, tables)), contents(folder, *paid)
     spent = Ledger(folder / "cache/spending").charged()
     assert spent[0] > 0
@@ -63,7 +65,9 @@ def test_a_released_study_keeps_its_replies_votes_spending_and_checkpoints(
     assert Ledger(folder / "cache/spending").charged() == pytest.approx(spent)
     assert set(project.read("table3.csv")["verified_by"]) == {"people"}
     for name, table in zip(tables, before, strict=True):
-        pd.testing.assert_frame_equal(as_released(project.read(name), table), table)
+        now, then = (comparable(one, table) for one in (project.read(name), table))
+        pd.testing.assert_frame_equal(now, then, check_dtype=False)
+    assert not (folder / "mine.py").exists() or len(list(folder.glob("cache/*/*/owner.json"))) == 1
 
     # Any later upgrade is an edit like this one.
     shutil.rmtree(folder / "cache/training")

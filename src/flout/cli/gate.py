@@ -41,13 +41,16 @@ def gate(
 
     The whole 95% interval has to lie on one side of the limit. A pass also has to hold if every
     reply that is missing or unread was a loss, and the model has to beat the commonest answer.
+    It exits with 1 unless the tables are from a finished run of the study as it is now.
     """
     from flout import schemas
     from flout.analysis import gate as gating
     from flout.report.gate import lines
+    from flout.runner import currency
     from flout.runner.results import Results
 
     results, (headline, outcomes) = Results(directory), TABLES
+    config = currency.require_current(directory, TABLES)
     valid = list(results.table(headline)["model"].unique())
     for name in (*models, *([] if baseline is None else [baseline])):
         if name not in valid:
@@ -55,10 +58,9 @@ def gate(
     gated = [name for name in valid if name in (models or valid) and name != baseline]
     if not gated:
         raise DataError(f"The study has no other model to compare with {baseline}.")
-    if not (path := results.directory / outcomes).exists():
-        raise DataError(f"{path} does not exist. Run the study again.")
+    currency.require_same_weights(directory, config, gated)
     named = [group for group in GROUPS if group in groups]
-    found = gating.gate(schemas.read(path), max_drop, gated, baseline, named)
+    found = gating.gate(schemas.read(directory / outcomes), max_drop, gated, baseline, named)
     for line in lines(found):
         click.echo(line)
     click.get_current_context().exit(EXIT_CODES[found.decision])

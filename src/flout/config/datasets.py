@@ -12,7 +12,6 @@ from flout.config.fields import OTHER, Location, Section, Text, by_key, one_of, 
 from flout.config.files import Columns, TableFile
 from flout.storage.hashing import folder_files
 
-DOWNLOADS = Path("cache/downloads")
 Cache = Annotated[Location, Field(validate_default=True)]
 """The folder for downloads and extracted images. It starts at the study's directory."""
 IMAGE_ID = re.compile(r"\{image_id(?::0(\d\d?)d?)?\}")

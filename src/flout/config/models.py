@@ -70,6 +70,8 @@ class Resources(Section):
 
 TILING_SWITCHES = ("do_image_splitting", "crop_to_patches", "do_pan_and_scan")
 """What each family of processors calls cutting an image into tiles."""
+TILING_OFF = " with tiling off"
+"""How `model_version` ends for a model that would tile its images, and was told not to."""
 
 
 class LocalModel(Section):

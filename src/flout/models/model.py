@@ -5,11 +5,10 @@ import logging
 import re
 from collections.abc import Mapping
 from functools import cached_property
-from pathlib import Path
 from typing import Any, Self, cast
 
 from flout import registry
-from flout.config.models import LocalModel, ModelConfig, model_config
+from flout.config.models import TILING_OFF, LocalModel, ModelConfig, model_config
 from flout.formats.choices import ends_in_options
 from flout.models.store import Store
 from flout.models.types import Backend, BackendModule, Pin, Reply, Request
@@ -19,8 +18,6 @@ log = logging.getLogger(__name__)
 
 INSTRUCTION = "Give a very brief answer."
 CHOICE_INSTRUCTION = "Answer with the letter of the right option."
-TILING_OFF = " with tiling off"
-"""How `model_version` ends for a model that would tile its images, and was told not to."""
 QUESTION_SLOT = re.compile(r"\{\{\s*question\s*\}\}|\{question\}")
 
 
@@ -38,15 +35,14 @@ class Model:
         name: str,
         config: ModelConfig,
         pin: Pin,
-        store: Path | None = None,
+        workspace: Workspace,
         defence: str | None = None,
-        workspace: Workspace | None = None,
     ) -> None:
         self.name, self.pin, self._defence = name, pin, defence
-        self.workspace, self.module = workspace or Workspace.here(), backend_module(config.backend)
+        self.workspace, self.module = workspace, backend_module(config.backend)
         settle = getattr(self.module, "settled", None)
         self.config: ModelConfig = settle(config, pin, self.workspace) if settle else config
-        self.store = Store(store or self.workspace.replies, self.module.identity(self.config, pin))
+        self.store = Store(workspace.replies, self.module.identity(self.config, pin))
         self.version_note = self._note(config) if isinstance(config, LocalModel) else ""
         """For the results, where the config alone would not say what answered."""
 
@@ -57,10 +53,10 @@ class Model:
 
     @classmethod
     def from_settings(
-        cls, settings: Mapping[str, Any], pin: Mapping[str, Any], workspace: Workspace | None
+        cls, settings: Mapping[str, Any], pin: Mapping[str, Any], workspace: Workspace
     ) -> Self:
         config = model_config(settings["config"])
-        return cls(settings["name"], config, Pin(**pin), None, settings.get("defence"), workspace)
+        return cls(settings["name"], config, Pin(**pin), workspace, settings.get("defence"))
 
     @cached_property
     def backend(self) -> Backend:

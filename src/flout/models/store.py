@@ -14,12 +14,10 @@ from flout.data.images import ImageRef
 from flout.models.types import TOKEN_LIMIT, Reply, Request
 from flout.storage.hashing import digest
 from flout.storage.journal import Journal, Record, checked
-from flout.workspace import Workspace
 
 log = logging.getLogger(__name__)
 
 FORMAT = 1
-STORE = Workspace().replies
 SECONDS_BETWEEN_SYNCS = 1
 _REPLY_FIELDS = ("text", "status", "cut_off", "model_version", "usage")
 """With any other under `reply`, an earlier release could not read the record."""

@@ -79,8 +79,9 @@ class Backend(Protocol):
 
 
 class BackendModule(Protocol):
-    """The module behind a `backend`. It may also have `is_outgrown(config, request, reply)`, and
-    `settled(config, pin, workspace)`, which gives the config with its open choices made.
+    """The module behind a `backend`. It may also have `is_outgrown(config, request, reply)`,
+    `settled(config, pin, workspace)`, which gives the config with its open choices made, and
+    `has_loose_ends(config, pin, workspace)`, if it has work to finish with nothing to ask.
 
     Importing one must be quick: a job whose replies are all stored never calls `load`.
     """

@@ -53,12 +53,6 @@ def fault(
     )
 
 
-def form_fault(original: str, modified: str) -> str | None:
-    """The rules that hold for any rewording."""
-    checks = ("unchanged", "several_questions", "changed_type", "negated")
-    return None if (found := fault(original, modified, (), (), checks)) == OK else found
-
-
 def _faults(
     original: str, modified: str, answers: Sequence[str], majority: Sequence[str]
 ) -> Iterator[str]:

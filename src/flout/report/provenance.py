@@ -40,7 +40,9 @@ def models(
         if prompt is None:
             prompt = INSTRUCTION if pin.get("follows_instructions", True) else "(none)"
         revision = pin.get("revision") or ", ".join(replied)
-        if entry.get("dtype") == "auto" and replied:  # Only the replies say which it was.
+        if (
+            entry["backend"] == "transformers" and replied
+        ):  # They also say in what dtype and tiling.
             revision = ", ".join(one.rpartition("@")[2] for one in replied)
         rows.append(
             [name, entry["backend"], entry["id"], revision, prompt if name in metrics else ""]

@@ -9,6 +9,7 @@ import pandas as pd
 from flout import schemas, stats
 from flout.analysis.headline import drop_of
 from flout.analysis.paired import changed, counted
+from flout.config.models import TILING_OFF
 from flout.report import headlines
 from flout.report.wording import interval, number
 from flout.study import ALPHA, CONTROL, FEW_IMAGES
@@ -185,6 +186,8 @@ def _skipping(row: Any, needed: pd.DataFrame | None) -> Iterator[str]:
 def _replies(metrics: pd.DataFrame) -> Iterator[str]:
     if (share := (~metrics["status"].isin(["ok", "missing"])).mean()) >= MANY_UNANSWERED:
         yield f"{share:.0%} of its replies were refused, empty or cut off."
+    if metrics["model_version"].str.endswith(TILING_OFF).any():
+        yield "It was asked with tiling off, so it saw less of each image than when deployed."
     if len(set(metrics["model_version"]) - {""}) > 1:
         yield "More than one version of it answered."
 

@@ -19,7 +19,7 @@ from flout.errors import plain_errors
 from flout.models import function_identity
 from flout.runner import checks, freshness, last_run, lifelines, snakemake_internals, warm
 from flout.runner.first_release import set_aside_checkpoints
-from flout.runner.locations import MODEL_PIN, SETTINGS, WORKFLOW
+from flout.runner.locations import BUDGET_VARIABLE, MODEL_PIN, SETTINGS, WORKFLOW
 from flout.runner.locations import SUMMARY as SUMMARY
 from flout.runner.plan import Plan
 from flout.runner.scheduling import Scheduling
@@ -28,7 +28,7 @@ from flout.storage import pin_notes
 from flout.storage.fingerprints import SCRATCH, read_json, write_json
 from flout.storage.hashing import digest
 from flout.study.design import Study
-from flout.workspace import BUDGET_VARIABLE, RUN_VARIABLE, Workspace
+from flout.workspace import RUN_VARIABLE, Workspace
 
 FROZEN = "FLOUT_FROZEN_CONFIG"
 _STARTED = time.time()

@@ -3,8 +3,8 @@
 import sys
 
 from flout.registry import WORKFLOW as WORKFLOW
-from flout.workspace import BUDGET_VARIABLE as BUDGET_VARIABLE
 
+BUDGET_VARIABLE = "FLOUT_BUDGET_USD"
 TASKS = "results/verification/{sample}/tasks.parquet"
 CHECKPOINT = "results/checkpoints/{trained}/{recipe}/{sampler}/{seed}"
 TABLE5 = "results/table5.csv"

@@ -33,10 +33,6 @@ class Arm(NamedTuple):
     modifier: str
 
 
-UNTRUE, FILLER, PARAPHRASE = (Arm(CONTROL, name) for name in ("untrue", "filler", "paraphrase"))
-"""For users' programs. flout itself knows a control by its `Perturbation.role`."""
-
-
 class Cell(NamedTuple):
     """One comparison. All names are path-safe."""
 

@@ -32,7 +32,7 @@ def pin(settings: Mapping[str, Any]) -> dict[str, Any]:
 
 def rate(cases: Sequence[Case], pin: Mapping[str, Any]) -> list[float | None]:
     """A case that lacks any one score has none: its mean would be over other references."""
-    model = Model.from_settings(pin["model"], pin["pin"], pin.get("workspace"))
+    model = Model.from_settings(pin["model"], pin["pin"], pin["workspace"])
     per_case = [
         [(case.question, normalise(one), normalise(case.answer)) for one in case.references]
         for case in cases
