@@ -31,8 +31,8 @@ from flout.models.types import Pin, Request
 
 if sys.argv[2] == "storing":
     Ledger.settle = lambda *given: os.kill(os.getpid(), signal.SIGKILL)
-cap = os.getenv("FLOUT_BUDGET_USD")
-model = Model("m", model_config(json.loads(sys.argv[1])), Pin(), Workspace(budget_usd=cap and float(cap)))
+here = Workspace(budget_usd=float(os.getenv("FLOUT_BUDGET_USD", 0)) or None)
+model = Model("m", model_config(json.loads(sys.argv[1])), Pin(), here)
 ask(model, [Request(str(n), None, None) for n in range(5)])
 """
 

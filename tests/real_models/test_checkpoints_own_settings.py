@@ -10,14 +10,14 @@ from PIL import Image
 import plain
 from flout.answering.margins import margin
 from flout.config.datasets import Demo
-from flout.config.models import model_config
+from flout.config.models import TILING_OFF, model_config
 from flout.data import images
 from flout.data.datasets import demo
 from flout.errors import ConfigError, ModelError
 from flout.models.ask import ask
 from flout.models.backends import local
 from flout.models.backends.local import engine, loading
-from flout.models.model import TILING_OFF, Model
+from flout.models.model import Model
 from flout.models.types import Reply, Request
 from flout.training import loss
 from flout.training.examples import Example

@@ -61,7 +61,10 @@ def test_a_released_study_keeps_its_replies_votes_spending_and_checkpoints(
         output = project.run(*TARGETS)
     assert not server.calls
     assert output.count("so nothing is trained") == output.count("from step 4 of 4") == 1
-    assert contents(folder, *paid) == stored
+    tidied = contents(folder, *paid)
+    assert tidied.items() >= stored.items()
+    # All that is new are notes that a batch's uploads were deleted.
+    assert {path.parts[1] for path in tidied.keys() - stored.keys()} <= {"batches"}
     assert Ledger(folder / "cache/spending").charged() == pytest.approx(spent)
     assert set(project.read("table3.csv")["verified_by"]) == {"people"}
     for name, table in zip(tables, before, strict=True):
@@ -73,4 +76,4 @@ def test_a_released_study_keeps_its_replies_votes_spending_and_checkpoints(
     shutil.rmtree(folder / "cache/training")
     trainer.write_text(trainer.read_text() + "\ntrain = None\n")
     assert project.run("results/table5.csv").count("so nothing is trained") == 2
-    assert contents(folder, *paid) == stored
+    assert contents(folder, *paid) == tidied

@@ -40,9 +40,7 @@ def models(
         if prompt is None:
             prompt = INSTRUCTION if pin.get("follows_instructions", True) else "(none)"
         revision = pin.get("revision") or ", ".join(replied)
-        if (
-            entry["backend"] == "transformers" and replied
-        ):  # They also say in what dtype and tiling.
+        if entry["backend"] == "transformers" and replied:  # They say its dtype and tiling too.
             revision = ", ".join(one.rpartition("@")[2] for one in replied)
         rows.append(
             [name, entry["backend"], entry["id"], revision, prompt if name in metrics else ""]
