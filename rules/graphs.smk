@@ -102,8 +102,6 @@ if STUDY.has("dose"):
             complete=VOTES_ARE_IN,
         output:
             tables=[DOSE, "results/dose.csv"],
-        params:
-            seed=CONFIG.seed,
         shell:
             script("dose")
 

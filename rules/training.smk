@@ -74,7 +74,6 @@ rule training_cell:
         label=CONFIG.train.model,
         held_out=TRAINING.held_out,
         scoring=CONFIG.scoring,
-        seed=CONFIG.seed,
     shell:
         script("training_cell")
 

@@ -67,7 +67,6 @@ if AUDIT:
         params:
             models=list(METRICS),
             votes_each=VERIFICATION.votes,
-            seed=CONFIG.seed,
         shell:
             script("audit")
 

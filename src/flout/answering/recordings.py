@@ -28,7 +28,7 @@ def _row(question_id: str, arm: str, wording: str, reply: str | None) -> dict[st
         "arm": arm,
         "wording": wording,
         "reply": reply or "",
-        "status": "ok" if reply else "missing" if reply is None else "empty",
+        "status": "ok" if reply else "missing",
         "cut_off": False,
         "model_version": "",
     }
