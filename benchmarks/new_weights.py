@@ -57,7 +57,7 @@ def rates(server, before, after, reruns):
             serve(server, rerun, *after)
             server.calls.clear()
             try:
-                weights_check.verify(model)
+                weights_check.verify(model, {})
             except ModelError as error:
                 alarms += "seems to have new weights" in str(error)
             most_calls = max(most_calls, server.calls.total())

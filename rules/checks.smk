@@ -16,5 +16,6 @@ for label, outcome in RUN.checks.items():
         params:
             model=Ask(label, is_pinned=False),
             run=RUN.id,
+            is_behind_tables=lambda job, label=label: is_behind_tables(PLAN, label),
         shell:
             script("check_weights")

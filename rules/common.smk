@@ -10,6 +10,7 @@ from flout.config.datasets import graph_files, has_scene_graphs
 from flout.config.schema import GRAPH
 from flout.config.training import Lora
 from flout.errors import ConfigError, FloutError
+from flout.runner.checks import is_behind_tables
 from flout.runner.declarations import Ask, Files, Part, any_of, leaves, model_settings, template
 from flout.runner.freshness import images_version
 from flout.runner.locations import (

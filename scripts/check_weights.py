@@ -1,6 +1,7 @@
 """Check that a model is still the one that gave its stored replies."""
 
 from flout.config.models import model_config
+from flout.errors import ModelError
 from flout.models.model import Model
 from flout.models.pinning import pin_of
 from flout.models.weights_check import FORMAT, verify
@@ -8,8 +9,14 @@ from flout.runner.job import Json, Output
 from flout.workspace import Workspace
 
 
-def main(model: Json, workspace: Workspace, outcome: Output) -> None:
+def main(model: Json, is_behind_tables: bool, workspace: Workspace, outcome: Output) -> None:
     config = model_config(model["config"])
-    found = verify(Model(model["name"], config, pin_of(config), workspace=workspace)) or {}
+    found = verify(Model(model["name"], config, pin_of(config), workspace), {}) or {}
+    if is_behind_tables and not found.get("asked"):
+        raise ModelError(
+            f"{model['name']} cannot be checked for new weights: the replies behind its tables are "
+            "not in cache/replies/. Restore that folder, or ask everything anew with "
+            "`flout run --no-check --forceall`."
+        )
     left_out = ("alarm", "replies", "time_ns")
     outcome.write({"format": FORMAT} | {key: found[key] for key in found if key not in left_out})

@@ -117,6 +117,18 @@ def placeless(tmp_path):
     return revision
 
 
+def test_a_copy_of_the_project_keeps_the_replies_stored_without_a_place(
+    tmp_path, placeless, tmp_path_factory
+):
+    copy = shutil.copytree(tmp_path, tmp_path_factory.mktemp("elsewhere") / "copy")
+    function_identity.assign_placeless_replies(
+        [config_of(copy, "a/m.py:answer")],
+        [(f"{tmp_path}/a/m.py:answer", placeless)],
+        Workspace(copy),
+    )
+    assert reply(copy, "a/m.py:answer") == "stored"
+
+
 @pytest.mark.parametrize(
     ("configured", "ran", "expected"),
     [

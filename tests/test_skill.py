@@ -37,6 +37,14 @@ def test_one_constant_for_each_kind_of_question_is_no_skill():
     assert skill(yes_no() + COUNTS, by_kind) is False
 
 
+def test_skill_at_counting_does_not_cover_for_always_saying_yes():
+    def dead_on_yes_no(n, truth, is_modified):
+        return sound(n, truth, is_modified) if truth.isdigit() else "yes"
+
+    assert skill(yes_no(60) + COUNTS, sound) is True
+    assert skill(yes_no(60) + COUNTS, dead_on_yes_no) is False
+
+
 def test_failing_at_a_few_questions_of_another_kind_does_not_hide_skill():
     def cannot_count(n, truth, is_modified):
         return "977" if truth.isdigit() else sound(n, truth, is_modified)

@@ -31,6 +31,33 @@ def on_both_sides(share, reply):
     return lambda n, *rest: reply if chance("thrown", n) < share else sound(n, *rest)
 
 
+def silent_on_originals(model):
+    def silent(n, truth, is_modified):
+        return (
+            "" if not is_modified and chance("outage", n) < 0.33 else model(n, truth, is_modified)
+        )
+
+    return silent
+
+
+def test_silence_on_the_originals_hides_no_drop():
+    decision, said = decided(study(BOTH, {"m": silent_on_originals(unless_modified(0.25, "no"))}))
+    assert decision == "undecided"
+    assert "the original got no reply" in said
+
+
+def test_a_rare_silence_on_either_side_does_not_stop_a_sound_model():
+    def model(n, truth, is_modified):
+        return "" if chance("lapse", n, is_modified) < 0.03 else sound(n, truth, is_modified)
+
+    assert decided(study(yes_no(900), {"m": model}))[0] == "within"
+
+
+def test_the_gate_says_how_many_questions_had_no_rewrite():
+    table = study(yes_no(), {"m": sound}, rewritten=lambda n: n < 200)
+    assert "On 200 of the 300 closed questions" in decided(table)[1]
+
+
 def fails_on_open(n, truth, is_modified):
     model = sound if truth in ("yes", "no") else unless_modified(0.6, "nonsense")
     return model(n, truth, is_modified)

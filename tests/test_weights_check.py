@@ -99,12 +99,22 @@ def test_a_job_adds_no_reply_from_new_weights_and_loses_no_old_one(served, serve
     assert not weights_check.last_alarm(model)
 
 
+def test_a_change_in_long_replies_alone_is_caught(served):
+    def chatty(colour):
+        long = f"I see 1 cup, and no saucer. Looking closely, it is {colour}."
+        return lambda prompt: long if number(prompt) % 3 == 0 else "Yes."
+
+    ask(served(chatty("red")), REQUESTS[:300])
+    with pytest.raises(ModelError, match="new weights"):
+        ask(served(chatty("blue")), REQUESTS[:301])
+
+
 def test_a_run_checks_once_and_counts_the_price_apart(served, server):
     ask(served(answers(0)), REQUESTS[:100])
     model = served(price={"input": 2, "output": 8})
     for start in (100, 110):
         ask(model, REQUESTS[start : start + 10])
-    found = weights_check.verify(model)
+    found = weights_check.verify(model, {})
     assert (found["calls"], server.calls.total()) == (50, 70)
     assert found["cost_usd"] == pytest.approx(
         50 * ask(model, REQUESTS[100:101])[0].usage["cost_usd"]

@@ -84,7 +84,7 @@ def study(tmp_path_factory):
         ("--model open_only --group closed", 0, "closed: within"),
         ("--model sound --model yes", 4, "sound: within"),
         ("", 3, "yes: undecided"),
-        ("--model open_only --baseline sound", 3, "points more than the baseline"),
+        ("--model open_only --baseline sound", 3, "its drop less the baseline's is"),
         ("--model open_only --baseline silent", 4, "its own or the baseline's"),
         ("--model sound --baseline open_only", 0, "sound: within"),
         ("--model sound --baseline sound", 1, "no other model"),

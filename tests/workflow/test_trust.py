@@ -155,6 +155,17 @@ class TestAFinishedStudy:
         assert pd.read_csv(folder / "study/results/headline.csv").loc[0, "original"] == 0
         assert len(list(folder.glob("study/cache/replies/*"))) == 2
 
+    def test_a_run_stops_if_it_has_no_stored_reply_to_check_against(self, folder):
+        shutil.rmtree(folder / "study/cache/replies")
+        code, said = run(folder)
+        assert (code, "cannot be checked for new weights" in said) == (1, True), said
+
+    def test_the_gate_follows_a_link_to_another_checkpoint(self, folder):
+        shutil.copytree(folder / "helpers", folder / "other")
+        (folder / "helpers").rename(folder / "first")
+        (folder / "helpers").symlink_to("other")
+        assert gate(folder)[0] == 1
+
     def test_a_project_that_has_moved_asks_nothing_but_the_check(self, folder, tmp_path):
         moved = shutil.move(folder, tmp_path / "moved")
         (moved / "notes.py").write_text("")

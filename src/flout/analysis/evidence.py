@@ -59,12 +59,14 @@ class Evidence(NamedTuple):
     readings: Sequence[Figure]
     """As the replies were scored; then with unread ones wrong, and left out, where that differs."""
     worst: Figure
-    """With every pair that is in doubt counted as lost."""
+    """With every pair that is in doubt counted as lost; and without its silences, if those help."""
     images: int
     """That have a rewrite which counts, whatever became of the replies."""
     missing: int
     unread: int
     """How many pairs have such a reply."""
+    hidden_by_silence: int
+    """If silence on the originals makes the model look better: on how many pairs."""
     skills: Sequence[bool | None]
     """The model's, and then its baseline's if it has one."""
 
@@ -182,9 +184,16 @@ def _evidence(
     figure([one.unread_wrong for one in models])
     figure([one.unread_left_out for one in models])
     is_missing = [one.is_missing for one in models] + [one.is_silent for one in models[1:]]
+    readings, own, others = list(made.values()), models[0], [one.at_best() for one in models[1:]]
+    worst = figure([own.at_worst(), *others])
+    # An original without a reply is wrong, and so would pass for a gain that hides real losses.
+    spoken = figure([np.where(own.is_silent & ~own.in_doubt, math.nan, own.at_worst()), *others])
+    silent_originals = is_due & table["original_silent"].to_numpy(bool) & ~own.is_missing
+    is_hidden = silent_originals.any() and (spoken.value > worst.value or not spoken.n)
     return Evidence(
-        readings=list(made.values()),
-        worst=figure([models[0].at_worst(), *(one.at_best() for one in models[1:])]),
+        readings=readings,
+        worst=spoken if is_hidden else worst,
+        hidden_by_silence=int(silent_originals.sum()) if is_hidden else 0,
         images=table["image_id"][is_due].nunique(),
         missing=int((is_due & np.any(is_missing, axis=0)).sum()),
         unread=int((is_due & np.any([one.is_unread for one in models], axis=0)).sum()),

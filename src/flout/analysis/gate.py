@@ -20,6 +20,8 @@ class Check(NamedTuple):
     """The `DROP`; or beside a baseline the `DIFFERENCE` of drops or the `SHORTFALL` in accuracy."""
     accuracy: float
     """On all the original questions that have a score."""
+    sampled: int
+    """The group's questions, with or without a rewrite."""
     evidence: Evidence
     verdict: Verdict
     is_covered: bool
@@ -62,7 +64,8 @@ def gate(
             # A limit below zero asks for a smaller drop, not for a higher accuracy.
             most = max(limit, 0) if name == SHORTFALL else limit
             decided = verdict(one, most, tests=sum(covered))
-            checks.append(Check(model, group, name, accuracy, one, decided, is_covered))
+            sampled = outcomes.loc[outcomes["group"] == group, "question_id"].nunique()
+            checks.append(Check(model, group, name, accuracy, sampled, one, decided, is_covered))
     return Gate(checks, outcomes["question_id"].nunique())
 
 

@@ -22,6 +22,7 @@ REASONS = {
     Obstacle.FEW_IMAGES: f"a finding takes {FEW_IMAGES} images",
     Obstacle.NO_SKILL: "no skill",
     Obstacle.MISSING: "missing replies",
+    Obstacle.SILENT: "no reply to some originals",
     Obstacle.UNREAD: "unread replies",
     Obstacle.CHANCE: "it could be chance",
 }

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from flout.stats import Flags, Scores
 from flout.stats.ratio import Ratio
-from flout.study import ALPHA
+from flout.study import ALPHA, FEW_IMAGES
 
 Codes = NDArray[np.intp]
 """Texts as numbers from 0."""
@@ -14,6 +14,8 @@ Codes = NDArray[np.intp]
 RIGHT_FROM = 0.5
 RARE_BELOW = 5
 """True answers with fewer questions count as one, so that a lucky guess cannot outweigh many."""
+STUCK_FROM = 15
+"""Questions with other true answers, all of which a model has to miss to count as stuck."""
 
 
 def has_skill(outcomes: pd.DataFrame) -> bool | None:
@@ -34,6 +36,8 @@ def has_skill(outcomes: pd.DataFrame) -> bool | None:
         by_text = _right_once(is_right[own], answers[own], truths[own]), truths[own]
         # Among options, a model can stick to a word or to a place. It has to do better than both.
         ways = [by_text, (is_right[own], positions[own])]
+        if len(set(images[own])) >= FEW_IMAGES and any(_is_stuck(*way) for way in ways):
+            return False
         found = [_lead(right, truth) for right, truth in ways if np.ptp(truth)]
         leads[own] = min(found, key=np.sum, default=np.nan)
     if not (is_told := ~np.isnan(leads)).any():
@@ -42,6 +46,12 @@ def has_skill(outcomes: pd.DataFrame) -> bool | None:
     by_image = np.bincount(places, leads[is_told]).astype(float)
     lead = Ratio(by_image, np.bincount(places).astype(float))
     return bool(lead.value > 0 and lead.p / 2 < ALPHA)
+
+
+def _is_stuck(is_right: Flags, truths: Codes) -> bool:
+    """Right for one true answer alone. Skill in other kinds of question must not cover for that."""
+    fitted = truths == _commonest(truths[is_right] if is_right.any() else truths)
+    return bool((~fitted).sum() >= STUCK_FROM and not is_right[~fitted].any())
 
 
 def _right_once(is_right: Flags, answers: Codes, truths: Codes) -> Flags:

@@ -23,6 +23,7 @@ class Obstacle(StrEnum):
     NO_SKILL = "no_skill"
     NO_SKILL_IN_BASELINE = "no_skill_in_baseline"
     MISSING = "missing"
+    SILENT = "silent"
     UNREAD = "unread"
     CHANCE = "chance"
 
@@ -71,6 +72,8 @@ def verdict(evidence: Evidence, limit: float, least: float = -math.inf, tests: i
     if growth is None or is_over(figure) or is_within(figure) or figure.images < FEW_IMAGES:
         if evidence.missing and (not is_failing or figure.images < FEW_IMAGES):
             obstacles.append(Obstacle.MISSING)
+        if evidence.hidden_by_silence and not is_failing:
+            obstacles.append(Obstacle.SILENT)
         if evidence.unread:
             obstacles.append(Obstacle.UNREAD)
     if growth is not None or not obstacles:

@@ -1,5 +1,6 @@
 """An exit code for CI."""
 
+import math
 from pathlib import Path
 
 import click
@@ -49,6 +50,8 @@ def gate(
     from flout.runner import currency
     from flout.runner.results import Results
 
+    if math.isnan(max_drop):
+        raise click.BadParameter("expected a number", param_hint="--max-drop")
     results, (headline, outcomes) = Results(directory), TABLES
     config = currency.require_current(directory, TABLES)
     valid = list(results.table(headline)["model"].unique())

@@ -47,8 +47,8 @@ def run_quietly(
             text = "".join(_shown(process.stdout, file))
         if process.wait():
             raise FloutError(
-                f"{cause(text, directory)}\nThe replies so far are kept, so run the same command "
-                f"again to go on. The whole log is in {log}."
+                f"{cause(text, directory)}\nThe replies so far are kept. Once the cause is gone, "
+                f"run the same command again. The whole log is in {log}."
             )
     if announce:
         _announce(text, directory, is_whole)

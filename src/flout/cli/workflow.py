@@ -62,6 +62,8 @@ def run(arguments: Sequence[str]) -> None:
     # Click would swallow a `--`, which Snakemake needs between a list option and a target.
     typed = _with_packaged_profiles(sys.argv[sys.argv.index("run") + 1 :])
     given = [one for one in typed if one != "--no-check"]
+    if {"--help", "-h"} & set(given):
+        click.echo(f"{click.get_current_context().get_help()}\n\nSnakemake's options follow.\n")
     environment = checks.environment(None if given == typed else [])
     if not {one.partition("=")[0] for one in given if one.startswith("-")} <= RUNNING:
         os.execve(sys.executable, [*SNAKEMAKE, *given], os.environ | environment)

@@ -41,6 +41,8 @@ def ask(model: Model, requests: Sequence[Request], *, quiet: bool = False) -> li
     if stand_in := STAND_IN.get():
         pretended = stand_in(model, new)
         return [pretended.get(key) or cast(Reply, store.get(key)).spoken() for key in keys]
+    if new:
+        weights_check.verify(model, distinct)
     if new or _has_loose_ends(model):
         _buy(model, list(new.values()), quiet)
         # Read back rather than keep: if another job was quicker, every job must use its reply.
@@ -61,12 +63,10 @@ def ask(model: Model, requests: Sequence[Request], *, quiet: bool = False) -> li
 
 
 def _buy(model: Model, requests: list[Request], quiet: bool) -> None:
-    """Add to the model's stored replies, but never one from other weights than theirs."""
+    """Add to the model's stored replies, but never one from another version than theirs."""
     is_batch = getattr(model.config, "batch", False) or _has_loose_ends(model)
-    if requests:
-        weights_check.verify(model, (one.image for one in requests if one.image))
-        if is_batch and (alarm := weights_check.last_alarm(model)):
-            raise ModelError(alarm)  # Finding it out again would cost a whole batch.
+    if requests and is_batch and (alarm := weights_check.last_alarm(model)):
+        raise ModelError(alarm)  # Finding it out again would cost a whole batch.
     backend, progress = model.backend, Progress(f"{model.name} replies", len(requests))
     savers: dict[str | None, Callable[[Request, Reply], None]] = {}
     with ExitStack() as stack:

@@ -60,6 +60,7 @@ def assign_placeless_replies(
                     config.model_copy(update={"id": name})
                     for name, revision in ran
                     if revision == placeless["revision"] and _function(name) == placeless["id"]
+                    if not _is_copy(name, config, workspace)
                 ]
                 claims[file] += [
                     _own(one, code_revision(one), workspace) for one in (config, *rivals)
@@ -67,6 +68,15 @@ def assign_placeless_replies(
     for file, (first, *others) in claims.items():
         is_sure = all(one == first for one in others)
         write_json({"format": FORMAT, "owner": first if is_sure else None}, file)
+
+
+def _is_copy(earlier: str, config: OtherModel, workspace: Workspace) -> bool:
+    """Whether the function lies in this project where the earlier one lay in another copy of it."""
+    old, new = (registry.source_of(registry.MODELS.target(one)) for one in (earlier, config.id))
+    old, new = old.resolve(), new.resolve()
+    project = Path(os.path.commonpath([new, workspace.directory.resolve()]))
+    within = new.relative_to(project).parts
+    return not old.is_relative_to(project) and old.parts[-len(within) :] == within
 
 
 def _exists(name: str) -> bool:

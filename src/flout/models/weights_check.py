@@ -7,7 +7,7 @@ either. New weights side with the new reply.
 
 import logging
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from math import comb
@@ -37,8 +37,6 @@ LEVELS = (0.005, 0.01)
 """Of the two tests: more lasting changes than `ROUNDING`, and more than changes that revert."""
 LEVELS_AFTER_AN_ALARM = (0.2, 0.2)
 """So that trying again does not get new weights through."""
-SHORT_REPLY = 5
-"""Words. Such replies are the cheapest to ask again, and the tables rest on them."""
 
 Stored = tuple[Request, Reply]
 _passed: dict[tuple[Path, str], Record] = {}
@@ -66,14 +64,16 @@ def compared(stored: Iterable[Stored], ask: Callable[[list[Request]], list[Reply
     while chosen := list(islice(waiting, (MOST_CALLS - len(check.replies)) // 2)):
         firsts = ask([request for request, _ in chosen])
         differing = [
-            (request, _gist(old), _gist(new))
+            (request, old, new)
             for (request, old), new in zip(chosen, firsts, strict=True)
-            if _gist(old) != _gist(new)
+            if _wording(old) != _wording(new)
         ]
         seconds = ask([request for request, _, _ in differing]) if differing else []
-        for (_, old_gist, new_gist), second in zip(differing, seconds, strict=True):
-            check.lasting += _gist(second) == new_gist
-            check.reverted += _gist(second) == old_gist
+        for (_, old, new), second in zip(differing, seconds, strict=True):
+            # A model that samples may word all three anew, and still side with one answer.
+            gist = _wording if _wording(second) in (_wording(old), _wording(new)) else _decisive
+            check.lasting += gist(old) != gist(second) == gist(new)
+            check.reverted += gist(old) == gist(second) != gist(new)
         check.asked += len(chosen)
         check.replies += [*firsts, *seconds]
         if len(check.replies) == check.asked:
@@ -81,15 +81,18 @@ def compared(stored: Iterable[Stored], ask: Callable[[list[Request]], list[Reply
     return check
 
 
-def verify(model: Model, images: Iterable[ImageRef] = ()) -> Record | None:
-    """Check the model, once in a run, unless its `revision` vouches for its weights."""
+def verify(model: Model, wanted: Mapping[str, Request]) -> Record | None:
+    """Check the model, once in a run, unless its `revision` vouches for its weights.
+
+    `wanted` has the requests of the job that is about to ask it, by key.
+    """
     if not (run := current_run()) or not hides_its_weights(model.config):
         return None
     folder = _journal(model).folder
     if (folder, run) not in _passed:
         with locks.holding(folder / ".lock"):
             found = next((one for one in reversed(_records(model)) if one["run"] == run), None)
-            found = found or _checked(model, run, images)
+            found = found or _checked(model, run, wanted)
         if found["alarm"]:
             raise ModelError(found["alarm"])
         _passed[folder, run] = found
@@ -114,7 +117,7 @@ def refuse_version(model: Model, version: str) -> ModelError:
     return ModelError(alarm)
 
 
-def _checked(model: Model, run: str, images: Iterable[ImageRef]) -> Record:
+def _checked(model: Model, run: str, wanted: Mapping[str, Request]) -> Record:
     def ask(requests: list[Request]) -> list[Reply]:
         given = dict(model.backend.replies(requests))
         if any(one not in given or given[one].status == "missing" for one in requests):
@@ -122,7 +125,7 @@ def _checked(model: Model, run: str, images: Iterable[ImageRef]) -> Record:
         return [given[one] for one in requests]
 
     model.store.refresh()
-    check, alarm = compared(_candidates(model, run, images), ask), None
+    check, alarm = compared(_candidates(model, run, wanted), ask), None
     if version := next(filter(None, (other_version(model, one) for one in check.replies)), None):
         alarm = _version_alarm(model, version)
     elif check.shows_new_weights(LEVELS_AFTER_AN_ALARM if last_alarm(model) else LEVELS):
@@ -165,17 +168,23 @@ def _what_to_do(label: str) -> str:
     )
 
 
-def _candidates(model: Model, run: str, images: Iterable[ImageRef]) -> Iterator[Stored]:
-    """The stored requests that can be asked again, in a random order that spreads over images."""
-    paths = {one.sha256: one.path for one in images}
-    for listed in model.workspace.directory.glob("results/samples/*.images.json"):
+def _candidates(model: Model, run: str, wanted: Mapping[str, Request]) -> Iterator[Stored]:
+    """The stored requests that can be asked again, in a random order that spreads over images.
+
+    Those come first that the tables rest on: the study's answers, or else what the job wants.
+    """
+    directory, answers = model.workspace.directory, set[str]()
+    for used in directory.glob("results/usage/answer/**/*.json"):
+        answers.update((read_json(used) or {}).get("replies", {}).get(model.name, ()))
+    paths = {one.image.sha256: one.image.path for one in wanted.values() if one.image}
+    for listed in directory.glob("results/samples/*.images.json"):
         paths = {sha256: path for path, sha256 in (read_json(listed) or {}).items()} | paths
     seen, ranked = Counter[object](), []
     for key, request in sorted(model.store.requests().items(), key=lambda one: digest(run, one[0])):
-        if (reply := model.store.get(key)) and reply.spoken().status != "truncated":
-            is_long = len(reply.spoken().text.split()) > SHORT_REPLY
-            seen[kind := (is_long, request.image and request.image.sha256)] += 1
-            ranked.append(((is_long, seen[kind]), request, reply))
+        if reply := model.store.get(key):
+            comes_later = key not in (answers or wanted)
+            seen[kind := (comes_later, request.image and request.image.sha256)] += 1
+            ranked.append(((comes_later, seen[kind]), request, reply))
     for _, request, reply in sorted(ranked, key=lambda one: one[0]):
         if image := request.image:
             image = ImageRef(paths.get(image.sha256, image.path), image.sha256)
@@ -186,11 +195,15 @@ def _candidates(model: Model, run: str, images: Iterable[ImageRef]) -> Iterator[
         yield replace(request, image=image), reply
 
 
-def _gist(reply: Reply) -> tuple[object, ...]:
-    """What a reply comes to. A model that samples words its answers anew each time."""
+def _wording(reply: Reply) -> tuple[str, ...]:
+    """Its words. After an opening yes or no, the rest makes no difference."""
     said = words((spoken := reply.spoken()).text)
-    deciding = {word for word in said if word in ("yes", "no") or is_number(word)}
-    return spoken.status, deciding or said
+    return spoken.status, *(said[:1] if said[:1] in (["yes"], ["no"]) else said)
+
+
+def _decisive(reply: Reply) -> tuple[str, ...]:
+    said = set(words(reply.spoken().text))
+    return tuple(sorted(word for word in said if word in ("yes", "no") or is_number(word)))
 
 
 def _at_least(count: int, trials: int, chance: float) -> float:

@@ -14,8 +14,10 @@ REMEDIES = {
     Obstacle.NO_SKILL: "Only a model that beats the commonest answer can pass. Check its replies "
     "in results/metrics/. If it is only just better, a larger `--size` will show that.",
     Obstacle.NO_SKILL_IN_BASELINE: "Name a `--baseline` that beats the commonest answer.",
-    Obstacle.MISSING: "The missing replies may decide it. results/attrition.csv says why they are "
-    "missing; any that were cut off need a higher `answer.max_tokens`.",
+    Obstacle.MISSING: "The missing replies may decide it. The target results/attrition.csv says "
+    "why they are missing; any that were cut off need a higher `answer.max_tokens`.",
+    Obstacle.SILENT: "Find out why original questions got no reply, and ask them again under a "
+    "new `revision`.",
     Obstacle.UNREAD: "A reader for the unread replies may decide it: name a model as "
     "`scoring.reader`.",
 }
@@ -41,7 +43,8 @@ def _shown(check: Check) -> str:
         accuracy = number(100 * check.accuracy)
         return f"{text} Accuracy on the originals is {accuracy}%." if accuracy else text
     before, after, *baseline = (f"{number(100 * one)}%" for one in figure.means)
-    basis = f"On {figure.n:,} {check.group} questions about {figure.images:,} images"
+    of_all = f" of the {check.sampled:,}" if figure.n < check.sampled else ""
+    basis = f"On {figure.n:,}{of_all} {check.group} questions about {figure.images:,} images"
     if not (value := number(figure.value)):
         return f"{basis}, accuracy goes from {before} to {after}. A score of zero cannot drop."
     if check.measure == DROP:
@@ -49,12 +52,12 @@ def _shown(check: Check) -> str:
     elif check.measure == DIFFERENCE:
         what = (
             f"accuracy goes from {before} to {after}, and the baseline's from {baseline[0]} to "
-            f"{baseline[1]}: it loses {value} points more than the baseline"
+            f"{baseline[1]}: its drop less the baseline's is {value} points"
         )
     else:
         what = (
-            f"accuracy with modifiers is {after}, and the baseline's {baseline[1]}: it falls short "
-            f"of that by {value}%"
+            f"accuracy with modifiers is {after}, and the baseline's {baseline[1]}: the shortfall "
+            f"is {value}%"
         )
     return f"{basis}, {what} (95% interval {interval(*figure.interval) or 'none'})."
 
@@ -66,9 +69,11 @@ def _reason(obstacle: Obstacle, check: Check) -> str:
     at_worst = f", and in the worst case the interval reaches {worst}" if worst else ""
     return {
         Obstacle.FEW_IMAGES: f"A verdict takes {FEW_IMAGES} images, and there are {shown.images}.",
-        Obstacle.NO_SKILL: f"It shows no skill: it {NO_BETTER}.",
+        Obstacle.NO_SKILL: f"It shows no skill: it {NO_BETTER}, in one kind of them or in all.",
         Obstacle.NO_SKILL_IN_BASELINE: f"The baseline shows no skill: it {NO_BETTER}.",
         Obstacle.MISSING: f"A reply is missing in {shown.missing:,} pairs{whose}{at_worst}.",
+        Obstacle.SILENT: f"In {shown.hidden_by_silence:,} pairs the original got no reply, and "
+        f"where both wordings got one the interval reaches {worst or 'anything'}.",
         Obstacle.UNREAD: f"A reply could not be read in {shown.unread:,} pairs{whose}.",
     }.get(obstacle, "")
 
@@ -80,10 +85,15 @@ def _what_would_decide(gate: Gate) -> Iterator[str]:
     verdicts = [check.verdict for check in covered or gate.checks]
     obstacles = {one for found in verdicts for one in found.obstacles}
     yield from (text for obstacle, text in REMEDIES.items() if obstacle in obstacles)
+    verdicts = [one for one in verdicts if Obstacle.NO_SKILL not in one.obstacles]
+    obstacles = {one for found in verdicts for one in found.obstacles}
     growths = [one.growth for one in verdicts if one.growth]
     if growths:
         size = 100 * math.ceil(gate.sampled * max(growths) / 100)
-        yield f"A larger sample may decide it. Try `--size {size}`, in place of {gate.sampled:,}."
+        yield (
+            f"A larger sample may decide it. Try `--size {size}`, in place of {gate.sampled:,}. In "
+            "a config that is `sample.size`. If the data has no more, it takes more images."
+        )
     elif Obstacle.FEW_IMAGES in obstacles:
         yield f"It takes questions with a rewrite on at least {FEW_IMAGES} images."
     elif Obstacle.CHANCE in obstacles:

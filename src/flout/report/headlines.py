@@ -71,6 +71,8 @@ def _why_undecided(row: Any) -> Iterator[str]:
             f"A reply is missing in {row.missing:,} pairs"
             + (f", so at worst the drop could be {worst}%." if worst else ".")
         )
+    if is_held_by(row, Obstacle.SILENT):
+        yield "Some original questions got no reply, which may hide a drop on the others."
     if is_held_by(row, Obstacle.UNREAD):
         yield (
             f"The finding depends on {row.unread:,} pairs with a reply that could not be read; "

@@ -8,6 +8,7 @@ from contextlib import suppress
 from flout.config.weights import hides_its_weights
 from flout.errors import FloutError
 from flout.runner.plan import Plan
+from flout.storage.fingerprints import read_json
 from flout.study import path_safe
 
 VARIABLE = "FLOUT_CHECK"
@@ -31,7 +32,23 @@ def wanted(plan: Plan) -> dict[str, str]:
 def behind(plan: Plan, targets: Iterable[str], checks: Mapping[str, str]) -> list[str]:
     """Those of the checks whose model has a part in the targets."""
     asked = set[str]()
-    for target in targets if checks and plan.workspace.replies.is_dir() else ():
+    for target in targets if checks else ():
         with suppress(FloutError):  # Not every file is a step's. Snakemake deals with the others.
             asked |= {label for step in plan.upstream(target) for label in step.models.values()}
-    return [path for label, path in checks.items() if label in asked]
+    has_replies = plan.workspace.replies.is_dir()
+    return [
+        path
+        for label, path in checks.items()
+        if label in asked and (has_replies or is_behind_tables(plan, label))
+    ]
+
+
+def is_behind_tables(plan: Plan, label: str) -> bool:
+    """Whether a step that will not run again has used replies of this model."""
+    directory = plan.workspace.directory
+    for file in directory.glob("results/usage/**/*.json"):
+        if (read_json(file) or {}).get("replies", {}).get(label):
+            with suppress(FloutError):  # An earlier config may have left it.
+                if plan.is_built(file.relative_to(directory).as_posix()):
+                    return True
+    return False

@@ -26,7 +26,9 @@ def code_hashes(script: Path, selected: Iterable[str]) -> dict[str, str]:
     hashes = {f"scripts/{script.name}": _hash(script)}
     for module in selected:
         if not registry.is_built_in(module):
-            hashes |= {str(path): _hash(path) for path in plugin_files.files_of(module)}
+            # By the folder that a link leads to, since the same code elsewhere is another model.
+            files = plugin_files.files_of(module)
+            hashes |= {str(path.parent.resolve() / path.name): _hash(path) for path in files}
             continue
         module = module.partition(":")[0]
         if _source(module) is None:

@@ -45,7 +45,8 @@ def require_current(directory: Path, paths: Iterable[str]) -> Config:
         # A step that is stale only through an earlier one would hide the cause.
         own = [one for one in reasons if not one.endswith(_UPSTREAM)] or reasons
         headline = "The tables are not from the config, data, code and models as they are now"
-        raise DataError(f"{listing(headline, own[:SHOWN_STEPS])}\n{NEXT}")
+        moved = "If the project has only moved, no reply is bought again."
+        raise DataError(f"{listing(headline, own[:SHOWN_STEPS])}\n{NEXT} {moved}")
     return config
 
 

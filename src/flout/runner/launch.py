@@ -157,7 +157,7 @@ def start(plan: Plan, scheduling: Scheduling, workflow: Any) -> None:
     with plain_errors():
         scheduling.check_keys(jobs)
         set_aside_checkpoints(plan.workspace)
-        _assign_placeless_replies(plan)
+        assign_placeless_replies(plan)
         freshness.set_aside_stale_results(scheduling.steps(jobs), plan.workspace)
         pinning = (step for step in scheduling.steps(jobs) if step.name.startswith("pin_"))
         pin_notes.hand_over((step.record, Path(step.outputs["pin"])) for step in pinning)
@@ -165,7 +165,7 @@ def start(plan: Plan, scheduling: Scheduling, workflow: Any) -> None:
         warm.start(scheduling.kinds_of_work(jobs))
 
 
-def _assign_placeless_replies(plan: Plan) -> None:
+def assign_placeless_replies(plan: Plan) -> None:
     """Before any pin is written anew, since the old ones tell which functions have run."""
     directory, pinned = plan.workspace.directory, []
     for path in (directory / SETTINGS.format(name="pin_model/*")).parent.glob("*.json"):

@@ -11,7 +11,7 @@ from flout.models.model import Model
 from flout.models.pinning import pin_of
 from flout.models.weights_check import MOST_CALLS
 from flout.runner.estimate.dry_run import DryRun
-from flout.runner.launch import Launch
+from flout.runner.launch import Launch, assign_placeless_replies
 from flout.stats import detectable
 from flout.study import ALPHA
 
@@ -34,6 +34,7 @@ def outlook(steps: Launch, *, table5: bool) -> Outlook:
     study, names, dry_run = steps.study, steps.names, DryRun(steps.plan)
     if table5 and study.training.obstacle:
         raise ConfigError(f"This study cannot have a table 5. {study.training.obstacle}")
+    assign_placeless_replies(steps.plan)  # As the run will, or the count could be too low.
     by_people = study.config.verification.asks_people
     dry_run.run([names["SAMPLE"], names["VOTES"]] if by_people else [names["SAMPLE"]])
     dry_run.run(step.outputs["usage"] for step in names["steps_that_ask"](table5))
