@@ -110,7 +110,7 @@ def test_a_missing_key_stops_before_any_job_but_not_a_dry_run(project, monkeypat
     assert "set ANTHROPIC_API_KEY" in output
     assert "set GOOGLE_API_KEY or GEMINI_API_KEY" in output
     assert "Traceback" not in output
-    assert [one.name for one in project.results.iterdir()] == ["run.json"]
+    assert not project.results.exists()
     project.run("results/pins/models/claude.json")  # It asks no model, and the lock is gone.
 
 

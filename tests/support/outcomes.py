@@ -11,7 +11,7 @@ from flout.verification.verdicts import verdicts
 from support import data
 
 ARM = ("g", "visual")
-CUT_OFF = "Looking closely at the"
+CUT_OFF = "<think>Looking closely at the"
 """Stands for a reply that reached the token limit, as None does for one that was not recorded."""
 
 

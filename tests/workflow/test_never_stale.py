@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -90,3 +92,28 @@ def test_how_a_target_is_spelled_changes_nothing(finished):
     assert "rule tables" in finished.run(
         finished.results / "table3.csv", "results/summary.txt", "-n"
     )
+
+
+def test_the_gate_refuses_after_an_edit_of_a_checkpoint_or_of_flout(finished):
+    def gate():
+        command = [sys.executable, "-c", "from flout.cli import main; main()", "gate"]
+        done = subprocess.run(
+            [*command, "--max-drop", "10", "-d", finished.directory],
+            env=os.environ | {"PYTHONPATH": str(finished.checkout / "src")},
+            capture_output=True,
+            text=True,
+        )
+        return done.returncode, done.stderr
+
+    (weights := finished.directory / "one/model.safetensors").parent.mkdir()
+    weights.write_text("first")
+    finished.run("results/headline.csv")
+    assert gate() == (4, "")
+    weights.write_text("other")
+    code, said = gate()
+    assert (code, "one/model.safetensors changed" in said) == (1, True), said
+    weights.write_text("first")
+    with (finished.checkout / "src/flout/scoring/metrics.py").open("a") as file:
+        file.write("# An edit.\n")
+    code, said = gate()
+    assert (code, "scoring/metrics.py changed" in said) == (1, True), said

@@ -102,7 +102,7 @@ EDITS = {
     "helpers/net.py": lambda one: replace_in(one / "helpers/net.py", "really", "truly"),
     "is not valid YAML": lambda one: (one / "mine.yaml").write_text("evaluate: ["),
     "mine.yaml, is gone": lambda one: (one / "mine.yaml").unlink(),
-    "no record of a run": lambda one: (one / "study/results/run.json").unlink(),
+    "no record of a run": lambda one: (one / "study/cache/last-run.json").unlink(),
 }
 
 

@@ -6,7 +6,8 @@ from typing import Any
 import pandas as pd
 
 from flout.config.schema import Scoring
-from flout.scoring import metrics
+from flout.scoring.metrics import SILENT
+from flout.scoring.replies import score_all
 from flout.stats import means
 
 
@@ -28,9 +29,9 @@ def passed(
 
 
 def _pairs(questions: pd.DataFrame, predictions: pd.DataFrame, scoring: Scoring) -> pd.DataFrame:
-    scored = metrics.scored(predictions, questions, scoring.mode).merge(questions, on="question_id")
+    scored = score_all(predictions, questions, scoring.mode).merge(questions, on="question_id")
     is_answered = scored["status"] == "ok"
-    is_wrong = scored["status"].isin(metrics.SILENT) & (scoring.unanswered == "wrong")
+    is_wrong = scored["status"].isin(SILENT) & (scoring.unanswered == "wrong")
     is_scored = is_answered | (is_wrong & is_answered.groupby(scored["pair_id"]).transform("any"))
     scored = scored[is_scored.groupby(scored["pair_id"]).transform("all")]
     pairs = scored.fillna({"correct": False, "answer": ""}).groupby(["image_id", "pair_id"])

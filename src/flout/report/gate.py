@@ -19,7 +19,7 @@ REMEDIES = {
     Obstacle.SILENT: "Find out why original questions got no reply, and ask them again under a "
     "new `revision`.",
     Obstacle.UNREAD: "A reader for the unread replies may decide it: name a model as "
-    "`scoring.reader`.",
+    "`scoring.reader`. Any that were cut off need a higher `answer.max_tokens`.",
 }
 
 

@@ -12,7 +12,7 @@ from flout.storage.fingerprints import read_json, write_json
 from flout.storage.hashing import digest
 
 FORMAT = 1
-RECORD = "results/run.json"
+RECORD = "cache/last-run.json"
 
 
 class Source(NamedTuple):

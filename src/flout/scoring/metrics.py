@@ -3,7 +3,6 @@
 import pandas as pd
 
 from flout.config.schema import Scoring
-from flout.scoring.extraction import UNREAD
 from flout.scoring.replies import score_all
 from flout.study import ORIGINAL
 
@@ -18,7 +17,7 @@ def measure(
     scoring: Scoring,
     judge_label: str,
 ) -> pd.DataFrame:
-    table = scored(predictions, sample, scoring.mode).merge(
+    table = score_all(predictions, sample, scoring.mode).merge(
         judgements, on=["question_id", "answer"], how="left", validate="m:1"
     )
     if scoring.unanswered == "wrong":
@@ -33,12 +32,3 @@ def measure(
         if table["second_judge_score"].notna().any():
             table.loc[is_wrong & is_open, "second_judge_score"] = 1.0
     return table.assign(judge=judge_label)
-
-
-def scored(predictions: pd.DataFrame, sample: pd.DataFrame, mode: str) -> pd.DataFrame:
-    """As `score_all`, but a reply that the token limit stopped short of its answer has no score."""
-    table = score_all(predictions, sample, mode)
-    is_cut = (table["cut_off"] & (table["read"] == UNREAD)).to_numpy(bool)
-    table.loc[is_cut, "status"] = "truncated"
-    table.loc[is_cut, ["answer", "correct", "vqa_score", "read"]] = None
-    return table

@@ -32,7 +32,7 @@ def judged(
     votes = votes[votes["arm"] != ORIGINAL].reset_index(drop=True)
     if not (votes["kind"] == "answer").any():
         return votes.assign(agrees=votes["vote"] == "correct", judge_score=float("nan"))
-    replies = votes.assign(reply=votes["vote"], status="ok")
+    replies = votes.assign(reply=votes["vote"], status="ok", cut_off=False)
     scores = judge_answers(replies, sample, "standard", judge, {**pin, "second": None})
     scored = score_all(replies, sample, "standard").merge(
         scores, on=["question_id", "answer"], how="left"
