@@ -166,6 +166,7 @@ class TestAFinishedStudy:
         (folder / "helpers").symlink_to("other")
         assert gate(folder)[0] == 1
 
+    @pytest.mark.long
     def test_a_project_that_has_moved_asks_nothing_but_the_check(self, folder, tmp_path):
         moved = shutil.move(folder, tmp_path / "moved")
         (moved / "notes.py").write_text("")
@@ -173,7 +174,11 @@ class TestAFinishedStudy:
         assert (take_calls(moved), gate(moved)[0]) == (50, 0)
 
 
-@pytest.mark.parametrize("more", [[], ["--verbose"]], ids=["the command", "snakemake itself"])
+@pytest.mark.parametrize(
+    "more",
+    [[], pytest.param(["--verbose"], marks=pytest.mark.long)],
+    ids=["the command", "snakemake itself"],
+)
 def test_no_call_is_made_five_seconds_after_a_kill(tmp_path, server, more):
     write_gqa(tmp_path / "gqa", images=100, questions=QUESTIONS)
     configure(tmp_path, models={"mine": server.entry("openai-compatible", concurrency=2)})
