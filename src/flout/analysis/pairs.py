@@ -58,8 +58,6 @@ def fates(
 
 def unread(metrics: pd.DataFrame, arm: str) -> set[str]:
     """The questions whose reply in this arm could not be read."""
-    if "read" not in metrics:  # As the first release wrote them.
-        return set()
     return set(metrics["question_id"][(metrics["arm"] == arm) & (metrics["read"] == "unread")])
 
 
