@@ -115,6 +115,7 @@ def test_a_planted_slope_comes_back_and_its_filler_has_none(tmp_path):
         sample[["question_id"]].assign(
             arm=arm,
             status="ok",
+            read="exact",
             correct=ease > 0.06 * dose,
             margin=ease * (2 - dose),
             judge_score=None,

@@ -85,7 +85,11 @@ def test_a_row_of_table_5_averages_seeds_keeps_the_held_out_apart_and_tests_agai
     def metrics(wrong, wrong_held_out):
         return pd.concat(
             sample[["question_id"]].assign(
-                arm=arm, status="ok", judge_score=np.nan, correct=sample.index >= count
+                arm=arm,
+                status="ok",
+                read="exact",
+                judge_score=np.nan,
+                correct=sample.index >= count,
             )
             for arm, count in {"original": 0, "g/m": wrong, "h/m": wrong_held_out}.items()
         )
