@@ -44,6 +44,10 @@ class Store:
                 chosen = reply
         return chosen
 
+    @property
+    def is_empty(self) -> bool:
+        return not self._records
+
     def _replies(self) -> Iterator[Reply]:
         return filter(None, map(self.get, self._records))
 

@@ -32,7 +32,7 @@ def wanted(plan: Plan) -> dict[str, str]:
 def behind(plan: Plan, targets: Iterable[str], checks: Mapping[str, str]) -> list[str]:
     """Those of the checks whose model has a part in the targets."""
     asked = set[str]()
-    for target in targets if checks else ():
+    for target in targets:
         with suppress(FloutError):  # Not every file is a step's. Snakemake deals with the others.
             asked |= {label for step in plan.upstream(target) for label in step.models.values()}
     has_replies = plan.workspace.replies.is_dir()

@@ -21,6 +21,7 @@ from flout.workspace import Workspace
 
 SHOWN_STEPS = 5
 NEXT = "Run the study again first."
+_UPSTREAM = "an earlier step has run since"
 
 
 def require_current(directory: Path, paths: Iterable[str]) -> Config:
@@ -58,9 +59,6 @@ def require_same_weights(directory: Path, config: Config, names: Collection[str]
                 model = Model(name, entry, pin_of(entry), workspace=Workspace(directory))
                 if alarm := weights_check.last_alarm(model):
                     raise DataError(alarm)
-
-
-_UPSTREAM = "an earlier step has run since"
 
 
 def _outdated(step: Step, directory: Path) -> str | None:

@@ -54,7 +54,7 @@ def _checks(steps: Launch) -> dict[str, float | None]:
         if hides_its_weights(entry := config.models[name]):
             store = Model(name, entry, pin_of(entry), workspace=steps.plan.workspace).store
             store.refresh()
-            if store.requests():
+            if not store.is_empty:
                 each = store.mean("cost_usd")
                 found[name] = each and each * MOST_CALLS
     return found
