@@ -53,3 +53,33 @@ def generate(
         **inputs.to(model.device, dtype=model.dtype), max_new_tokens=max_tokens, do_sample=False
     )
     return str(processor.decode(output[0, start:], skip_special_tokens=True)).strip()
+
+
+@torch.inference_mode()
+def reply(model: Any, processor: Any, request: Any, tiling: bool = True) -> str:
+    """To one of flout's requests, which may have a system prompt, and several turns and images."""
+    turns = [("system", [request.system])] * bool(request.system) + list(request.turns)
+    messages = [
+        {
+            "role": role,
+            "content": [
+                {"type": "text", "text": one} if isinstance(one, str) else {"type": "image"}
+                for one in parts
+            ],
+        }
+        for role, parts in turns
+    ]
+    text = processor.apply_chat_template(messages, add_generation_prompt=True)
+    shown, start_token = [one.open() for one in request.images], processor.tokenizer.bos_token
+    inputs = processor(
+        text=[text],
+        **({"images": [shown] if shown[1:] else shown} if shown else {}),
+        **image_options(processor, tiling),
+        add_special_tokens=not (start_token and text.startswith(start_token)),
+        return_tensors="pt",
+    ).to(model.device, dtype=model.dtype)
+    output = model.generate(**inputs, max_new_tokens=request.max_tokens, do_sample=False)[0]
+    prompt = inputs["input_ids"][0]
+    repeats_it = torch.equal(output[: len(prompt)], prompt)
+    new = output[len(prompt) :] if repeats_it else output[-request.max_tokens :]
+    return str(processor.tokenizer.decode(new, skip_special_tokens=True)).strip()

@@ -15,16 +15,17 @@ from flout.config.models import LocalModel
 from flout.config.training import Lora
 from flout.errors import ConfigError, ModelError
 from flout.models.backends import local
-from flout.models.backends.local import adapters, kernels
+from flout.models.backends.local import adapters, encoding, head, kernels
 from flout.models.backends.local.chat import GeneralChat
-from flout.models.backends.local.decoding import halved
+from flout.models.backends.local.decoding import halved, offloading
 from flout.models.backends.local.loading import load
 from flout.models.backends.local.split_chat import SplitChat
+from flout.models.backends.local.transformers_internals import encode_tiles_singly, text_model
 from flout.models.model import Model
 from flout.progress import Progress
 from flout.training.examples import Example
 from flout.training.keys import is_tiled, request_of, state_folder
-from flout.training.loss import encode, summed_loss, tokens_of
+from flout.training.loss import encode, summed_loss, targets_of
 from flout.training.state import State
 
 log = logging.getLogger(__name__)
@@ -34,6 +35,11 @@ GROW_EVERY = 20
 """After running out of memory: every so many steps, more examples at once are tried again."""
 SAVING_SHARE = 0.05
 """Of the time. The state is saved as often as that allows."""
+TRAINABLE = {
+    *("idefics3", "smolvlm", "llava", "llava_onevision", "internvl", "gemma3"),
+    *("qwen2_vl", "qwen2_5_vl", "qwen3_vl"),
+}
+"""The architectures on which the tests compare the loss with the model's own."""
 
 
 def train(
@@ -53,6 +59,12 @@ def train(
     trainer.save(out, {"seed": seed, **lora.model_dump(), "steps": len(batches)})
 
 
+def _obstacle(network: Any) -> str | None:
+    if (kind := network.config.model_type) not in TRAINABLE:
+        return f"training is not proven on the architecture '{kind}'"
+    return offloading(network)
+
+
 class Trainer:
     def __init__(
         self, model: Model, config: LocalModel, lora: Lora, seed: int, folder: Path
@@ -64,15 +76,16 @@ class Trainer:
                 f"train.model: the chat template of {model.name} opens its thinking, and the "
                 "examples have none. Switch that off under `chat_template_kwargs`."
             )
-        if obstacle := SplitChat.obstacle(chat):
+        if obstacle := _obstacle(network):
             raise ConfigError(f"train.model: {model.name} cannot be trained, as {obstacle}.")
         self._model, self._lora, self._at_once = model, lora, lora.batch_size
-        self._split = SplitChat(
-            chat, local.features_folder(config, model.pin, model.workspace), config.feature_cache_mb
-        )
-        inside = next(
-            name for name, one in network.named_modules() if one is self._split.text_model
-        )
+        features = local.features_folder(config, model.pin, model.workspace)
+        self._split = SplitChat(chat, encoding.Library(network, features, config.feature_cache_mb))
+        encode_tiles_singly(network)
+        encoding.intercept(network, processor)
+        head.intercept(network, in_float32=False)
+        self._text_model = text_model(network)
+        inside = next(name for name, one in network.named_modules() if one is self._text_model)
         torch.manual_seed(seed)
         self._adapted = get_peft_model(
             network,
@@ -83,12 +96,12 @@ class Trainer:
                 target_modules=rf"{inside}\..*_proj",
             ),
         )
-        self._split.text_model.train()
+        self._text_model.train()
         # So that images are encoded as in any other job.
         kernels.use_for_images(network)
         self._weights = {name: one for name, one in network.named_parameters() if one.requires_grad}
         self._optimiser = torch.optim.AdamW(self._weights.values(), weight_decay=0)
-        self._on_cuda = self._split.text_model.device.type == "cuda"
+        self._on_cuda = self._text_model.device.type == "cuda"
         self._half = (
             torch.float16
             if self._on_cuda and not torch.cuda.is_bf16_supported(False)
@@ -103,7 +116,7 @@ class Trainer:
         losses = self._state.losses
         log.info(
             "Training %s from step %d of %d, on %s. Threads: %d. Visible GPUs: [%s].",
-            *(self._model.name, len(losses), len(batches), self._split.text_model.device),
+            *(self._model.name, len(losses), len(batches), self._text_model.device),
             *(torch.get_num_threads(), os.getenv("CUDA_VISIBLE_DEVICES", "")),
         )
         progress, due = Progress("training steps", len(batches) - len(losses)), 0.0
@@ -138,13 +151,13 @@ class Trainer:
         """Of the mean over the whole batch's answer tokens, however few examples fit at once."""
         self._optimiser.zero_grad()
         split, pairs = self._split, [(request_of(self._model, one), one.answer) for one in batch]
-        tokens, total = sum(len(tokens_of(split, *one)[1]) for one in pairs), 0.0
+        tokens, total = sum(len(targets_of(split, *one)) for one in pairs), 0.0
         for start in range(0, len(batch), self._at_once):
             part = [encode(split, *one) for one in pairs[start : start + self._at_once]]
             with torch.autocast(
                 "cuda" if self._on_cuda else "cpu", self._half, enabled=self._on_cuda
             ):
-                loss = summed_loss(split, part) / tokens
+                loss = summed_loss(part) / tokens
             self._scaler.scale(loss).backward()
             total += loss.item()
         return total

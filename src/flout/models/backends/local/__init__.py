@@ -24,7 +24,6 @@ INFERENCE_VERSION = 1
 A change for some models only is a new entry under `mended` in `traits.py`.
 """
 
-IMAGES_HELD = 8
 PROBE_TOKENS = 8
 """As with any limit on a local model's reply, thinking does not count towards it."""
 
@@ -127,7 +126,7 @@ def features_folder(config: LocalModel, pin: Pin, workspace: Workspace) -> Path:
 def load(config: LocalModel, pin: Pin, workspace: Workspace) -> Backend:
     with _needing_the_extra():
         from flout.models.backends.local.engine import Engine
-    return Engine(config, pin, IMAGES_HELD, features_folder(config, pin, workspace))
+    return Engine(config, pin, features_folder(config, pin, workspace))
 
 
 @contextmanager

@@ -8,19 +8,16 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any, NamedTuple
 
-import psutil
-import torch
-
 from flout.models.backends.local import packed_chat
 from flout.models.backends.local.decoding import MAX_TOKENS, Asked, FastDecoder
+from flout.models.backends.local.devices import free_bytes
 from flout.models.backends.local.features import Shown, UnfitImage
+from flout.models.backends.local.transformers_internals import attention_heads, token_sizes
 
 SHARE_OF_FREE = 0.6
 """The rest is for the image encoder, and for what the estimate misses."""
 MOST_IMAGES, MOST_WORDINGS = 64, 1024
 """More would hardly be quicker, and a kill loses the batch that is under way."""
-HOST_BYTES = 2 * 10**9
-"""A cluster's job gets only a part of its host's memory."""
 READERS, READ_AHEAD = 4, 32
 PIECE = 64
 """An image with more wordings may be spread over batches."""
@@ -64,28 +61,12 @@ def batches(
         yield batch
 
 
-def free_bytes(model: Any) -> int:
-    """On the fullest of the devices that hold its weights."""
-
-    def free(device: torch.device) -> int:
-        if device.type == "cuda":
-            kept = torch.cuda.memory_reserved(device) - torch.cuda.memory_allocated(device)
-            return int(torch.cuda.mem_get_info(device)[0] + kept)
-        # Other jobs share the host's memory, and running out of it cannot be caught.
-        return min(int(psutil.virtual_memory().available) // 2, HOST_BYTES)
-
-    return min(map(free, {weight.device for weight in model.parameters()}))
-
-
 def needed_bytes(batch: Sequence[Piece], model: Any) -> int:
     """Every row is padded to the longest. Keys and values stand twice: by image and by row."""
-    text = model.config.get_text_config()
-    heads = text.num_attention_heads
-    head_size = getattr(text, "head_dim", None) or text.hidden_size // heads
-    kept = 2 * text.num_hidden_layers * getattr(text, "num_key_value_heads", heads) * head_size
-    passing = 3 * text.intermediate_size + 8 * text.hidden_size + heads * packed_chat.PACK_TOKENS
+    kept, passing, vocabulary = token_sizes(model)
+    passing += attention_heads(model) * packed_chat.PACK_TOKENS
     tokens = sum(one.rows for one in batch) * max(one.tokens for one in batch)
-    logits = 2 * 4 * text.vocab_size * sum(len(one.asked) for one in batch)
+    logits = 2 * 4 * vocabulary * sum(len(one.asked) for one in batch)
     return int(tokens * (2 * kept + passing) * model.dtype.itemsize + logits)
 
 

@@ -16,17 +16,16 @@ from PIL.Image import new as new_image
 from torch.nn.utils.rnn import pad_sequence
 
 from flout.errors import ModelError
-from flout.models.backends.local import layouts
+from flout.models.backends.local import features, layouts
 from flout.models.backends.local.decoding import (
     Asked,
     Wording,
     by_start,
     chosen,
     in_float32,
-    next_tokens,
 )
 from flout.models.backends.local.devices import for_inputs
-from flout.models.backends.local.features import Features, Shown, Start, features_of, read
+from flout.models.backends.local.features import Flat, Shown, Start
 from flout.models.backends.local.transformers_internals import BlipLayer, BlipParts, KeysValues
 from flout.models.conversation import Request, Takes
 
@@ -38,12 +37,12 @@ class Blip:
         self,
         model: Any,
         processor: Any,
-        features: Path | None,
+        folder: Path | None,
         limit_mb: int | None = None,
         is_sized: bool = False,
     ) -> None:
         """`is_sized` says that `decode` gets no more wordings than fit into memory at once."""
-        self._model, self._processor, self._features = model, processor, features
+        self._model, self._processor, self._folder = model, processor, folder
         self._parts, self._limit_mb = BlipParts(model), limit_mb
         self._head = in_float32(self._parts.head)
         self._is_sized = is_sized
@@ -57,25 +56,32 @@ class Blip:
     def read(self, start: Start) -> Shown:
         if not start.images:
             return Shown(start, inputs=self._pixels([_blank()]))
-        return read(start, self._pixels, self._features)
+        if stored := features.stored(start.images, self._folder):
+            return Shown(start, stored["encoded"][0].value())
+        return Shown(start, inputs=features.processed(start.images, self._pixels))
 
     def length(self, shown: Shown) -> int:
         vision = self._model.config.vision_config
         return int((vision.image_size // vision.patch_size) ** 2 + 1)
 
     def prepare_together(self, shown: Sequence[Shown]) -> list[list[KeysValues]]:
-        found = (
-            features_of(one, self._encode_image, self._features, self._limit_mb) for one in shown
-        )
-        device = self._model.device
-        return [_memory(self._parts.encoder, one["features"].to(device)) for one in found]
+        return [_memory(self._parts.encoder, self._encoded(one)) for one in shown]
+
+    def size(self, prepared: list[KeysValues]) -> int:
+        return sum(keys.nbytes + values.nbytes for keys, values in prepared)
 
     def _pixels(self, images: list[Image]) -> torch.Tensor:
         return self._processor(images=images, return_tensors="pt")["pixel_values"]
 
-    def _encode_image(self, pixels: torch.Tensor) -> Features:
-        pixels = pixels.to(self._model.device, self._model.dtype)
-        return {"features": self._parts.encode_image(pixels)[0]}
+    def _encoded(self, shown: Shown) -> torch.Tensor:
+        if shown.seen is not None:
+            return shown.seen.to(self._model.device)
+        pixels = shown.inputs.to(self._model.device, self._model.dtype)
+        found = self._parts.encode_image(pixels)[0]
+        features.store(
+            shown.start.images, {"encoded": [Flat.of(found)]}, self._folder, self._limit_mb
+        )
+        return found
 
     def decode(self, wordings: Sequence[Wording]) -> Iterator[int]:
         waiting: dict[int, torch.Tensor] = {}
@@ -134,7 +140,8 @@ class Blip:
                 hidden = layer.cross.attend(hidden, questions[depth], real)
                 hidden = layer.feed_forward(hidden)
             hidden = self._parts.before_head(hidden[:, 0])
-            tokens = next_tokens(hidden, self._head, [wordings[one] for one in running])
+            logits = self._head(hidden.float().to(self._head.device))
+            tokens = chosen(logits, [wordings[one] for one in running], hidden.dtype)
             going_on = []
             for row, token in enumerate(tokens):
                 if wordings[running[row]].extend(token, stop_tokens):

@@ -1,7 +1,6 @@
-"""The general path for chat models: one `generate` call per wording."""
+"""The plain loop for chat models: one `generate` call per wording."""
 
 from collections.abc import Iterator, Sequence
-from copy import copy
 from typing import Any
 
 import torch
@@ -13,7 +12,7 @@ from flout.errors import ModelError
 from flout.models.backends.local import processors
 from flout.models.backends.local.decoding import Asked, Wording, chosen
 from flout.models.backends.local.devices import for_inputs
-from flout.models.backends.local.features import Start, processed
+from flout.models.backends.local.features import Start, moved, processed
 from flout.models.backends.local.replying import Replying
 from flout.models.backends.local.template import Template
 from flout.models.conversation import Request
@@ -24,9 +23,10 @@ class GeneralChat:
         if not getattr(processor, "chat_template", None):
             raise ModelError(f"{model.name_or_path} has no chat template, and is not BLIP-VQA.")
         self.model, self.processor = model, processor
+        self.device, self.dtype = for_inputs(model), model.dtype
         self.template = Template(processor, config.chat_template_kwargs)
         self.render = self.template.render
-        self._image_options = processors.image_options(processor, config, is_tiled)
+        self.image_options = processors.image_options(processor, config, is_tiled)
         self.replying = Replying(model.generation_config, self.template, config.thinking_tokens)
         model.generation_config = self.replying.for_generate
         # So that a fault in the settings stops the job, and is not blamed on every image in turn.
@@ -53,7 +53,7 @@ class GeneralChat:
 
         def choose(_: torch.Tensor, logits: torch.Tensor) -> torch.Tensor:
             nonlocal goes_on
-            [token] = chosen(logits, [wording], self.model.dtype, self.replying.suppressed)
+            [token] = chosen(logits, [wording], self.dtype, self.replying.suppressed)
             goes_on = goes_on and self.replying.extend(wording, token)
             return logits
 
@@ -75,11 +75,11 @@ class GeneralChat:
         return self.on_device(self.processed(text, images))
 
     def on_device(self, inputs: Any) -> Any:
-        return copy(inputs).to(for_inputs(self.model), dtype=self.model.dtype)
+        return {name: moved(one, self.device, self.dtype) for name, one in inputs.items()}
 
     def processed(self, text: str, images: Sequence[Image]) -> Any:
         start_token = self.processor.tokenizer.bos_token
-        shown = {"images": processors.of_one_text(images), "images_kwargs": self._image_options}
+        shown = {"images": processors.of_one_text(images), "images_kwargs": self.image_options}
         return self.processor(
             text=[text],
             **(shown if images else {}),

@@ -47,6 +47,8 @@ class Wording:
     is_thinking: bool = False
     answer_from: int = 0
     """How many of the tokens are thinking that has been closed."""
+    logits: list[torch.Tensor] | None = None
+    """If it is a list, each step adds its own."""
 
     def extend(self, token: int, stop_tokens: Collection[int]) -> bool:
         """Take the next token, and say whether another is wanted."""
@@ -79,6 +81,9 @@ class FastDecoder(Decoder, Protocol):
 
     def prepare_together(self, shown: Sequence[Shown]) -> list[Any]: ...
 
+    def size(self, prepared: Any) -> int:
+        """In bytes."""
+
 
 def by_start(wordings: Sequence[Wording]) -> Iterator[tuple[Any, list[int]]]:
     """Each prepared start, with the positions of its wordings."""
@@ -88,7 +93,7 @@ def by_start(wordings: Sequence[Wording]) -> Iterator[tuple[Any, list[int]]]:
 
 
 def offloading(model: Any) -> str | None:
-    """The fast path reads weights directly, and `device_map` may have left some on disk."""
+    """`device_map` may have left weights on disk, where only their own layers reach them."""
     absent = [name for name, weight in model.named_parameters() if weight.is_meta]
     return f"`device_map` has offloaded weights, such as {absent[-1]}" if absent else None
 
@@ -107,15 +112,6 @@ def in_float32(head: torch.nn.Linear) -> kernels.Linear:
         raise ModelError(f"The model ran out of memory while it was loaded. {MORE_ROOM}") from error
 
 
-def next_tokens(
-    hidden: torch.Tensor,
-    head: kernels.Linear,
-    wordings: Sequence[Wording],
-    suppressed: Sequence[int] = (),
-) -> list[int]:
-    return chosen(head(hidden.float().to(head.device)), wordings, hidden.dtype, suppressed)
-
-
 def chosen(
     logits: torch.Tensor,
     wordings: Sequence[Wording],
@@ -132,6 +128,9 @@ def chosen(
             f"In {str(dtype).removeprefix('torch.')}, the model's logits are not finite numbers, "
             f"so it has no reply. {advice or 'Its weights may be damaged.'}"
         )
+    for row, one in enumerate(wordings):
+        if one.logits is not None:
+            one.logits.append(logits[row].clone())
     if rows := [row for row, one in enumerate(wordings) if one.is_at_answer]:
         _note_likeliest(logits[rows], [wordings[row] for row in rows])
     return tokens.tolist()

@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
+import psutil
 import torch
 
 from flout.errors import ModelError
@@ -11,6 +12,8 @@ from flout.errors import ModelError
 GPU_VARIABLES = ("SLURM_JOB_GPUS", "SLURM_STEP_GPUS", "SLURM_GPUS_ON_NODE")
 STRATEGIES = ("auto", "balanced", "balanced_low_0", "sequential")
 """The values of `device_map` that name no device."""
+HOST_BYTES = 2 * 10**9
+"""A cluster's job gets only a part of its host's memory."""
 
 
 def resolve_device(setting: str) -> torch.device:
@@ -50,6 +53,24 @@ def for_inputs(model: Any) -> torch.device:
     """`model.device` is that of its first weight, and one that is offloaded is on no device."""
     held = (weight.device for weight in model.parameters() if not weight.is_meta)
     return next(held, torch.device("cpu"))
+
+
+def free_bytes(model: Any) -> int:
+    """On the fullest of the devices that hold its weights."""
+
+    def free(device: torch.device) -> int:
+        if device.type == "cuda":
+            kept = torch.cuda.memory_reserved(device) - torch.cuda.memory_allocated(device)
+            return int(torch.cuda.mem_get_info(device)[0] + kept)
+        # Other jobs share the host's memory, and running out of it cannot be caught.
+        return min(int(psutil.virtual_memory().available) // 2, HOST_BYTES)
+
+    return min(
+        map(
+            free,
+            {one.device for one in model.parameters() if not one.is_meta} or {torch.device("cpu")},
+        )
+    )
 
 
 def best_dtype(device: torch.device) -> str:

@@ -1,7 +1,6 @@
-"""Load a local model, choose its path, and feed it a few images at a time."""
+"""Load a local model, choose its tier, and feed it a few images at a time."""
 
 import logging
-import threading
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
@@ -13,7 +12,7 @@ import torch
 
 from flout.config.models import LocalModel
 from flout.models import log_probs
-from flout.models.backends.local import batching, kernels, lanes
+from flout.models.backends.local import batching, kernels, lanes, tiers
 from flout.models.backends.local.blip import Blip, PlainBlip
 from flout.models.backends.local.chat import GeneralChat
 from flout.models.backends.local.decoding import MAX_TOKENS as MAX_TOKENS
@@ -26,11 +25,12 @@ from flout.models.backends.local.decoding import (
     halved,
     offloading,
 )
-from flout.models.backends.local.devices import for_inputs
+from flout.models.backends.local.devices import for_inputs, free_bytes
+from flout.models.backends.local.encoding import Library
 from flout.models.backends.local.features import Shown, Start, UnfitImage
+from flout.models.backends.local.holding import Held
 from flout.models.backends.local.loading import load
-from flout.models.backends.local.packed_chat import PackedChat
-from flout.models.backends.local.split_chat import SplitChat
+from flout.models.backends.local.tiers import Choice, Tier
 from flout.models.types import TOKEN_LIMIT, Pin, Reply, Request
 
 log = logging.getLogger(__name__)
@@ -39,31 +39,34 @@ IMAGES_TOGETHER, WORDINGS_TOGETHER = 4, 64
 """In a CPU's lane. Images share their steps of decoding while each has too few wordings for one."""
 THINKING_TOGETHER = 8
 """Thinking fills memory as it goes, and a CPU that runs out of it cannot go on with fewer."""
+IMAGES_ON_A_CPU, IMAGES_ON_A_GPU = 8, 32
+"""Their prefixes are held from one call to the next, for their second turns."""
+HELD_ON_A_GPU = 0.25
+"""Of the memory that the weights leave free."""
 GROW_AFTER = 4
 """After running out of memory: how many batches have to fit before a larger one is tried."""
 
 
 class Engine:
-    def __init__(
-        self, config: LocalModel, pin: Pin, images_held: int, features: Path | None
-    ) -> None:
+    def __init__(self, config: LocalModel, pin: Pin, features: Path | None) -> None:
         self._version = f"{(pin.base or {}).get('id', config.id)}@{pin.revision}"
         self.model, self.processor = load(config, pin)
         # `device_map` may move weights about during a call.
-        self._has_lanes = self.model.device.type == "cpu" and not config.device_map
-        self.decoder = _decoder(
-            config, pin, self.model, self.processor, features, not self._has_lanes
+        self._is_sized = self.model.device.type != "cpu" or bool(config.device_map)
+        self.decoder, self.choice = _decoder(
+            config, pin, self.model, self.processor, features, self._is_sized
         )
+        _say(config, self.model, self.choice)
         # The keys and values of a tiled image are as large as those of a dozen others.
         self._images_together = 1 if pin.is_tiled(config.tiling) else IMAGES_TOGETHER
         if isinstance(self.decoder, FastDecoder):
-            kernels.use_in(self.model)
             self.processor.tokenizer = lanes.OneAtATime(self.processor.tokenizer)
-        is_long = self._has_lanes and "thinking" in pin.traits.get("mended", ())
+        is_long = not self._is_sized and "thinking" in pin.traits.get("mended", ())
         self._batch = self._most = THINKING_TOGETHER if is_long else batching.MOST_WORDINGS
         self._fitted, self._thinking_tokens = 0, config.thinking_tokens
-        self._held: dict[Start, Any] = {}
-        self._images_held, self._holding = images_held, threading.Lock()
+        self.images_at_once = IMAGES_ON_A_GPU if self._is_sized else IMAGES_ON_A_CPU
+        room = free_bytes(self.model) * (HELD_ON_A_GPU if self._is_sized else 1)
+        self._held = Held(self.images_at_once, room)
         self._spelled = cache(lambda token: self.processor.tokenizer.decode([token]))
 
     def replies(self, requests: Sequence[Request]) -> Iterator[tuple[Request, Reply]]:
@@ -76,7 +79,10 @@ class Engine:
         if not isinstance(self.decoder, FastDecoder):
             for group in [blind, *groups]:
                 yield from self._together(group)
-        elif self._has_lanes:
+        elif not (self._is_sized or self.choice.has_lanes):
+            for part in [blind, *_joined(groups, self._images_together)]:
+                yield from self._in_a_lane(part)
+        elif not self._is_sized:
             width = lanes.widths(torch.get_num_threads())[0]
             yield from lanes.results(self._in_a_lane, _shared_out(blind, width))
             most = min(self._images_together, len(groups) // width)
@@ -122,8 +128,7 @@ class Engine:
             self._batch, self._fitted = min(2 * self._batch, self._most), 0
 
     def forget_images(self) -> None:
-        with self._holding:
-            self._held.clear()
+        self._held.clear()
 
     def _decoded(
         self, asked: list[Asked], shown: Mapping[Start, Shown | None]
@@ -139,20 +144,14 @@ class Engine:
     def _prepared(
         self, starts: Sequence[Start], shown: Mapping[Start, Shown | None]
     ) -> dict[Start, Any]:
-        """The latest few are held for the next call."""
         decoder = self.decoder
-        with self._holding:
-            found = {one: self._held.pop(one) for one in starts if one in self._held}
+        if not isinstance(decoder, FastDecoder):
+            return {one: decoder.prepare(one) for one in starts}
+        found = self._held.among(starts)
         new = [one for one in starts if one not in found]
-        if isinstance(decoder, FastDecoder):
-            read = [shown.get(one) or decoder.read(one) for one in new]
-            found |= zip(new, decoder.prepare_together(read), strict=True)
-        else:
-            found |= {one: decoder.prepare(one) for one in new}
-        with self._holding:
-            self._held |= found
-            while len(self._held) > self._images_held:
-                del self._held[next(iter(self._held))]
+        read = [shown.get(one) or decoder.read(one) for one in new]
+        found |= zip(new, decoder.prepare_together(read), strict=True)
+        self._held.add({start: (one, decoder.size(one)) for start, one in found.items()})
         return found
 
     def _reply(self, wording: Wording) -> Reply:
@@ -189,21 +188,24 @@ def _joined(groups: Sequence[list[Asked]], most: int) -> Iterator[list[Asked]]:
 
 def _decoder(
     config: LocalModel, pin: Pin, model: Any, processor: Any, features: Path | None, is_sized: bool
-) -> Decoder:
+) -> tuple[Decoder, Choice]:
+    unasked = None if config.fast else "`fast: false` is set"
+    if model.config.model_type == "blip":
+        if reason := unasked or offloading(model) or batch_dependence(model):
+            return PlainBlip(model, processor), Choice(Tier.plain, reason)
+        blip = Blip(model, processor, features, config.feature_cache_mb, is_sized)
+        kernels.use_in(model)
+        return blip, Choice(Tier.batched, has_kernels=True, has_lanes=True)
+    chat = GeneralChat(model, processor, config, pin.is_tiled(config.tiling))
+    choice = Choice(Tier.plain, unasked) if unasked else tiers.set_up(chat, features, is_sized)
+    library = Library(model, features, config.feature_cache_mb)
+    return tiers.decoder_of(choice.tier, chat, library, is_sized), choice
+
+
+def _say(config: LocalModel, model: Any, choice: Choice) -> None:
     setting = f"{config.id} on {for_inputs(model)} in {str(model.dtype).removeprefix('torch.')}"
-    obstacle = (
-        offloading(model) or batch_dependence(model) if config.fast else "`fast: false` is set"
+    reason = f" It can go no higher: {choice.reason}." if choice.reason else ""
+    level = logging.WARNING if choice.tier in (Tier.encoded, Tier.plain) else logging.INFO
+    log.log(
+        level, "%s takes the tier `%s`: %s.%s", setting, choice.tier.name, choice.tier.value, reason
     )
-    general: Decoder
-    if is_blip := model.config.model_type == "blip":
-        general = PlainBlip(model, processor)
-    else:
-        general = chat = GeneralChat(model, processor, config, pin.is_tiled(config.tiling))
-        obstacle = obstacle or SplitChat.obstacle(chat)
-    if obstacle:
-        log.warning("%s takes the general path, a `generate` call each: %s.", setting, obstacle)
-        return general
-    log.info("%s takes the fast path.", setting)
-    if is_blip:
-        return Blip(model, processor, features, config.feature_cache_mb, is_sized)
-    return PackedChat(SplitChat(chat, features, config.feature_cache_mb), is_sized)

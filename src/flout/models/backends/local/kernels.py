@@ -1,6 +1,7 @@
 """Speed on the CPU: the same float32 arithmetic by quicker routines, without gradients."""
 
 import math
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -23,6 +24,9 @@ class Linear:
         self.device, self._weight, self._bias = weight.device, weight.detach(), bias
         if _suits_onednn(weight):
             self._weight = _ONEDNN._reorder_linear_weight(self._weight, None)
+
+    def weight(self) -> torch.Tensor:
+        return self._weight.to_dense()
 
     def __call__(self, values: torch.Tensor) -> torch.Tensor:
         if not self._weight.is_mkldnn:
@@ -48,13 +52,15 @@ def as_convolution(layer: torch.nn.Linear, values: torch.Tensor) -> torch.Tensor
     return found.permute(0, 2, 3, 1).reshape(*values.shape[:-1], -1)
 
 
-def gelu_in_place(values: torch.Tensor) -> torch.Tensor:
+def gelu(values: torch.Tensor) -> torch.Tensor:
     """GELU's tanh form, as (1 + tanh(u)) / 2 = sigmoid(2u): tanh is the slower of the two."""
     values, slope = values.contiguous(), math.sqrt(8 / math.pi)
-    offset = values.new_tensor(slope)
-    for part in values.view(-1).split(_FITS_THE_CACHE * torch.get_num_threads()):
-        part.mul_(torch.addcmul(offset, part, part, value=0.044715 * slope).mul_(part).sigmoid_())
-    return values
+    offset, found = values.new_tensor(slope), torch.empty_like(values)
+    size = _FITS_THE_CACHE * torch.get_num_threads()
+    for part, out in zip(values.view(-1).split(size), found.view(-1).split(size), strict=True):
+        torch.addcmul(offset, part, part, value=0.044715 * slope, out=out)
+        out.mul_(part).sigmoid_().mul_(part)
+    return found
 
 
 def _suits_onednn(weight: torch.Tensor) -> bool:
@@ -71,7 +77,7 @@ def use_for_images(model: Any) -> None:
     if not all(map(_suits_onednn, model.parameters())):
         return
     for part in image_modules(model):
-        replace_gelu(part, gelu_in_place)
+        replace_gelu(part, gelu)
         if _is_plain(part):
             part.forward = partial(as_convolution, part)
         elif type(part) is torch.nn.Conv2d:
@@ -79,15 +85,25 @@ def use_for_images(model: Any) -> None:
             part.weight.data = part.weight.data.contiguous(memory_format=torch.channels_last)
 
 
-def use_in(model: Any) -> None:
-    """Only for the fast path's architectures, which read a layer's weight through its `forward`.
+def use_in(model: Any) -> Callable[[], bool]:
+    """Gives a function that takes the products out again, and says whether there were any.
 
-    The text's layers hand their weights over, so that none is held twice.
+    The text's layers hand their weights over, so that none is held twice. A model that reads one
+    other than through the layer's `forward` finds no numbers there, and fails its probes.
     """
+    layers = [one for one in model.modules() if _is_plain(one)]
     use_for_images(model)
     output = model.get_output_embeddings()
-    for layer in model.modules():
+    for layer in layers:
         if _is_plain(layer) and layer is not output:
             layer.forward = Linear(layer.weight, layer.bias)
             stand_in = torch.tensor(torch.nan).expand_as(layer.weight)
             layer.weight = torch.nn.Parameter(stand_in, requires_grad=False)
+
+    def undo() -> bool:
+        for layer in layers:
+            if layer is not output and isinstance(own := vars(layer).pop("forward", None), Linear):
+                layer.weight = torch.nn.Parameter(own.weight(), requires_grad=False)
+        return bool(layers)
+
+    return undo

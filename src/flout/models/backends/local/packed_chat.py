@@ -1,4 +1,4 @@
-"""The fast path for chat models.
+"""The highest tier, for models whose tokens meet only in attention.
 
 A conversation's start, up to its last image, runs once, as a prefix. Its wordings then go through
 the model together as one sequence over that prefix's keys and values. Each token has the position
@@ -11,22 +11,18 @@ and on a GPU they are prefilled in one call too.
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 from transformers import DynamicCache
 
-from flout.models.backends.local.decoding import Asked, Wording, by_start, in_float32, next_tokens
-from flout.models.backends.local.features import Shown, Start
+from flout.models.backends.local import calls, head
+from flout.models.backends.local.decoding import Wording, by_start, chosen
+from flout.models.backends.local.features import Shown
 from flout.models.backends.local.split_chat import Opening, SplitChat
-from flout.models.backends.local.transformers_internals import (
-    keep_rows,
-    layers_of,
-    masks_by_layer,
-    sliding_window,
-)
-from flout.models.conversation import Request
+from flout.models.backends.local.transformers_internals import keep_rows, layer_kinds, layers_of
 
 PACK_TOKENS = 256
 """Attention over a pack grows with the square of its length, so more wordings start a new one."""
@@ -38,9 +34,10 @@ Layers = list[tuple[torch.Tensor, torch.Tensor]]
 
 
 class Prefix(NamedTuple):
-    start: Start
+    opening: Opening
     layers: Layers
-    next_position: int
+    next_position: torch.Tensor
+    """One number, or several where a position has several parts."""
 
     @property
     def length(self) -> int:
@@ -85,87 +82,59 @@ class Pack:
 class Rows(NamedTuple):
     """Tokens that went through the model together, with a row for each pack."""
 
-    hidden: torch.Tensor
-    positions: torch.Tensor
+    first: torch.Tensor
+    """The position that follows the row's prefix."""
+    steps: torch.Tensor
+    """How far each token is past that."""
     visible: torch.Tensor
 
     def at(self, slots: Mapping[int, list[int]]) -> "Rows":
         """These slots of these rows."""
-        rows, columns = torch.tensor(list(slots))[:, None], _evened(list(slots.values()))
-        return Rows(*(one[rows.to(one.device), columns.to(one.device)] for one in self))
+        rows = torch.tensor(list(slots), device=self.first.device)
+        columns = _evened(list(slots.values())).to(rows.device)
+        places = rows[:, None], columns
+        return Rows(self.first[rows], self.steps[places], self.visible[places])
 
 
-class PackedChat:
-    def __init__(self, split: SplitChat, is_sized: bool = False) -> None:
-        """`is_sized` says that `decode` gets no more wordings than fit into memory at once."""
-        self._split, self._chat, self._model = split, split.chat, split.text_model
-        self._head = in_float32(split.chat.model.get_output_embeddings())
-        self._window, self._is_sized = sliding_window(self._model.config), is_sized
-
-    def asked(self, request: Request) -> Asked:
-        return self._split.asked(request)
-
-    def prepare(self, start: Start) -> Prefix:
-        return self.prepare_together([self.read(start)])[0]
-
-    def read(self, start: Start) -> Shown:
-        return self._split.read(start) if start.images else Shown(start)
-
-    def length(self, shown: Shown) -> int:
-        if not shown.start.images:
-            return 0
-        if shown.tokens is not None:
-            return shown.tokens.shape[1]
-        return (shown.stored["features"] if shown.stored else shown.inputs["input_ids"]).shape[1]
+class PackedChat(SplitChat):
+    is_sized = False
+    """Whether `decode` gets no more wordings than fit into memory at once."""
 
     def prepare_together(self, shown: Sequence[Shown]) -> list[Prefix]:
-        """Openings of one length share a call, so that none is padded."""
-        prefixes = [Prefix(one.start, [], 0) for one in shown]
-        alike: dict[int, dict[int, Opening]] = defaultdict(dict)
+        """Openings of one shape share a call, so that none is padded."""
+        prefixes = []
+        alike: dict[Any, dict[int, calls.Call]] = defaultdict(dict)
         for place, one in enumerate(shown):
-            if one.start.images:
-                opening = self._split.opening_of(one)
-                alike[opening.embeddings.shape[1]][place] = opening
-        for openings in alike.values():
-            for place, layers in zip(openings, self._layers([*openings.values()]), strict=True):
-                prefixes[place] = Prefix(shown[place].start, layers, openings[place].next_position)
+            opening, call = self.opened(one)
+            following = call.options["position_ids"][..., 0, opening.length]
+            prefixes.append(Prefix(opening, [], following))
+            if opening.length:
+                call = call.up_to(opening.length)
+                alike[call.shapes()][place] = call
+        for some in alike.values():
+            for place, layers in zip(some, _layers([*some.values()]), strict=True):
+                prefixes[place] = prefixes[place]._replace(layers=layers)
         return prefixes
 
-    def _layers(self, openings: Sequence[Opening]) -> Iterator[Layers]:
-        # A cache of the model's own would drop what a sliding window has passed.
-        cache = DynamicCache()
-        self._split.run(
-            torch.cat([one.embeddings for one in openings]),
-            torch.cat([one.positions for one in openings], dim=-2),
-            [one.extras for one in openings],
-            cache=cache,
-            use_cache=True,
-        )
-        for row in range(len(openings)):
-            # Copies, since a prefix that is kept would otherwise keep its whole batch.
-            yield [(k[row, None].clone(), v[row, None].clone()) for k, v in layers_of(cache)]
+    def size(self, prepared: Prefix) -> int:
+        return calls.bytes_in(prepared.layers)
 
     def decode(self, wordings: Sequence[Wording]) -> Iterator[int]:
         packs = []
         for wording in wordings:
-            self._chat.replying.begin(wording)
+            self.chat.replying.begin(wording)
         for prefix, positions in by_start(wordings):
-            prompts = {
-                at: self._split.tokens(wordings[at].prompt, prefix.start) for at in positions
-            }
+            prompts = {at: self.after(prefix.opening, wordings[at].prompt) for at in positions}
             packs.append(Pack(prefix))
             for position in sorted(positions, key=prompts.__getitem__):
                 if not packs[-1].has_room_for(prompts[position]):
                     packs.append(Pack(prefix))
                 packs[-1].add(position, prompts[position])
-        most = max(len(packs), 1) if self._is_sized else PACKS_AT_ONCE
+        most = max(len(packs), 1) if self.is_sized else PACKS_AT_ONCE
         for start in range(0, len(packs), most):
             yield from self._decode_packs(packs[start : start + most], wordings)
 
-    def text(self, wording: Wording) -> str:
-        return self._chat.text(wording)
-
-    def _prefill(self, packs: Sequence[Pack]) -> tuple[Layers, Rows]:
+    def _prefill(self, packs: Sequence[Pack]) -> tuple[Layers, Rows, torch.Tensor]:
         """The keys and values of the prefixes and the packs, and each prompt's last token."""
         tokens = _evened([pack.tokens for pack in packs])
         cache = _cache([pack.prefix.layers for pack in packs])
@@ -173,25 +142,25 @@ class PackedChat:
         lengths = torch.tensor([pack.prefix.length for pack in packs])
         in_prefix = (torch.arange(int(lengths.max())) < lengths[:, None])[:, None]
         visible = torch.cat([in_prefix.expand(-1, tokens.shape[1], -1), own], dim=2)
-        starts = torch.tensor([pack.prefix.next_position for pack in packs])
-        rows = self._forward(cache, tokens, starts[:, None] + own.sum(dim=2) - 1, visible)
-        last = ([path[-1] for path in one.paths.values()] for one in packs)
-        return layers_of(cache), rows.at(dict(enumerate(last)))
+        first = torch.stack([pack.prefix.next_position for pack in packs])
+        rows = Rows(*(one.to(self.chat.device) for one in (first, own.sum(dim=2) - 1, visible)))
+        last = dict(enumerate([path[-1] for path in one.paths.values()] for one in packs))
+        logits = self._logits(cache, tokens, rows, last)
+        return layers_of(cache), rows.at(last), logits
 
-    def _prefilled(self, packs: Sequence[Pack]) -> tuple[Any, Rows]:
+    def _prefilled(self, packs: Sequence[Pack]) -> tuple[Any, Rows, torch.Tensor]:
         """A CPU is kept busy by one pack, so there a call for all would only add their padding."""
-        calls = [packs] if self._is_sized else [[pack] for pack in packs]
-        layers, rows = zip(*map(self._prefill, calls), strict=True)
-        return _cache(layers), Rows(*map(_stacked, zip(*rows, strict=True)))
+        parts = [packs] if self.is_sized else [[pack] for pack in packs]
+        layers, rows, logits = zip(*map(self._prefill, parts), strict=True)
+        return _cache(layers), Rows(*map(_stacked, zip(*rows, strict=True))), _stacked(logits)
 
     def _decode_packs(self, packs: Sequence[Pack], wordings: Sequence[Wording]) -> Iterator[int]:
-        (cache, latest), running = self._prefilled(packs), [list(pack.paths) for pack in packs]
-        replying = self._chat.replying
+        cache, latest, logits = self._prefilled(packs)
+        running, replying = [list(pack.paths) for pack in packs], self.chat.replying
         while True:
             places = [(row, at) for row, ones in enumerate(running) for at in range(len(ones))]
-            rows, columns = map(list, zip(*places, strict=True))
             now = [wordings[running[row][at]] for row, at in places]
-            tokens = next_tokens(latest.hidden[rows, columns], self._head, now, replying.suppressed)
+            tokens = chosen(logits, now, self.chat.dtype, replying.suppressed)
             going_on: dict[int, list[int]] = defaultdict(list)
             for (row, at), wording, token in zip(places, now, tokens, strict=True):
                 if replying.extend(wording, token):
@@ -203,38 +172,55 @@ class PackedChat:
             if len(going_on) < len(running):
                 keep_rows(cache, list(going_on))
             running = [[running[row][at] for at in ones] for row, ones in going_on.items()]
-            _, positions, visible = latest.at(going_on)
+            first, steps, visible = latest.at(going_on)
             itself = torch.eye(visible.shape[1], dtype=torch.bool, device=visible.device)
-            latest = self._forward(
+            visible = torch.cat([visible, itself.expand(len(running), -1, -1)], dim=2)
+            latest = Rows(first, steps + 1, visible)
+            logits = self._logits(
                 cache,
                 _evened([[wordings[one].tokens[-1] for one in ones] for ones in running]),
-                positions + 1,
-                torch.cat([visible, itself.expand(len(running), -1, -1)], dim=2),
+                latest,
+                {row: list(range(len(ones))) for row, ones in enumerate(running)},
             )
 
-    def _forward(
-        self, cache: Any, tokens: torch.Tensor, positions: torch.Tensor, visible: torch.Tensor
-    ) -> Rows:
-        device, dtype = self._model.device, self._model.dtype
-        positions, visible = positions.to(device), visible.to(device)
+    def _logits(
+        self, cache: Any, tokens: torch.Tensor, rows: Rows, slots: Mapping[int, list[int]]
+    ) -> torch.Tensor:
+        """At these slots of these rows, one below another."""
+        places = [(row, slot) for row, ones in slots.items() for slot in ones]
+        with head.only_at(places):
+            output = self.chat.model(
+                input_ids=tokens.to(self.chat.device),
+                attention_mask=self._masks(rows.visible),
+                position_ids=rows.first.movedim(0, -1)[..., None] + rows.steps,
+                cache=cache,
+                use_cache=True,
+            )
+        return output.logits[0]
 
-        def as_mask(allowed: torch.Tensor) -> torch.Tensor:
-            mask = torch.zeros_like(allowed, dtype=dtype)
-            return mask.masked_fill_(~allowed, torch.finfo(dtype).min)[:, None]
-
-        mask: Any = as_mask(visible)
-        if self._window:
+    def _masks(self, visible: torch.Tensor) -> Any:
+        """One for each kind of layer, or the one that all have."""
+        masks, dtype = {}, self.chat.dtype
+        for kind, window in self._windows.items():
             # A token sees its own prompt alone and in order, so counting back gives distances.
-            is_near = visible.flip(2).cumsum(2).flip(2) <= self._window
-            mask = masks_by_layer(mask, as_mask(visible & is_near))
-        output = self._model(
-            input_ids=tokens.to(device),
-            attention_mask=mask,
-            position_ids=positions,
-            cache=cache,
-            use_cache=True,
-        )
-        return Rows(output.last_hidden_state, positions, visible)
+            allowed = visible & (visible.flip(2).cumsum(2).flip(2) <= window) if window else visible
+            mask = torch.zeros_like(allowed, dtype=dtype)
+            masks[kind] = mask.masked_fill_(~allowed, torch.finfo(dtype).min)[:, None]
+        return masks if len(masks) > 1 else masks.popitem()[1]
+
+    @cached_property
+    def _windows(self) -> dict[str, int | None]:
+        return layer_kinds(self.chat.model)
+
+
+def _layers(openings: Sequence[calls.Call]) -> Iterator[Layers]:
+    # A cache of the model's own would drop what a sliding window has passed.
+    call = calls.reading_together(openings).with_options(cache=DynamicCache())
+    with head.only_at([(0, -1)]):
+        call.run(0)
+    for row in range(len(openings)):
+        # Copies, since a prefix that is kept would otherwise keep its whole batch.
+        yield [(k[row, None].clone(), v[row, None].clone()) for k, v in layers_of(call.cache)]
 
 
 def _evened(rows: Sequence[list[int]]) -> torch.Tensor:

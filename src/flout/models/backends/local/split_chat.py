@@ -1,121 +1,104 @@
-"""A chat model split in two: an opening that holds the images, and the text that follows it.
+"""A chat model's prompt split in two: an opening that holds the images, and the text after it."""
 
-No training changes what the text model gets for the opening. Features are stored for the bare
-opening, which has no text of the user's. Any other is made from them, with no encoding.
-"""
-
-from collections.abc import Mapping
-from functools import lru_cache, partial
-from pathlib import Path
+import re
+from collections.abc import Sequence
+from functools import partial
+from itertools import takewhile
 from typing import Any, NamedTuple
 
-import torch
-
+from flout.errors import ModelError
+from flout.models.backends.local.calls import Call
 from flout.models.backends.local.chat import GeneralChat
-from flout.models.backends.local.decoding import Asked, offloading
-from flout.models.backends.local.features import (
-    Features,
-    Shown,
-    Start,
-    features_of,
-    processed,
-    read,
-)
-from flout.models.backends.local.transformers_internals import ChatParts, sliding_window
+from flout.models.backends.local.decoding import Asked, Wording
+from flout.models.backends.local.encoding import Library, Seen
+from flout.models.backends.local.features import Shown, Start
 from flout.models.conversation import Request
 
-PROVEN = {
-    ("idefics3", "llama"),
-    ("llava", "llama"),
-    ("qwen2_vl", "qwen2_vl_text"),
-    ("qwen2_5_vl", "qwen2_5_vl_text"),
-    ("qwen3_vl", "qwen3_vl_text"),
-    ("gemma3", "gemma3_text"),
-    ("internvl", "qwen2"),
-    ("internvl", "qwen3"),
-    ("llava_onevision", "qwen2"),
-    ("smolvlm", "llama"),
-}
-"""(model type, text model type) pairs that the tests compare with plain `generate`."""
+_SPACE = re.compile(r"\s*")
 
 
 class Opening(NamedTuple):
-    embeddings: torch.Tensor
-    positions: torch.Tensor
-    """One row of them; for Qwen-VL three, on which an image takes fewer positions than tokens."""
-    extras: Mapping[str, torch.Tensor] = {}
-    """What else the architecture needs to know of the image."""
+    seen: Seen
+    tokens: list[int]
+    """As the processor gives them."""
+    written: list[int]
+    """As the tokenizer alone gives them, with a mark in the place of each image."""
 
     @property
-    def next_position(self) -> int:
-        return int(self.positions.max()) + 1
+    def length(self) -> int:
+        return len(self.tokens)
 
 
 class SplitChat:
-    def __init__(
-        self, chat: GeneralChat, features: Path | None, limit_mb: int | None = None
-    ) -> None:
-        self.chat, self._features = chat, features
-        self._parts = ChatParts(chat.model)
-        self.text_model, self.run = self._parts.text_model, self._parts.run
-        self._limit_mb = limit_mb
-        self._length = lru_cache(lambda text: len(self._encode_text(text)))
+    """What the tiers above the plain loop have in common."""
 
-    @staticmethod
-    def obstacle(chat: GeneralChat) -> str | None:
-        """Why this model cannot be split, if it cannot."""
-        config, text = chat.model.config, chat.model.config.get_text_config()
-        if (config.model_type, text.model_type) not in PROVEN:
-            return f"the fast path is not proven on the architecture '{config.model_type}'"
-        if offloaded := offloading(chat.model):
-            return offloaded
-        if sliding_window(text) and config.model_type != "gemma3":
-            return "it has layers with sliding attention"
-        if len({_opening(chat, chat.render(one, 1), 1) for one in ("one question", "another")}) > 1:
-            return "its chat template does not put the image before the question"
-        return None
+    def __init__(self, chat: GeneralChat, library: Library, shares: bool = True) -> None:
+        """Unless it `shares`, every opening is empty."""
+        self.chat, self.library, self.shares = chat, library, shares
 
     def asked(self, request: Request) -> Asked:
-        text, images = self.chat.template.written(request), request.images
-        return Asked(request, Start.of(images, _opening(self.chat, text, len(images))), text)
-
-    def opening(self, start: Start) -> Opening:
-        return self.opening_of(self.read(start))
+        prompt, opening = self.chat.template.written(request), ""
+        if self.shares and request.images and (mark := self.chat.template.image_mark):
+            before, found, rest = prompt.rpartition(mark)
+            # What a processor writes for an image may end in space, and merge with what follows.
+            opening = before + found + rest[: _SPACE.match(rest).end()]  # type: ignore[union-attr]
+        return Asked(request, Start.of(request.images, opening, prompt), prompt)
 
     def read(self, start: Start) -> Shown:
-        count = len(start.images)
-        bare = _opening(self.chat, self.chat.render("", count), count)
-        shown = read(start, partial(self.chat.processed, bare), self._features)
-        if start.text == bare:
-            return shown
-        # Only the processor knows which tokens stand for an image.
-        inputs = processed(start.images, partial(self.chat.processed, start.text))
-        return shown._replace(tokens=inputs["input_ids"])
+        seen = self.library.seen(start.images)
+        return Shown(start, seen, self._processed(seen, start.example))
 
-    @torch.no_grad()
-    def opening_of(self, shown: Shown) -> Opening:
-        stored = features_of(shown, self._encode_image, self._features, self._limit_mb)
-        found = {name: one.to(self.text_model.device) for name, one in stored.items()}
-        if shown.tokens is not None:
-            found = self._parts.in_other_text(found, shown.tokens.to(self.text_model.device))
-        embeddings = found.pop("features")
-        in_order = torch.arange(embeddings.shape[1], device=embeddings.device)[None]
-        return Opening(embeddings, found.pop("positions", in_order), found)
+    def length(self, shown: Shown) -> int:
+        inputs = shown.inputs.get("input_ids")
+        return 0 if inputs is None or not shown.start.images else int(inputs.shape[1])
 
-    def tokens(self, text: str, start: Start) -> list[int]:
-        """Of a conversation as the template writes it, those after the opening."""
-        if not start.images:
-            return list(self.chat.processed(text, [])["input_ids"][0].tolist())
-        return self._encode_text(text)[self._length(start.text) :]
+    def prepare(self, start: Start) -> Any:
+        return self.prepare_together([self.read(start)])[0]
 
-    def _encode_text(self, text: str) -> list[int]:
+    def prepare_together(self, shown: Sequence[Shown]) -> list[Any]:
+        raise NotImplementedError
+
+    def text(self, wording: Wording) -> str:
+        return self.chat.text(wording)
+
+    def call(self, seen: Seen, prompt: str) -> Call:
+        return self._call(seen, self._processed(seen, prompt))
+
+    def opened(self, shown: Shown) -> tuple[Opening, Call]:
+        """The start's opening, and the call for its example."""
+        start, call = shown.start, self._call(shown.seen, shown.inputs)
+        if not start.text:
+            return Opening(shown.seen, [], []), call
+        tokens, written = call.tokens[0].tolist(), self.written(start.example)
+        following = len(written) - common_length(written, self.written(start.text.rstrip()))
+        # The opening reaches at least as far as the processor has changed anything.
+        rest = max(1, min(following, common_length(tokens[::-1], written[::-1])))
+        return Opening(shown.seen, tokens[:-rest], written[:-rest]), call
+
+    def after(self, opening: Opening, prompt: str) -> list[int]:
+        """The prompt's tokens that follow the opening."""
+        head = opening.written
+        if head and (written := self.written(prompt))[: len(head)] == head:
+            return written[len(head) :]
+        tokens = self._processed(opening.seen, prompt)["input_ids"][0].tolist()
+        if tokens[: opening.length] != opening.tokens:
+            raise ModelError(
+                f"The processor gives the images of '{prompt[-200:]}' other tokens than in "
+                "another wording. Set `fast: false` for this model."
+            )
+        return list(tokens[opening.length :])
+
+    def written(self, text: str) -> list[int]:
         return list(self.chat.processor.tokenizer.encode(text, add_special_tokens=False))
 
-    def _encode_image(self, inputs: Any) -> Features:
-        return self._parts.text_model_input(self.chat.on_device(inputs))
+    def _processed(self, seen: Seen, prompt: str) -> Any:
+        return seen.processed(partial(self.chat.processed, prompt))
+
+    def _call(self, seen: Seen, inputs: Any) -> Call:
+        with seen.encoding():
+            return Call.of(self.chat.model, self.chat.on_device(inputs))
 
 
-def _opening(chat: GeneralChat, text: str, images: int) -> str:
-    """The written conversation up to and including the last of its images."""
-    *before, _ = text.split(mark := chat.processor.image_token, images)
-    return "".join(one + mark for one in before) if len(before) == images else text
+def common_length(*rows: Sequence[int]) -> int:
+    """Of the beginning that all have."""
+    return sum(1 for _ in takewhile(lambda one: len(set(one)) == 1, zip(*rows, strict=False)))

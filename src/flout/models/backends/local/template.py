@@ -59,6 +59,15 @@ class Template:
         return None
 
     @cached_property
+    def image_mark(self) -> str | None:
+        """The last of the tokens with which it stands for an image."""
+        added = (one.content for one in self.processor.tokenizer.added_tokens_decoder.values())
+        shown, blind = self.render("Which?", 1), self.render("Which?", 0)
+        candidates = filter(None, (*added, getattr(self.processor, "image_token", None)))
+        marks = [one for one in map(str, candidates) if shown.count(one) > blind.count(one)]
+        return max(marks, key=lambda one: (shown.rfind(one) + len(one), len(one)), default=None)
+
+    @cached_property
     def opens_thinking(self) -> bool:
         """Whether the prompt itself ends in the opening tag, so that a reply starts as thinking."""
         return thinking.ends_in_opening(self.render("Which?", 1))

@@ -3,103 +3,43 @@
 `tests/runner/test_internals.py` checks each of these against the installed version.
 """
 
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
-from contextvars import ContextVar
+from collections.abc import Callable
 from functools import partial
+from inspect import signature
+from itertools import islice
 from typing import Any
 
 import torch
 import transformers
-from torch.nn.functional import pad, scaled_dot_product_attention
+from torch.nn.functional import scaled_dot_product_attention
 from transformers.activations import GELUTanh
+from transformers.cache_utils import get_layer_types_and_kwargs
 
 KeysValues = tuple[torch.Tensor, torch.Tensor]
 
 _ENCODERS = {"vision_model", "vision_tower", "visual"}
+_ANY_ENCODER = _ENCODERS | {"image_encoder", "encoder"}
 _IMAGE_PARTS = _ENCODERS | {"connector", "multi_modal_projector"}
 
 
-class _Reached(Exception):
-    pass
+def text_model(model: Any) -> Any:
+    return model.get_decoder()
 
 
-_WANTED: ContextVar[dict[str, torch.Tensor] | None] = ContextVar("wanted", default=None)
-"""Where this thread wants the text model's input. Other threads may be running that model."""
+def image_encoders(model: Any) -> list[tuple[Any, str]]:
+    """The methods that turn pixels into features and read no text, each with its owner."""
+    methods = [(one, getattr(one, "get_image_features", None)) for one in model.modules()]
+    found = [(one, signature(method).parameters) for one, method in methods if method]
+    if found and not any("qformer_input_ids" in names for _, names in found):
+        return [(one, "get_image_features") for one, _ in found]
+    named = (one for name, one in model.named_modules() if name.split(".")[-1] in _ANY_ENCODER)
+    return [(one, "forward") for one in islice(named, 1)]
 
 
-class ChatParts:
-    """A chat model as its text model, and what comes before that."""
-
-    def __init__(self, model: Any) -> None:
-        self._inner = model.model
-        self.text_model = getattr(self._inner, "language_model", None) or self._inner.text_model
-        self.text_model.register_forward_pre_hook(_intercept, with_kwargs=True)
-        if model.config.model_type in ("idefics3", "smolvlm") and model.device.type == "cpu":
-            encoder = self._inner.vision_model
-            encoder.forward = partial(_tile_by_tile, encoder.forward)
-
-    def text_model_input(self, inputs: Mapping[str, Any]) -> dict[str, torch.Tensor]:
-        """What the model would hand its text model, whichever way it puts that together."""
-        found: dict[str, torch.Tensor] = {}
-        with suppress(_Reached):
-            _WANTED.set(found)
-            try:
-                self._inner(**inputs)
-            finally:
-                _WANTED.set(None)
-        found["image_places"] = inputs["input_ids"] == self._inner.config.image_token_id
-        if self._inner.config.model_type == "gemma3":
-            found["token_types"] = inputs["token_type_ids"]
-        return found
-
-    def in_other_text(
-        self, found: Mapping[str, torch.Tensor], tokens: torch.Tensor
-    ) -> dict[str, torch.Tensor]:
-        """What `text_model_input` would give for these tokens, which hold the same images."""
-        places, length = tokens == self._inner.config.image_token_id, found["features"].shape[1]
-        # Features that were stored without their places are of one image, which ends both texts.
-        old = found.get("image_places", pad(places, (length - places.shape[1], 0)))[0]
-
-        def moved(values: torch.Tensor, for_text: int) -> torch.Tensor:
-            whole = values.new_full((*values.shape[:-1], places.shape[1]), for_text)
-            whole[..., places[0]] = values[..., old]
-            return whole
-
-        embeddings = self.text_model.get_input_embeddings()(tokens.masked_fill(places, 0))
-        embeddings[places] = found["features"][0, old]
-        other = {**found, "features": embeddings, "image_places": places}
-        if "token_types" in found:
-            other["token_types"] = moved(found["token_types"], 0)
-        if "positions" in found:
-            # A text's token is one past the highest position so far. An image's need not be.
-            highest = found["positions"].flatten(0, -2).amax(0).cummax(0).values
-            steps = moved(highest.diff(prepend=highest[:1] - 1), 1)
-            other["positions"] = steps.cumsum(0) - 1 + moved(found["positions"] - highest, 0)
-        return other
-
-    def run(
-        self,
-        embeddings: torch.Tensor,
-        positions: torch.Tensor,
-        extras: Sequence[Mapping[str, torch.Tensor]],
-        **options: Any,
-    ) -> Any:
-        """The text model on rows that each start with an opening, which has these `extras`."""
-
-        def padded(name: str) -> torch.Tensor:
-            length = embeddings.shape[1]
-            return torch.cat([pad(one[name], (0, length - one[name].shape[1])) for one in extras])
-
-        options |= {"inputs_embeds": embeddings, "position_ids": positions}
-        if "token_types" in extras[0]:  # In Gemma 3, an image's tokens all attend to each other.
-            return self._inner(token_type_ids=padded("token_types"), **options)
-        if "deep_features" in extras[0]:  # Qwen3-VL adds image features in its first few layers.
-            options["visual_pos_masks"] = padded("image_places")
-            options["deepstack_visual_embeds"] = torch.cat(
-                [one["deep_features"] for one in extras], 1
-            )
-        return self.text_model(**options)
+def encode_tiles_singly(model: Any) -> None:
+    if model.config.model_type in ("idefics3", "smolvlm") and model.device.type == "cpu":
+        encoder = model.model.vision_model
+        encoder.forward = partial(_tile_by_tile, encoder.forward)
 
 
 def _tile_by_tile(
@@ -117,24 +57,44 @@ def _tile_by_tile(
     return outputs[0]
 
 
-def _intercept(_: Any, arguments: Any, named: dict[str, Any]) -> None:
-    if (found := _WANTED.get()) is not None:
-        found["features"] = named["inputs_embeds"]
-        if named.get("position_ids") is not None:
-            found["positions"] = named["position_ids"][-3:]
-        if named.get("deepstack_visual_embeds"):
-            found["deep_features"] = torch.stack(named["deepstack_visual_embeds"])
-        raise _Reached
+def layer_kinds(model: Any) -> dict[str, int | None]:
+    """The kinds of layer in its text model, each with how far back it sees, if not all the way."""
+    kinds, settings = get_layer_types_and_kwargs(model.config.get_text_config(decoder=True))
+    return {kind: one.get("sliding_window") for kind, one in zip(kinds, settings, strict=True)}
 
 
-def sliding_window(text_config: Any) -> int | None:
-    """How many positions back some of its layers see, if not all."""
-    has_one = "sliding_attention" in (getattr(text_config, "layer_types", None) or ())
-    return int(text_config.sliding_window) if has_one else None
+def attends_only(model: Any) -> bool:
+    """Whether tokens meet only in attention that a mask describes in full."""
+    is_known = layer_kinds(model).keys() <= {"full_attention", "sliding_attention"}
+    return is_known and not model.config.is_encoder_decoder
 
 
-def masks_by_layer(full: torch.Tensor, sliding: torch.Tensor) -> dict[str, torch.Tensor]:
-    return {"full_attention": full, "sliding_attention": sliding}
+def positions_depend_on_length(model: Any) -> bool:
+    """LongRoPE turns all positions anew once the longest row has passed a limit."""
+    return "longrope" in str(getattr(model.config.get_text_config(), "rope_parameters", ""))
+
+
+def _size(model: Any, name: str, otherwise: int) -> int:
+    """Of its text model. Where layers differ in it, the largest."""
+    found = vars(model.config.get_text_config(decoder=True)).get(name) or otherwise
+    return max(found) if isinstance(found, list) else int(found)
+
+
+def attention_heads(model: Any) -> int:
+    return _size(model, "num_attention_heads", 32)
+
+
+def token_sizes(model: Any) -> tuple[int, int, int]:
+    """About how many numbers a token has in the cache, within a layer, and as logits."""
+    width, heads = _size(model, "hidden_size", 4096), attention_heads(model)
+    in_a_layer = _size(model, "num_key_value_heads", heads) * _size(
+        model, "head_dim", width // heads
+    )
+    return (
+        2 * _size(model, "num_hidden_layers", 32) * in_a_layer,
+        3 * _size(model, "intermediate_size", 4 * width) + 8 * width,
+        _size(model, "vocab_size", 150_000),
+    )
 
 
 def layers_of(cache: Any) -> list[KeysValues]:

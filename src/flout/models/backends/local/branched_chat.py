@@ -1,0 +1,148 @@
+"""The tiers for any cache: recurrent, convolutional, windowed, or with cross-attention.
+
+An image's prompts form a tree. The model reads each stretch that several have in common once, and
+its cache is copied where they part. No prompt is padded while it is read, so every layer sees just
+what it would see in the plain loop. The replies are then decoded together.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from copy import deepcopy
+from typing import Any, NamedTuple
+
+import torch
+
+from flout.models.backends.local import calls, devices, head
+from flout.models.backends.local.calls import Call
+from flout.models.backends.local.decoding import Wording, by_start, chosen
+from flout.models.backends.local.encoding import Seen
+from flout.models.backends.local.features import Shown
+from flout.models.backends.local.split_chat import SplitChat, common_length
+
+WORTH_SHARING = 12
+"""Tokens. A shorter stretch is quicker to read again than to give a call of its own."""
+MOST_ROWS = 64
+SHARE_OF_FREE = 0.2
+"""For the caches of the replies that are decoded together. Joining them takes as much again."""
+
+
+class Branch(NamedTuple):
+    """Tokens that the model has read."""
+
+    seen: Seen
+    tokens: list[int]
+    cache: Any
+
+
+class BranchedChat(SplitChat):
+    batches = True
+    """Whether replies are decoded together."""
+
+    def prepare_together(self, shown: Sequence[Shown]) -> list[Branch]:
+        roots = []
+        for one in shown:
+            root = Branch(one.seen, [], None)
+            if one.start.text:
+                opening, call = self.opened(one)
+                root = _grown(root, call, opening.length) if opening.length else root
+            roots.append(root)
+        return roots
+
+    def size(self, prepared: Branch) -> int:
+        return calls.bytes_in(prepared.cache)
+
+    def decode(self, wordings: Sequence[Wording]) -> Iterator[int]:
+        waiting: dict[int, Call] = {}
+        room, used = SHARE_OF_FREE * devices.free_bytes(self.chat.model), 0
+        # A layer that attends to the images has no cache in a row without one.
+        with_images = False
+        for root, positions in by_start(wordings):
+            if with_images != bool(root.seen.images):
+                yield from self._replies(waiting, wordings)
+                waiting, used, with_images = {}, 0, not with_images
+            for position, call, output in self._prompts_read(root, positions, wordings):
+                self.chat.replying.begin(wordings[position])
+                [token] = self._chosen(output, [wordings[position]])
+                if not self.chat.replying.extend(wordings[position], token):
+                    yield position
+                    continue
+                waiting[position] = call = call.followed_by([[token]], output)
+                used += calls.bytes_in(call.cache)
+                if not self.batches or used > room or len(waiting) == MOST_ROWS:
+                    yield from self._replies(waiting, wordings)
+                    waiting, used = {}, 0
+        yield from self._replies(waiting, wordings)
+
+    def _prompts_read(
+        self, root: Branch, positions: list[int], wordings: Sequence[Wording]
+    ) -> Iterator[tuple[int, Call, Any]]:
+        """Each wording's position, its call, and the model's output for its prompt."""
+        ordered = sorted(positions, key=lambda at: wordings[at].prompt)
+        size = MOST_ROWS if self.shares else 1
+        for start in range(0, len(ordered), size):
+            some = {at: self.call(root.seen, wordings[at].prompt) for at in ordered[start:][:size]}
+            tokens = {at: call.tokens[0].tolist() for at, call in some.items()}
+            is_rooted = all(one[:-1][: len(root.tokens)] == root.tokens for one in tokens.values())
+            yield from _read(root if is_rooted else Branch(root.seen, [], None), some, tokens)
+
+    def _replies(self, waiting: Mapping[int, Call], wordings: Sequence[Wording]) -> Iterator[int]:
+        if not (running := list(waiting)):
+            return
+        call = calls.replying_together([*waiting.values()]) if running[1:] else waiting[running[0]]
+        while True:
+            output = _run(call, call.length - 1)
+            now = [wordings[one] for one in running]
+            tokens = self._chosen(output, now)
+            goes_on = list(map(self.chat.replying.extend, now, tokens))
+            yield from (one for one, more in zip(running, goes_on, strict=True) if not more)
+            if not (rows := [row for row, more in enumerate(goes_on) if more]):
+                return
+            call = call.followed_by([[one] for one in tokens], output)
+            if len(rows) < len(running):
+                call, running = call.only(rows), [running[row] for row in rows]
+
+    def _chosen(self, output: Any, wordings: Sequence[Wording]) -> list[int]:
+        logits: torch.Tensor = output.logits.flatten(0, 1)[-len(wordings) :].float()
+        return chosen(logits, wordings, self.chat.dtype, self.chat.replying.suppressed)
+
+
+def _read(
+    branch: Branch, some: Mapping[int, Call], tokens: Mapping[int, list[int]]
+) -> Iterator[tuple[int, Call, Any]]:
+    """These prompts all begin with the branch."""
+    (position, first), *others = some.items()
+    if not others:
+        call = _continuing(branch, first)
+        with branch.seen.encoding():
+            output = _run(call, len(branch.tokens))
+        yield position, call, output
+        return
+    # A prompt's last token is left to itself, since its reply follows from that one's logits.
+    common = common_length(*(tokens[at][:-1] for at in some))
+    # No cut may fall within an image, and only the opening is known to hold them whole.
+    can_cut = bool(branch.tokens) or not branch.seen.images
+    if can_cut and common - len(branch.tokens) >= WORTH_SHARING:
+        branch = _grown(branch, first, common)
+    parts: dict[Any, dict[int, Call]] = defaultdict(dict)
+    for at, call in some.items():
+        is_last = common == call.length - 1
+        parts[(at,) if is_last else tokens[at][common]][at] = call
+    for part in parts.values():
+        yield from _read(branch, part, tokens)
+
+
+def _continuing(branch: Branch, call: Call) -> Call:
+    return call.with_options(cache=deepcopy(branch.cache)) if branch.tokens else call
+
+
+def _grown(branch: Branch, call: Call, length: int) -> Branch:
+    """By the call's tokens, up to this length."""
+    call = call.with_options(cache=deepcopy(branch.cache or call.cache)).up_to(length)
+    with branch.seen.encoding():
+        output = _run(call, len(branch.tokens))
+    return Branch(branch.seen, call.tokens[0].tolist(), output.cache)
+
+
+def _run(call: Call, done: int) -> Any:
+    with head.only_at([(row, -1) for row in range(len(call.tokens))]):
+        return call.run(done)
