@@ -91,6 +91,7 @@ def main() -> None:
     parser.add_argument("--verbose", action="store_true", help="say why each tier is ruled out")
     options = parser.parse_args()
     transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
     logging.basicConfig(level=logging.ERROR)
     logging.getLogger(Tier.__module__).setLevel(logging.DEBUG if options.verbose else logging.ERROR)
     torch.set_num_threads(1)

@@ -14,10 +14,12 @@ import torch
 
 from flout.models.backends.local import calls, devices, head
 from flout.models.backends.local.calls import Call
+from flout.models.backends.local.chat import GeneralChat
 from flout.models.backends.local.decoding import Wording, by_start, chosen
-from flout.models.backends.local.encoding import Seen
+from flout.models.backends.local.encoding import Library, Seen
 from flout.models.backends.local.features import Shown
 from flout.models.backends.local.split_chat import SplitChat, common_length
+from flout.models.backends.local.transformers_internals import takes_padding
 
 WORTH_SHARING = 12
 """Tokens. A shorter stretch is quicker to read again than to give a call of its own."""
@@ -35,8 +37,12 @@ class Branch(NamedTuple):
 
 
 class BranchedChat(SplitChat):
-    batches = True
-    """Whether replies are decoded together."""
+    def __init__(self, chat: GeneralChat, library: Library, shares: bool, batches: bool) -> None:
+        """It `shares` prefixes, and `batches` replies."""
+        super().__init__(chat, library, shares)
+        self._batches, self._can_pad = batches, takes_padding(chat.model)
+        self.has_read_anew = False
+        """Whether any prompt turned out not to begin with its opening."""
 
     def prepare_together(self, shown: Sequence[Shown]) -> list[Branch]:
         roots = []
@@ -54,12 +60,7 @@ class BranchedChat(SplitChat):
     def decode(self, wordings: Sequence[Wording]) -> Iterator[int]:
         waiting: dict[int, Call] = {}
         room, used = SHARE_OF_FREE * devices.free_bytes(self.chat.model), 0
-        # A layer that attends to the images has no cache in a row without one.
-        with_images = False
         for root, positions in by_start(wordings):
-            if with_images != bool(root.seen.images):
-                yield from self._replies(waiting, wordings)
-                waiting, used, with_images = {}, 0, not with_images
             for position, call, output in self._prompts_read(root, positions, wordings):
                 self.chat.replying.begin(wordings[position])
                 [token] = self._chosen(output, [wordings[position]])
@@ -68,7 +69,7 @@ class BranchedChat(SplitChat):
                     continue
                 waiting[position] = call = call.followed_by([[token]], output)
                 used += calls.bytes_in(call.cache)
-                if not self.batches or used > room or len(waiting) == MOST_ROWS:
+                if not self._batches or used > room or len(waiting) == MOST_ROWS:
                     yield from self._replies(waiting, wordings)
                     waiting, used = {}, 0
         yield from self._replies(waiting, wordings)
@@ -83,11 +84,20 @@ class BranchedChat(SplitChat):
             some = {at: self.call(root.seen, wordings[at].prompt) for at in ordered[start:][:size]}
             tokens = {at: call.tokens[0].tolist() for at, call in some.items()}
             is_rooted = all(one[:-1][: len(root.tokens)] == root.tokens for one in tokens.values())
+            self.has_read_anew |= not is_rooted
             yield from _read(root if is_rooted else Branch(root.seen, [], None), some, tokens)
 
     def _replies(self, waiting: Mapping[int, Call], wordings: Sequence[Wording]) -> Iterator[int]:
-        if not (running := list(waiting)):
-            return
+        alike: dict[Any, dict[int, Call]] = defaultdict(dict)
+        for at, call in waiting.items():
+            # A layer that attends to the images has no cache in a row without one.
+            has_images = bool(wordings[at].prepared.seen.images)
+            alike[has_images, 0 if self._can_pad else call.length][at] = call
+        for some in alike.values():
+            yield from self._together(some, wordings)
+
+    def _together(self, waiting: Mapping[int, Call], wordings: Sequence[Wording]) -> Iterator[int]:
+        running = list(waiting)
         call = calls.replying_together([*waiting.values()]) if running[1:] else waiting[running[0]]
         while True:
             output = _run(call, call.length - 1)

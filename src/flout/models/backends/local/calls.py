@@ -33,14 +33,9 @@ class Call(NamedTuple):
     def of(cls, model: Any, inputs: Mapping[str, Any]) -> Self:
         """As it stands just before the first step. Most models have encoded the images by then."""
 
-        def stop(
-            model: Any,
-            input_ids: torch.Tensor,
-            logits_processor: Any,
-            stopping_criteria: Any,
-            generation_config: Any,
-            **model_kwargs: Any,
-        ) -> Self:
+        def stop(model: Any, input_ids: torch.Tensor, **model_kwargs: Any) -> Self:
+            for name in ("logits_processor", "stopping_criteria", "generation_config"):
+                del model_kwargs[name]
             return cls(model, input_ids, model_kwargs)
 
         call: Self = model.generate(**inputs, max_new_tokens=1, custom_generate=stop)
@@ -101,6 +96,16 @@ class Call(NamedTuple):
         """Calls that agree in this need no padding to be read together."""
         tensors = {name: one for name, one in self.options.items() if torch.is_tensor(one)}
         return (self.length, *((name, one.shape) for name, one in tensors.items()))
+
+
+def generate(model: Any, inputs: Mapping[str, Any], choose: Any, **options: Any) -> None:
+    """A whole, plain call. Some models' `generate` would drop `choose` as a logits processor."""
+
+    def run(model: Any, input_ids: Any, **model_kwargs: Any) -> Any:
+        model_kwargs["logits_processor"].append(choose)
+        return model._sample(input_ids, **model_kwargs)
+
+    model.generate(**inputs, **options, custom_generate=run)
 
 
 def reading_together(calls: Sequence[Call]) -> Call:
@@ -180,7 +185,7 @@ def _walked(values: Sequence[Any], join: Callable[[str, Any], Any], name: str = 
     """One value of the form that all of these have. Of counts, it takes the largest."""
     first = values[0]
     if torch.is_tensor(first) and first.dim():
-        return join(name, values) if first.numel() else first
+        return first if first.shape == (0,) else join(name, values)
     if torch.is_tensor(first):
         return max(values).clone()
     if isinstance(first, Mapping):
@@ -207,7 +212,9 @@ def _chained(values: Sequence[Any], is_by_image: bool = True) -> Any:
         return type(first)(**items)
     if torch.is_tensor(first):
         return torch.cat(list(values))
-    if is_by_image:
+    if type(first) not in (list, tuple):
+        return first
+    if is_by_image and all(map(torch.is_tensor, first)):
         return type(first)(chain(*values))
     # Features for several layers of the text model.
     return type(first)(map(_chained, zip(*values, strict=True)))

@@ -5,11 +5,11 @@ from typing import Any
 
 import torch
 from PIL.Image import Image
-from transformers import LogitsProcessorList, StoppingCriteriaList
+from transformers import StoppingCriteriaList
 
 from flout.config.models import LocalModel
 from flout.errors import ModelError
-from flout.models.backends.local import processors
+from flout.models.backends.local import calls, processors
 from flout.models.backends.local.decoding import Asked, Wording, chosen
 from flout.models.backends.local.devices import for_inputs
 from flout.models.backends.local.features import Start, moved, processed
@@ -61,10 +61,11 @@ class GeneralChat:
             return torch.tensor([not goes_on], device=tokens.device)
 
         self.replying.begin(wording)
-        self.model.generate(
-            **self.inputs(wording.prompt, wording.prepared),
+        calls.generate(
+            self.model,
+            self.inputs(wording.prompt, wording.prepared),
+            choose,
             max_new_tokens=self.replying.most_tokens(wording),
-            logits_processor=LogitsProcessorList([choose]),
             stopping_criteria=StoppingCriteriaList([is_done]),
         )
 

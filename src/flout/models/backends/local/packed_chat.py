@@ -11,7 +11,6 @@ and on a GPU they are prefilled in one call too.
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,7 +18,9 @@ import torch
 from transformers import DynamicCache
 
 from flout.models.backends.local import calls, head
+from flout.models.backends.local.chat import GeneralChat
 from flout.models.backends.local.decoding import Wording, by_start, chosen
+from flout.models.backends.local.encoding import Library
 from flout.models.backends.local.features import Shown
 from flout.models.backends.local.split_chat import Opening, SplitChat
 from flout.models.backends.local.transformers_internals import keep_rows, layer_kinds, layers_of
@@ -97,8 +98,10 @@ class Rows(NamedTuple):
 
 
 class PackedChat(SplitChat):
-    is_sized = False
-    """Whether `decode` gets no more wordings than fit into memory at once."""
+    def __init__(self, chat: GeneralChat, library: Library, is_sized: bool) -> None:
+        """`is_sized` says that `decode` gets no more wordings than fit into memory at once."""
+        super().__init__(chat, library)
+        self._is_sized, self._windows = is_sized, layer_kinds(chat.model)
 
     def prepare_together(self, shown: Sequence[Shown]) -> list[Prefix]:
         """Openings of one shape share a call, so that none is padded."""
@@ -130,7 +133,7 @@ class PackedChat(SplitChat):
                 if not packs[-1].has_room_for(prompts[position]):
                     packs.append(Pack(prefix))
                 packs[-1].add(position, prompts[position])
-        most = max(len(packs), 1) if self.is_sized else PACKS_AT_ONCE
+        most = max(len(packs), 1) if self._is_sized else PACKS_AT_ONCE
         for start in range(0, len(packs), most):
             yield from self._decode_packs(packs[start : start + most], wordings)
 
@@ -150,7 +153,7 @@ class PackedChat(SplitChat):
 
     def _prefilled(self, packs: Sequence[Pack]) -> tuple[Any, Rows, torch.Tensor]:
         """A CPU is kept busy by one pack, so there a call for all would only add their padding."""
-        parts = [packs] if self.is_sized else [[pack] for pack in packs]
+        parts = [packs] if self._is_sized else [[pack] for pack in packs]
         layers, rows, logits = zip(*map(self._prefill, parts), strict=True)
         return _cache(layers), Rows(*map(_stacked, zip(*rows, strict=True))), _stacked(logits)
 
@@ -207,10 +210,6 @@ class PackedChat(SplitChat):
             mask = torch.zeros_like(allowed, dtype=dtype)
             masks[kind] = mask.masked_fill_(~allowed, torch.finfo(dtype).min)[:, None]
         return masks if len(masks) > 1 else masks.popitem()[1]
-
-    @cached_property
-    def _windows(self) -> dict[str, int | None]:
-        return layer_kinds(self.chat.model)
 
 
 def _layers(openings: Sequence[calls.Call]) -> Iterator[Layers]:

@@ -32,14 +32,15 @@ _HALVES = (torch.bfloat16, torch.float16)
 
 
 def requests(folder: Path) -> list[Request]:
-    """Prompts of unequal lengths that begin alike, and two openings that are equally long."""
+    """Prompts that are equally long and others that are not, some of which begin alike."""
     wide, tall = (_image(folder, *size) for size in ((128, 96), (96, 192)))
     first = Request.single("Is the thing on the left of this picture red, or is it green?", wide, 2)
     return [
         Request.single("What is it?", wide, 3),
+        Request.single("What is in?", wide, 2),
         first,
         first.followed_by("Red.", "Are you sure?"),
-        *(replace(Request.single("Why?", wide, 2), system=one) for one in ("Say a.", "Say b.")),
+        replace(Request.single("Why?", wide, 2), system="Be brief."),
         Request((Turn.user("What differs?", tall, wide),), 3),
         Request.single("Who are you?", None, 2),
     ]
@@ -71,14 +72,14 @@ class _ToTheLimit(Replying):
         return wording.extend(token, ())
 
 
-def chat_for(chat: GeneralChat) -> GeneralChat:
-    """The same model, without the cost of tiles."""
-    other = copy(chat)
-    other.replying = _ToTheLimit()
-    other.image_options = {
+def chats_for(chat: GeneralChat) -> list[GeneralChat]:
+    """The same model without the cost of tiles, and as it is, in case that it needs them."""
+    own, untiled = copy(chat), copy(chat)
+    own.replying = untiled.replying = _ToTheLimit()
+    untiled.image_options = {
         name: False if name in TILING_SWITCHES else one for name, one in chat.image_options.items()
     }
-    return other
+    return [untiled, own][: 1 + (untiled.image_options != own.image_options)]
 
 
 def answered(decoder: Decoder, asked: Sequence[Request]) -> list[Wording]:
@@ -86,7 +87,8 @@ def answered(decoder: Decoder, asked: Sequence[Request]) -> list[Wording]:
     all_asked = list(map(decoder.asked, asked))
     starts = list(dict.fromkeys(one.start for one in all_asked))
     if isinstance(decoder, FastDecoder):
-        prepared = decoder.prepare_together(list(map(decoder.read, starts)))
+        # The first start comes twice, so that two of one shape are read together.
+        prepared = decoder.prepare_together(list(map(decoder.read, [starts[0], *starts])))[1:]
     else:
         prepared = list(map(decoder.prepare, starts))
     wordings = [

@@ -22,7 +22,7 @@ class Opening(NamedTuple):
     tokens: list[int]
     """As the processor gives them."""
     written: list[int]
-    """As the tokenizer alone gives them, with a mark in the place of each image."""
+    """As the tokenizer alone gives them, with a mark in the place of each image, if that helps."""
 
     @property
     def length(self) -> int:
@@ -71,9 +71,13 @@ class SplitChat:
             return Opening(shown.seen, [], []), call
         tokens, written = call.tokens[0].tolist(), self.written(start.example)
         following = len(written) - common_length(written, self.written(start.text.rstrip()))
-        # The opening reaches at least as far as the processor has changed anything.
-        rest = max(1, min(following, common_length(tokens[::-1], written[::-1])))
-        return Opening(shown.seen, tokens[:-rest], written[:-rest]), call
+        if 0 < following <= common_length(tokens[::-1], written[::-1]):
+            return Opening(shown.seen, tokens[:-following], written[:-following]), call
+        # The processor changes the text after the mark too, so only it can tokenize a prompt.
+        end = len(tokens) - max(1, common_length(tokens[::-1], written[::-1]))
+        marks = self.chat.processor.tokenizer.added_tokens_decoder
+        length = max((at + 1 for at in range(end) if tokens[at] in marks), default=0)
+        return Opening(shown.seen, tokens[:length], []), call
 
     def after(self, opening: Opening, prompt: str) -> list[int]:
         """The prompt's tokens that follow the opening."""

@@ -5,6 +5,7 @@ import logging
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext, suppress
 from enum import Enum
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -65,19 +66,15 @@ class _Trial(NamedTuple):
     answered: int
     """How many of the probes the plain loop could answer."""
     is_lasting: bool = True
-    """It is not if memory ran out."""
+    """It is not if memory ran out, or the plain loop failed."""
 
 
 def decoder_of(tier: Tier, chat: GeneralChat, library: Library, is_sized: bool) -> Decoder:
     if tier is Tier.plain:
         return chat
     if tier is Tier.packed:
-        packed = PackedChat(chat, library)
-        packed.is_sized = is_sized
-        return packed
-    branched = BranchedChat(chat, library, tier.shares_the_prefix)
-    branched.batches = tier.batches
-    return branched
+        return PackedChat(chat, library, is_sized)
+    return BranchedChat(chat, library, tier.shares_the_prefix, tier.batches)
 
 
 def set_up(chat: GeneralChat, folder: Path | None, is_sized: bool) -> Choice:
@@ -128,14 +125,16 @@ def _stored(path: Path | None) -> Choice | None:
 
 
 def _tried(chat: GeneralChat, asked: Sequence[Request], is_sized: bool) -> _Trial:
-    """In float32, unless some kernel of the model's runs only in 16 bits."""
-    chat = probes.chat_for(chat)
-    is_wide = chat.dtype == torch.float32
-    with nullcontext() if is_wide else probes.InFloat32():
-        trial = _highest(chat, asked, is_sized, IN_FLOAT32)
-    if is_wide or (trial.answered and trial.is_lasting):
-        return trial
-    return _highest(chat, asked, is_sized, IN_16_BITS)
+    """In float32, unless that takes too much memory or some kernel runs only in 16 bits."""
+    precisions: list[tuple[Any, float]] = [(nullcontext, IN_FLOAT32)]
+    if chat.dtype != torch.float32:
+        precisions = [(probes.InFloat32, IN_FLOAT32), (nullcontext, IN_16_BITS)]
+    for (precision, limit), one in product(precisions, probes.chats_for(chat)):
+        with precision():
+            trial = _highest(one, asked, is_sized, limit)
+        if trial.is_lasting:
+            break
+    return trial
 
 
 def _highest(chat: GeneralChat, asked: Sequence[Request], is_sized: bool, limit: float) -> _Trial:
@@ -158,6 +157,9 @@ def _highest(chat: GeneralChat, asked: Sequence[Request], is_sized: bool, limit:
                 log.debug("The tier `%s` fails.", tier.name, exc_info=True)
                 is_lasting &= not isinstance(error, torch.OutOfMemoryError)
                 reason = f"`{tier.name}` fails on a probe, with {type(error).__name__}"
+                continue
+            if isinstance(decoder, BranchedChat) and decoder.has_read_anew:
+                reason = "its processor gives each wording another prefix"
                 continue
             if gap <= limit:
                 has_lanes = written <= (_PASSED_IN if tier.batches else set())

@@ -60,13 +60,21 @@ def _tile_by_tile(
 def layer_kinds(model: Any) -> dict[str, int | None]:
     """The kinds of layer in its text model, each with how far back it sees, if not all the way."""
     kinds, settings = get_layer_types_and_kwargs(model.config.get_text_config(decoder=True))
-    return {kind: one.get("sliding_window") for kind, one in zip(kinds, settings, strict=True)}
+    layers = zip(kinds, settings, strict=False)
+    return {kind: one.get("sliding_window") for kind, one in layers if kind != "dummy"}
 
 
 def attends_only(model: Any) -> bool:
     """Whether tokens meet only in attention that a mask describes in full."""
     is_known = layer_kinds(model).keys() <= {"full_attention", "sliding_attention"}
     return is_known and not model.config.is_encoder_decoder
+
+
+def takes_padding(model: Any) -> bool:
+    """Whether padding can be put before its cache. Not so if that pools tokens in blocks."""
+    attending = {"full_attention", "sliding_attention", "chunked_attention"}
+    with_a_state = {"conv", "linear_attention", "hybrid", "hybrid_sliding"}
+    return layer_kinds(model).keys() <= attending | with_a_state
 
 
 def positions_depend_on_length(model: Any) -> bool:
