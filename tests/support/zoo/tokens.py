@@ -1,0 +1,67 @@
+"""A small byte-level tokenizer, a chat template, and the ids that a config takes from them."""
+
+import re
+
+import transformers as hf
+from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors, trainers
+
+TEXT = """system user assistant: You are a helpful assistant. What is in the image? Is there a red
+cup on the table? How many people are in this picture? Which color is the left one? Answer the
+question with a single word or phrase, yes or no. Are you sure? I think that it is not.\n\n"""
+ENDS = {"pad_token": "<pad>", "eos_token": "</s>", "bos_token": "<s>", "unk_token": "<unk>"}
+TEMPLATE = (
+    "{% for message in messages %}{{ message.role + ':\n' }}"
+    "{% if message.content is string %}{{ message.content }}{% else %}"
+    "{% for part in message.content if part.type != 'text' %}MARKER{% endfor %}"
+    "{% for part in message.content if part.type == 'text' %}{{ part.text }}{% endfor %}"
+    "{% endif %}{{ '</s>\n' }}{% endfor %}"
+    "{% if add_generation_prompt %}{{ 'assistant:\n' }}{% endif %}"
+)
+
+
+def tokenizer(named, unnamed):
+    """`named` become attributes of the tokenizer, such as `image_token`."""
+    pieces = Tokenizer(models.BPE())
+    pieces.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
+    pieces.decoder = decoders.ByteLevel()
+    trainer = trainers.BpeTrainer(
+        special_tokens=list(ENDS.values()),
+        initial_alphabet=pre_tokenizers.ByteLevel.alphabet(),
+        show_progress=False,
+    )
+    pieces.train_from_iterator([TEXT], trainer)
+    start = [("<s>", pieces.token_to_id("<s>"))]
+    pieces.post_processor = processors.TemplateProcessing("<s> $A", special_tokens=start)
+    pieces.add_special_tokens([*named.values(), *unnamed])
+    return hf.TokenizersBackend(tokenizer_object=pieces, **ENDS, extra_special_tokens=named)
+
+
+def template(marker):
+    return TEMPLATE.replace("MARKER", "{{ '" + marker + "' }}")
+
+
+def unreadable(tokenizer):
+    """The ids that would not show in a reply's text, or not as themselves."""
+    texts = tokenizer.batch_decode([[one] for one in range(len(tokenizer))])
+    special = set(tokenizer.added_tokens_decoder)
+    hidden = {one for one, text in enumerate(texts) if not (text.isascii() and text.isprintable())}
+    return sorted((special | hidden) - {tokenizer.eos_token_id})
+
+
+def with_ids(settings, processor):
+    """Fit the settings to the tokenizer. A recipe gives an id as the token's text."""
+    tokenizer = processor.tokenizer
+    fitted = dict(settings)
+    for name, value in settings.items():
+        if isinstance(value, dict) and "model_type" in value:
+            fitted[name] = with_ids(value, processor)
+        elif name in ("vocab_size", "vocab_size_per_layer_input", "unpadded_vocab_size"):
+            fitted[name] = len(tokenizer)
+        elif name == "vocabulary_map":
+            fitted[name] = tokenizer.get_vocab()
+        elif found := re.fullmatch(r"(\w+?)(_token_id|_token_index|_id)", name):
+            named = f"{found[1]}_token"
+            token = getattr(processor, named, None) or getattr(tokenizer, named, "<unk>")
+            token = value if isinstance(value, str) else token
+            fitted[name] = tokenizer.convert_tokens_to_ids(str(token))
+    return fitted

@@ -1,0 +1,30 @@
+"""Draw weights under which a greedy reply depends on the image and on all of the prompt."""
+
+import torch
+
+GAIN = 1.5  # Attention then picks a few tokens. At 1 it would average them away.
+
+
+@torch.no_grad()
+def draw(model, unreadable):
+    for path, module in model.named_modules():
+        for name, weight in module.named_parameters(recurse=False):
+            if weight.is_floating_point():
+                _draw(f"{path}.{name}".lower(), module, weight)
+    head = model.get_output_embeddings()
+    if head is not None:
+        head.weight[[one for one in unreadable if one < len(head.weight)]] *= 0.1
+
+
+def _draw(name, module, weight):
+    if name.endswith("a_log"):  # A recurrent state must not forget the start of the prompt.
+        weight.uniform_(-5, -3)
+    elif isinstance(module, torch.nn.Embedding):
+        weight.normal_(std=1 / float(getattr(module, "scalar_embed_scale", 1)))
+    elif weight.squeeze().dim() > 1 or isinstance(module, torch.nn.Linear) and weight.dim() > 1:
+        inputs = weight[0].numel() if hasattr(module, "kernel_size") else weight.shape[-1]
+        weight.normal_(std=GAIN / inputs**0.5)
+    elif "bias" in name or "norm" in name + type(module).__name__.lower():
+        weight += 0.1 * torch.randn_like(weight) + ("q_norm" in name)
+    elif weight.abs().max() < 0.2:  # Gates and layer scales start shut.
+        weight.uniform_(0.5, 1)
