@@ -26,7 +26,7 @@ def build(model_type, folder):
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(0)
         model = hf.AutoModelForImageTextToText.from_config(config)
-        weights.draw(model, tokens.unreadable(processor.tokenizer))
+        weights.draw(model, processor.tokenizer)
     model.generation_config = hf.GenerationConfig(
         bos_token_id=processor.tokenizer.bos_token_id,
         eos_token_id=processor.tokenizer.eos_token_id,

@@ -29,7 +29,7 @@ NAMES_BY_SIZE = {
     2: """linear_num_key_heads swa_num_key_value_heads num_experts_per_tok moe_k moe_topk
         index_topk_blocks""",
     1: "n_group topk_group first_k_dense_replace num_res_blocks",
-    8: "num_query_tokens latent_query_num resampler_n_latents",
+    8: "num_query_tokens resampler_n_latents",
     16: """sliding_window sliding_window_size attention_chunk_size chunk_size floor_scale
         index_topk indexer_budget log_scaling_n_floor qk_rope_head_dim qk_nope_head_dim
         ssm_state_size""",
@@ -74,10 +74,8 @@ def _shrink(settings):
         latent = "kv_lora_rank" in settings
         in_tower = "patch_size" in settings and heads == settings.get("num_attention_heads")
         small["num_key_value_heads"] = HEADS if latent or in_tower else 2
-    if "qk_head_dim" in settings:
-        small["qk_head_dim"] = small["qk_rope_head_dim"] + small["qk_nope_head_dim"]
-        if settings["head_dim"] == settings["qk_rope_head_dim"]:
-            small["head_dim"] = small["qk_rope_head_dim"]
+    for name in ("qk_head_dim", "number_of_conv_states"):  # The config works them out again.
+        small.pop(name, None)
     if "image_size" in settings and "patch_size" in settings:
         patch = settings["patch_size"]
         side = PATCHES_A_SIDE * (patch[0] if isinstance(patch, list) else patch)
@@ -103,7 +101,7 @@ def _fewer_layers(settings):
     numbered = [name for name, value in lists.items() if value == list(range(count))]
     kinds = [[lists[name][at] for name in lists if name not in numbered] for at in range(count)]
     kept = [at for at, kind in enumerate(kinds) if kinds.index(kind) == at]
-    kept += kept[-2:]
+    kept += (kept * 2)[-2:]
     fewer |= {name: [value[at] for at in kept] for name, value in lists.items()}
     fewer |= {name: list(range(len(kept))) for name in numbered}
     if own := {int(at): one for at, one in settings.get("per_layer_config", {}).items()}:

@@ -16,9 +16,10 @@ def make(model_type, settings, recipe):
     def registered(names):
         return names.get(model_type) or names[recipe.like]
 
-    kind = getattr(hf, registered(PROCESSOR_MAPPING_NAMES))
+    kind = getattr(hf, recipe.processor_class or registered(PROCESSOR_MAPPING_NAMES))
     takes = inspect.signature(kind.__init__).parameters
-    vision = settings.get("vision_config") or settings
+    vision = settings.get("encoder", settings)
+    vision = vision.get("vision_config") or vision
     tokenizer = _tokenizer(kind, settings, recipe)
     images = getattr(hf, min(registered(IMAGE_PROCESSOR_MAPPING_NAMES).values(), key=len))
     parts = {
@@ -31,9 +32,10 @@ def make(model_type, settings, recipe):
         parts[name] = settings.get(name)
     if "video_processor" in takes:
         videos = registered(VIDEO_PROCESSOR_MAPPING_NAMES)["torchvision"]
-        parts["video_processor"] = getattr(hf, videos)()
+        parts["video_processor"] = getattr(hf, videos)(**recipe.videos)
     if "feature_extractor" in takes:
-        parts["feature_extractor"] = getattr(hf, registered(FEATURE_EXTRACTOR_MAPPING_NAMES))()
+        sound = recipe.sound_class or registered(FEATURE_EXTRACTOR_MAPPING_NAMES)
+        parts["feature_extractor"] = getattr(hf, sound)()
     parts = {name: part for name, part in parts.items() if name in takes and part is not None}
     processor = kind(**parts | recipe.processor)
     marker = recipe.marker.format(image=getattr(processor, "image_token", ""))
@@ -47,9 +49,13 @@ def _tokenizer(kind, settings, recipe):
     names = re.findall(r"tokenizer\.(?!add_)(\w+_token)(?:_id)?\b", source)
     names += re.findall(r"(\w+_token)_(?:id|index)\b", " ".join(settings))
     named = {name: f"<{name.removesuffix('_token')}>" for name in names if name not in tokens.ENDS}
+    named = {name: token for name, token in named.items() if name not in recipe.without}
     written = re.findall(r"""["'](<[^<>\s"'{\\]+>|\[[A-Z_]+\])["']""", source)
     marked = re.findall(r"<[^<>]+>", recipe.marker)
-    return tokens.tokenizer(named | recipe.named, [*written, *marked, *recipe.unnamed])
+    unnamed = [*written, *marked, *recipe.unnamed]
+    return tokens.tokenizer(
+        named | recipe.named, unnamed, not recipe.starts_itself, **recipe.tokenizer
+    )
 
 
 def _image_settings(default, vision):
@@ -59,6 +65,9 @@ def _image_settings(default, vision):
     side = side[0] if isinstance(side, list) else side
     if isinstance(default.get("patch_size"), int) and patch:
         small["patch_size"] = patch
+    if "temporal_patch_size" in default:
+        frames = vision.get("temporal_patch_size") or vision.get("patch_temporal")
+        small["temporal_patch_size"] = frames or 1
     for name in ("size", "crop_size"):
         keys = set(default.get(name) or ())
         if keys == {"shortest_edge", "longest_edge"} and "merge_size" in default:

@@ -1,6 +1,7 @@
 """A small byte-level tokenizer, a chat template, and the ids that a config takes from them."""
 
 import re
+from dataclasses import dataclass
 
 import transformers as hf
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors, trainers
@@ -19,7 +20,14 @@ TEMPLATE = (
 )
 
 
-def tokenizer(named, unnamed):
+@dataclass
+class Id:
+    """Stands in a config for the id of a token, or the ids of a list of them."""
+
+    tokens: str | list
+
+
+def tokenizer(named, unnamed, adds_start, **settings):
     """`named` become attributes of the tokenizer, such as `image_token`."""
     pieces = Tokenizer(models.BPE())
     pieces.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
@@ -30,31 +38,28 @@ def tokenizer(named, unnamed):
         show_progress=False,
     )
     pieces.train_from_iterator([TEXT], trainer)
-    start = [("<s>", pieces.token_to_id("<s>"))]
-    pieces.post_processor = processors.TemplateProcessing("<s> $A", special_tokens=start)
+    if adds_start:
+        start = [("<s>", pieces.token_to_id("<s>"))]
+        pieces.post_processor = processors.TemplateProcessing("<s> $A", special_tokens=start)
     pieces.add_special_tokens([*named.values(), *unnamed])
-    return hf.TokenizersBackend(tokenizer_object=pieces, **ENDS, extra_special_tokens=named)
+    return hf.TokenizersBackend(
+        tokenizer_object=pieces, extra_special_tokens=named, **ENDS, **settings
+    )
 
 
 def template(marker):
     return TEMPLATE.replace("MARKER", "{{ '" + marker + "' }}")
 
 
-def unreadable(tokenizer):
-    """The ids that would not show in a reply's text, or not as themselves."""
-    texts = tokenizer.batch_decode([[one] for one in range(len(tokenizer))])
-    special = set(tokenizer.added_tokens_decoder)
-    hidden = {one for one, text in enumerate(texts) if not (text.isascii() and text.isprintable())}
-    return sorted((special | hidden) - {tokenizer.eos_token_id})
-
-
 def with_ids(settings, processor):
-    """Fit the settings to the tokenizer. A recipe gives an id as the token's text."""
+    """Fit the settings to the tokenizer."""
     tokenizer = processor.tokenizer
     fitted = dict(settings)
     for name, value in settings.items():
         if isinstance(value, dict) and "model_type" in value:
             fitted[name] = with_ids(value, processor)
+        elif isinstance(value, Id):
+            fitted[name] = tokenizer.convert_tokens_to_ids(value.tokens)
         elif name in ("vocab_size", "vocab_size_per_layer_input", "unpadded_vocab_size"):
             fitted[name] = len(tokenizer)
         elif name == "vocabulary_map":
@@ -62,6 +67,5 @@ def with_ids(settings, processor):
         elif found := re.fullmatch(r"(\w+?)(_token_id|_token_index|_id)", name):
             named = f"{found[1]}_token"
             token = getattr(processor, named, None) or getattr(tokenizer, named, "<unk>")
-            token = value if isinstance(value, str) else token
             fitted[name] = tokenizer.convert_tokens_to_ids(str(token))
     return fitted

@@ -6,14 +6,20 @@ GAIN = 1.5  # Attention then picks a few tokens. At 1 it would average them away
 
 
 @torch.no_grad()
-def draw(model, unreadable):
+def draw(model, tokenizer):
     for path, module in model.named_modules():
         for name, weight in module.named_parameters(recurse=False):
             if weight.is_floating_point():
                 _draw(f"{path}.{name}".lower(), module, weight)
-    head = model.get_output_embeddings()
-    if head is not None:
-        head.weight[[one for one in unreadable if one < len(head.weight)]] *= 0.1
+        if getattr(module, "out_features", None) == len(tokenizer):
+            module.weight[_unreadable(tokenizer)] *= 0.1
+
+
+def _unreadable(tokenizer):
+    """The ids that would not show in a reply's text, or not as themselves."""
+    texts = tokenizer.batch_decode([[one] for one in range(len(tokenizer))])
+    hidden = {one for one, text in enumerate(texts) if not (text.isascii() and text.isprintable())}
+    return sorted((hidden | set(tokenizer.added_tokens_decoder)) - {tokenizer.eos_token_id})
 
 
 def _draw(name, module, weight):
