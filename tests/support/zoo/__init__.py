@@ -5,9 +5,9 @@ import transformers as hf
 from transformers.models.auto.modeling_auto import MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING_NAMES
 
 from support.zoo import configs, processors, tokens, weights
-from support.zoo.recipes import CANNOT_BE_BUILT, RECIPES, Recipe
+from support.zoo.recipes import CANNOT_BE_BUILT, RECIPES, TEMPLATE_IN_TOKENIZER_ONLY, Recipe
 
-__all__ = ["ARCHITECTURES", "CANNOT_BE_BUILT", "build"]
+__all__ = ["ARCHITECTURES", "CANNOT_BE_BUILT", "TEMPLATE_IN_TOKENIZER_ONLY", "build"]
 
 ARCHITECTURES = list(MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING_NAMES)
 MOST_PARAMETERS = 30_000_000
@@ -15,6 +15,8 @@ MOST_PARAMETERS = 30_000_000
 
 def build(model_type, folder):
     """Save a model and its processor, which the Auto classes then load with no network."""
+    if model_type in CANNOT_BE_BUILT:
+        raise ValueError(f"{model_type} cannot be built. {CANNOT_BE_BUILT[model_type]}")
     recipe = RECIPES.get(model_type, Recipe())
     settings = configs.shrunk(model_type, recipe.config)
     processor = processors.make(model_type, settings, recipe)
@@ -26,7 +28,7 @@ def build(model_type, folder):
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(0)
         model = hf.AutoModelForImageTextToText.from_config(config)
-        weights.draw(model, processor.tokenizer)
+        weights.draw(model, processor.tokenizer, recipe.gain)
     model.generation_config = hf.GenerationConfig(
         bos_token_id=processor.tokenizer.bos_token_id,
         eos_token_id=processor.tokenizer.eos_token_id,

@@ -3,10 +3,11 @@
 import transformers as hf
 
 # Every part has the same width, so that the parts fit whatever their settings are called.
-WIDTH, HEADS, HEAD, WINDOW = 128, 4, 32, 16
+WIDTH, HEAD, WINDOW, HEADS = 128, 32, 16, 4
 PATCHES_A_SIDE = 4
 LAYER_COUNTS = """num_hidden_layers depth layers num_layers encoder_layers decoder_layers
     num_decoder_layers num_global_layers resampler_depth""".split()
+# The most that each setting may be.
 NAMES_BY_SIZE = {
     WIDTH: """hidden_size embed_dim d_model out_hidden_size text_hidden_size projection_dim
         encoder_hidden_size word_embed_proj_dim projector_hidden_size projection_hidden_size
@@ -14,14 +15,15 @@ NAMES_BY_SIZE = {
         intermediate_size intermediate_size_mlp dense_intermediate_size ffn_dim encoder_ffn_dim
         decoder_ffn_dim d_ff mlp_dim adapter_in_dim adapter_out_dim adapter_input_size
         projector_input_dim projector_output_dim vision_hidden_size image_token_embed_dim
-        ple_embed_dim codebook_dim mm_embed_dim output_proj_dims decoder_hidden_size decoder_intermediate_size""",
+        ple_embed_dim codebook_dim mm_embed_dim output_proj_dims
+        decoder_hidden_size decoder_intermediate_size""",
     HEAD: """head_dim swa_head_dim v_head_dim d_kv resampler_head_dim linear_head_dim
         linear_key_head_dim linear_value_head_dim index_head_dim indexer_head_dim
         query_pre_attn_scalar kv_lora_rank q_lora_rank hc_lowrank hidden_size_per_layer_input
         moe_intermediate_size shared_expert_intermediate_size shared_experts_intermediate_size
         shared_intermediate_size moe_shared_expert_intermediate_size share_expert_dim
         moe_hidden_size downsample_hidden_size base_channels latent_channels output_channels""",
-    4: """num_attention_heads num_heads attention_heads encoder_attention_heads
+    HEADS: """num_attention_heads num_heads attention_heads encoder_attention_heads
         decoder_attention_heads swa_num_attention_heads num_sliding_attention_heads
         resampler_n_heads linear_num_heads linear_num_value_heads index_n_heads indexer_n_heads
         num_experts num_local_experts n_routed_experts moe_num_experts index_kpool
@@ -30,7 +32,7 @@ NAMES_BY_SIZE = {
         index_topk_blocks""",
     1: "n_group topk_group first_k_dense_replace num_res_blocks",
     8: "num_query_tokens resampler_n_latents",
-    16: """sliding_window sliding_window_size attention_chunk_size chunk_size floor_scale
+    WINDOW: """sliding_window sliding_window_size attention_chunk_size chunk_size floor_scale
         index_topk indexer_budget log_scaling_n_floor qk_rope_head_dim qk_nope_head_dim
         ssm_state_size""",
     64: "codebook_size num_embeddings rel_extent position_embedding_size",

@@ -53,9 +53,7 @@ def _tokenizer(kind, settings, recipe):
     written = re.findall(r"""["'](<[^<>\s"'{\\]+>|\[[A-Z_]+\])["']""", source)
     marked = re.findall(r"<[^<>]+>", recipe.marker)
     unnamed = [*written, *marked, *recipe.unnamed]
-    return tokens.tokenizer(
-        named | recipe.named, unnamed, not recipe.starts_itself, **recipe.tokenizer
-    )
+    return tokens.tokenizer(named | recipe.named, unnamed, recipe)
 
 
 def _image_settings(default, vision):

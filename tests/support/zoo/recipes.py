@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass, field, replace
 
+from tokenizers import AddedToken, Regex
+from tokenizers.normalizers import Normalizer, Replace
+
 from support.zoo.configs import HEAD, WIDTH, WINDOW, part
 from support.zoo.tokens import Id
 
@@ -19,6 +22,8 @@ class Recipe:
     unnamed: tuple = ()
     without: tuple = ()  # Attributes that the tokenizer must not have.
     starts_itself: bool = False  # The processor writes the first token, not the tokenizer.
+    normalizer: Normalizer | None = None
+    gain: float = 1.5  # Of the weights. At 1, attention would average the prompt away.
     like: str = ""  # Whose processor it uses, where transformers registers none for it.
     processor_class: str = ""
     sound_class: str = ""
@@ -97,12 +102,26 @@ DEEPSEEK_OCR = Recipe(
 )
 
 RECIPES = {
+    "apertus1p5": Recipe(
+        {"image_token_offset": Id("<code0>"), "audio_token_offset": Id("<code64>")},
+        images={"size": {"min_pixels": 32**2, "max_pixels": 80**2}},
+        unnamed=[f"<code{code}>" for code in range(128)],
+    ),
     "aria": Recipe(
         {"projector_patch_to_query_dict": {196: 8}} | vision(image_size=980, patch_size=70),
         processor={"size_conversion": {980: 8}},
     ),
     "aya_vision": Recipe(
         {"image_token_index": Id("<|IMG_PATCH|>")}, processor={"img_size": 56, "patch_size": 28}
+    ),
+    "blip": Recipe(gain=2.5),
+    "blip-2": BLIP2,
+    "chameleon": Recipe(
+        {"vq_config.resolution": 64},
+        images={"size": {"shortest_edge": 64}, "crop_size": square(64)},
+        processor={"image_seq_length": 16},
+        unnamed=[f"IMGIMG{chr(65 + code // 10)}{chr(65 + code % 10)}Z" for code in CODES],
+        tokenizer={"sep_token": "<sep>"},
     ),
     "cohere2_vision": Recipe(images={"patch_size": 2}),
     "cohere_compass": Recipe(
@@ -113,10 +132,11 @@ RECIPES = {
     ),
     "cosmos3_edge": QWEN.plus(mrope(6, 5, 5), tokenizer={"return_mm_token_type_ids": True}),
     "cosmos3_omni": QWEN3,
-    "deepseek_ocr2": DEEPSEEK_OCR.plus(  # It has 256 queries for the whole image and 144 for a tile.
+    "deepseek_ocr2": DEEPSEEK_OCR.plus(  # Its number of queries fixes the image size.
         {"vision_config.sam_config.image_size": 1024}
         | text(num_experts_per_tok=2, mlp_layer_types=["dense", "sparse", "sparse"]),
         images={"max_patches": 2},
+        gain=2.5,
     ),
     "deepseek_vl": Recipe(processor={"num_image_tokens": 16}),
     "deepseek_vl_hybrid": Recipe(
@@ -124,9 +144,31 @@ RECIPES = {
         images={"high_res_size": square(256)},
         processor={"num_image_tokens": 16},
     ),
+    "diffusion_gemma": GEMMA4.plus(
+        {"canvas_length": 8} | text(num_experts=4, top_k_experts=2, moe_intermediate_size=HEAD),
+        named={f"{name}_token": f"<{name}>" for name in ("audio", "boa", "eoa")},
+    ),
+    "dots3_note": Recipe(text(head_dim=3 * HEAD // 2)),
+    "emu3": Recipe(
+        {"vq_config.hidden_size": WIDTH},
+        images={"min_pixels": 16**2, "max_pixels": 40**2},
+        unnamed=["<|extra_200|>", *(f"<|visual token {code:06}|>" for code in CODES)],
+    ),
     "ernie4_5_vl_moe": GLM.plus(
         mrope(6, 6, 4) | text(moe_intermediate_size=[HEAD, HEAD // 2]),
         videos={"draw_on_frames": False},
+    ),
+    "florence2": Recipe(
+        vision(embed_dim=[HEAD] * 4, depths=[1] * 4, num_heads=[2] * 4, num_groups=[2] * 4),
+        images={"size": square(128), "crop_size": square(128), "image_seq_length": 17},
+        generation={"decoder_start_token_id": 1},
+        marker="",
+    ),
+    "fuyu": Recipe(  # The processor drops the space that SentencePiece puts first.
+        images={"size": square(150)},
+        marker="",
+        unnamed=[AddedToken(one, normalized=True) for one in ("|SPEAKER|", "|NEWLINE|")],
+        normalizer=Replace(Regex(r"\A\|SPEAKER\|(?=.)"), " |SPEAKER|"),
     ),
     "gemma3": GEMMA3.plus(text(final_logit_softcapping=30.0)),
     "gemma4": GEMMA4.plus(
@@ -150,16 +192,42 @@ RECIPES = {
         images=grids(128),
         processor=CLIP.processor | {"downsample_rate": "1/2"},
     ),
-    "granite_docling": Recipe(vision(scale_factor=2), processor={"image_seq_len": 4}, unnamed=ROWS),
+    "granite_docling": Recipe(
+        vision(scale_factor=2)
+        | text(embedding_multiplier=2.0, attention_multiplier=0.2, residual_multiplier=0.5),
+        processor={"image_seq_len": 4},
+        unnamed=ROWS,
+        gain=2.5,
+    ),
     "hunyuan_vl": GLM.plus(mrope(4, 4, 4, 4) | text(head_dim=HEAD)),
-    "hy_v4_vl": Recipe(mrope(4, 2, 2)),
+    "hy_v4_vl": Recipe(mrope(4, 2, 2), marker=QWEN.marker),
+    "idefics": Recipe(
+        {"num_hidden_layers": 4, "cross_layer_interval": 2},
+        images={"image_size": 56},
+        marker="<image>",
+    ),
     "idefics2": Recipe(
         images={"size": {"shortest_edge": 64, "longest_edge": 128}}, processor={"image_seq_len": 8}
     ),
     "idefics3": IDEFICS3,
+    "inkling2": Recipe(text(n_layers_per_attn_res_block=2), gain=2.5),
+    "inkling2_loop": Recipe(
+        text(n_layers_per_attn_res_block=1, loop_layer_index_start=1, loop_layer_index_end=3)
+    ),
+    "inkling_mm_model": Recipe(vision(n_layers=2) | {"audio_config.mel_vocab_size": 16}),
+    "instructblip": BLIP2,
     "internvl": INTERNVL,
     "janus": Recipe(vision(num_image_tokens=16), processor={"num_image_tokens": 16}),
-    "kimi_k25": Recipe(images={"max_patches": 96}),
+    "kimi_k25": Recipe(text(head_dim=HEAD // 2), images={"max_patches": 96}),
+    "kosmos-2": Recipe(processor_class="Kosmos2Processor"),
+    "kosmos-2.5": Recipe(
+        {"latent_query_num": 8} | text(scale_embedding=False),
+        tokenizer={"max_patches": 16},
+        processor={"num_image_tokens": 8},
+        processor_class="Kosmos2_5Processor",
+        gain=4,
+        starts_itself=True,
+    ),
     "lfm2_vl": Recipe(
         text(num_hidden_layers=4, layer_types=["conv", "full_attention"] * 2),
         images={"tile_size": 64, "max_tiles": 4, "min_image_tokens": 4, "max_image_tokens": 16},
@@ -197,12 +265,19 @@ RECIPES = {
     "molmo3": MOLMO,
     "muse_glimmer": MUSE,
     "muse_spark": MUSE.plus({"audio_config": {"hidden_sizes": [8] * 4, "out_hidden_size": WIDTH}}),
+    "nemotron_h_omni": Recipe(
+        text(mamba_num_heads=8, mamba_head_dim=HEAD, n_groups=2) | vision(max_img_size=256),
+        images={"min_num_patches": 16, "max_num_patches": 96},
+        sound_class="ParakeetFeatureExtractor",
+    ),
     "ovis2": Recipe(
         {"image_token_id": Id("<IMG_ATOM>"), "visual_indicator_token_ids": Id(OVIS_MARKS)},
         processor={"image_seq_length": 16},
         unnamed=["<IMG_ATOM>", *OVIS_MARKS],
     ),
     "paddleocr_vl": QWEN,
+    "paligemma": Recipe(images={"image_seq_length": 16}),
+    "pp_chart2table": GOT.plus(vision(image_size=256), marker="<image>" * 16),
     "qianfan_ocr": INTERNVL.plus(marker="<image>"),
     "qwen2_5_omni_thinker": OMNI.plus(mrope(4, 6, 6), like="qwen2_5_omni"),
     "qwen2_5_vl": QWEN,
@@ -219,83 +294,23 @@ RECIPES = {
     ),
     "qwen4_moe": QWEN4,
     "smolvlm": IDEFICS3,
-    "unlimited_ocr": DEEPSEEK_OCR,
-    "video_llava": CLIP,
-    "vipllava": Recipe(
-        {"vision_feature_layer": [-2, -1]},
-        processor=CLIP.processor | {"vision_feature_select_strategy": "default"},
-    ),
-    "apertus1p5": Recipe(
-        {"image_token_offset": Id("<code0>"), "audio_token_offset": Id("<code64>")},
-        images={"size": {"min_pixels": 32**2, "max_pixels": 80**2}},
-        unnamed=[f"<code{code}>" for code in range(128)],
-    ),
-    "blip-2": BLIP2,
-    "instructblip": BLIP2,
-    "chameleon": Recipe(
-        {"vq_config.resolution": 64},
-        images={"size": {"shortest_edge": 64}, "crop_size": square(64)},
-        processor={"image_seq_length": 16},
-        unnamed=[f"IMGIMG{chr(65 + code // 10)}{chr(65 + code % 10)}Z" for code in CODES],
-        tokenizer={"sep_token": "<sep>"},
-    ),
-    "diffusion_gemma": GEMMA4.plus(
-        {"canvas_length": 8} | text(num_experts=4, top_k_experts=2, moe_intermediate_size=HEAD),
-        named={f"{name}_token": f"<{name}>" for name in ("audio", "boa", "eoa")},
-    ),
-    "dots3_note": Recipe(text(head_dim=3 * HEAD // 2)),
-    "emu3": Recipe(
-        {"vq_config.hidden_size": WIDTH},
-        images={"min_pixels": 16**2, "max_pixels": 40**2},
-        unnamed=["<|extra_200|>", *(f"<|visual token {code:06}|>" for code in CODES)],
-    ),
-    "florence2": Recipe(
-        vision(embed_dim=[HEAD] * 4, depths=[1] * 4, num_heads=[2] * 4, num_groups=[2] * 4),
-        images={"size": square(128), "crop_size": square(128), "image_seq_length": 17},
-        generation={"decoder_start_token_id": 1},
-        marker="",
-    ),
-    "fuyu": Recipe(
-        images={"size": square(150)},
-        marker="",
-        tokenizer={"add_special_tokens": True},
-        unnamed=["|SPEAKER|", "|NEWLINE|"],
-    ),
-    "idefics": Recipe(
-        {"num_hidden_layers": 4, "cross_layer_interval": 2},
-        images={"image_size": 56},
-        marker="<image>",
-    ),
-    "inkling2_loop": Recipe(
-        text(n_layers_per_attn_res_block=1, loop_layer_index_start=1, loop_layer_index_end=3)
-    ),
-    "inkling2": Recipe(text(n_layers_per_attn_res_block=2)),
-    "inkling_mm_model": Recipe(vision(n_layers=2) | {"audio_config.mel_vocab_size": 16}),
-    "kosmos-2": Recipe(processor_class="Kosmos2Processor"),
-    "kosmos-2.5": Recipe(
-        {"latent_query_num": 8} | text(scale_embedding=False),
-        tokenizer={"max_patches": 16},
-        processor={"num_image_tokens": 8},
-        processor_class="Kosmos2_5Processor",
-        starts_itself=True,
-    ),
-    "nemotron_h_omni": Recipe(
-        text(mamba_num_heads=8, mamba_head_dim=HEAD, n_groups=2) | vision(max_img_size=256),
-        images={"min_num_patches": 16, "max_num_patches": 96},
-        sound_class="ParakeetFeatureExtractor",
-    ),
-    "paligemma": Recipe(images={"image_seq_length": 16}),
-    "pp_chart2table": GOT.plus(vision(image_size=256), marker="<image>" * 16),
     "step3p7": Recipe(
         text(layer_types=SLIDING, sliding_window=WINDOW, num_sliding_attention_heads=8)
         | text(per_layer_config={at: {"num_attention_heads": 8} for at in (0, 2)})
         | vision(image_size=168),
         images={"patch_size": 112},
+        gain=1.2,
     ),
     "t5gemma2": Recipe(
         {"encoder.mm_tokens_per_image": 4}
         | {path: Id("<image>") for path in ("image_token_index", "encoder.image_token_index")},
         processor=GEMMA3.processor,
+    ),
+    "unlimited_ocr": DEEPSEEK_OCR.plus(text(sliding_window=4)),
+    "video_llava": CLIP,
+    "vipllava": Recipe(
+        {"vision_feature_layer": [-2, -1]},
+        processor=CLIP.processor | {"vision_feature_select_strategy": "default"},
     ),
 }
 
@@ -313,3 +328,7 @@ CANNOT_BE_BUILT = {
     "pp_formulanet": "Its processor drops the text.",
     "shieldgemma2": "It is a classifier: its processor writes the prompts itself.",
 }
+
+# These processors load without the chat template. Pass `apply_chat_template` their tokenizer's.
+TEMPLATE_IN_TOKENIZER_ONLY = """blip blip-2 chameleon florence2 fuyu git idefics
+    instructblip kosmos-2 kosmos-2.5 pix2struct""".split()

@@ -27,7 +27,7 @@ class Id:
     tokens: str | list
 
 
-def tokenizer(named, unnamed, adds_start, **settings):
+def tokenizer(named, unnamed, recipe):
     """`named` become attributes of the tokenizer, such as `image_token`."""
     pieces = Tokenizer(models.BPE())
     pieces.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
@@ -38,12 +38,13 @@ def tokenizer(named, unnamed, adds_start, **settings):
         show_progress=False,
     )
     pieces.train_from_iterator([TEXT], trainer)
-    if adds_start:
+    if not recipe.starts_itself:
         start = [("<s>", pieces.token_to_id("<s>"))]
         pieces.post_processor = processors.TemplateProcessing("<s> $A", special_tokens=start)
+    pieces.normalizer = recipe.normalizer
     pieces.add_special_tokens([*named.values(), *unnamed])
     return hf.TokenizersBackend(
-        tokenizer_object=pieces, extra_special_tokens=named, **ENDS, **settings
+        tokenizer_object=pieces, extra_special_tokens=named, **ENDS, **recipe.tokenizer
     )
 
 

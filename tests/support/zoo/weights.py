@@ -2,15 +2,13 @@
 
 import torch
 
-GAIN = 1.5  # Attention then picks a few tokens. At 1 it would average them away.
-
 
 @torch.no_grad()
-def draw(model, tokenizer):
+def draw(model, tokenizer, gain):
     for path, module in model.named_modules():
         for name, weight in module.named_parameters(recurse=False):
             if weight.is_floating_point():
-                _draw(f"{path}.{name}".lower(), module, weight)
+                _draw(f"{path}.{name}".lower(), module, weight, gain)
         if getattr(module, "out_features", None) == len(tokenizer):
             module.weight[_unreadable(tokenizer)] *= 0.1
 
@@ -22,15 +20,15 @@ def _unreadable(tokenizer):
     return sorted((hidden | set(tokenizer.added_tokens_decoder)) - {tokenizer.eos_token_id})
 
 
-def _draw(name, module, weight):
+def _draw(name, module, weight, gain):
     if name.endswith("a_log"):  # A recurrent state must not forget the start of the prompt.
         weight.uniform_(-5, -3)
     elif isinstance(module, torch.nn.Embedding):
         weight.normal_(std=1 / float(getattr(module, "scalar_embed_scale", 1)))
-    elif weight.squeeze().dim() > 1 or isinstance(module, torch.nn.Linear) and weight.dim() > 1:
+    elif weight.squeeze().dim() > 1 or (isinstance(module, torch.nn.Linear) and weight.dim() > 1):
         inputs = weight[0].numel() if hasattr(module, "kernel_size") else weight.shape[-1]
-        weight.normal_(std=GAIN / inputs**0.5)
+        weight.normal_(std=gain / inputs**0.5)
     elif "bias" in name or "norm" in name + type(module).__name__.lower():
-        weight += 0.1 * torch.randn_like(weight) + ("q_norm" in name)
+        weight += 0.1 * torch.randn_like(weight) + (gain**2 - 1 if "q_norm" in name else 0)
     elif weight.abs().max() < 0.2:  # Gates and layer scales start shut.
         weight.uniform_(0.5, 1)
