@@ -5,7 +5,7 @@ READY := .venv/.installed
 # A run starts hundreds of Pythons, each of which would compile flout again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo example test test-quick test-long test-conda lint bench bench-hosted setup
+.PHONY: demo example test test-quick test-long test-conda lint bench bench-gpu bench-hosted setup
 
 demo: $(READY)
 	$(BIN)/snakemake --quiet rules host progress 2>&1 \
@@ -52,6 +52,11 @@ bench: $(READY) .peers/lmms-eval/.installed
 	$(BIN)/python benchmarks/speed.py --device $(DEVICE) --lmms-python .peers/lmms-eval/bin/python \
 		--vllm-python .peers/vllm/bin/python --llama-cpp .peers/llama.cpp \
 		$(if $(VQA),--vqa $(VQA)) $(ARGS)
+
+# It installs no vLLM, but takes that of `make .peers/vllm/.installed`.
+bench-gpu: $(READY)
+	$(BIN)/python benchmarks/gpu.py \
+		$(if $(wildcard .peers/vllm/.installed),--vllm-python .peers/vllm/bin/python) $(ARGS)
 
 bench-hosted: $(READY) .peers/inspect-ai/.installed
 	PYTHONPATH=tests $(BIN)/python benchmarks/hosted_throughput.py \

@@ -1,15 +1,21 @@
 """Save a model of full size with random weights, to time it where its own are out of reach.
 
-Its replies mean nothing, and nearly all of them run to the token limit.
+Its replies are random letters, one token each, and run to the token limit. The shapes of Qwen3-VL
+need no download. The others fetch SmolVLM's tokenizer.
 """
 
 import argparse
+from functools import partial
 from pathlib import Path
+from string import ascii_lowercase
 from typing import Any
 
 import torch
 import transformers as hf
 
+import qwen_shapes
+
+LETTER_WEIGHT = 10
 SMOLVLM = "HuggingFaceTB/SmolVLM-500M-Instruct"
 LLAVA_TEMPLATE = (
     "USER: {% for part in messages[0].content %}{{ part.text or '<image>' }} {% endfor %}ASSISTANT:"
@@ -42,7 +48,30 @@ def llava() -> tuple[Any, Any]:
     )
 
 
-SHAPES = {"smolvlm-500m": smolvlm, "llava-7b": llava}
+SHAPES = {"smolvlm-500m": smolvlm, "llava-7b": llava} | {
+    f"qwen3-vl-{size}": partial(qwen_shapes.qwen3_vl, size) for size in qwen_shapes.SHAPES
+}
+
+
+def save(shape: str, folder: Path, device: torch.device) -> int:
+    """In bfloat16, with the weights drawn on the device. Gives their number."""
+    config, processor = SHAPES[shape]()
+    torch.manual_seed(0)
+    with device:
+        model = hf.AutoModelForImageTextToText.from_config(config, dtype=torch.bfloat16)
+    _favour_letters(model, processor.tokenizer)
+    model.save_pretrained(folder, max_shard_size="2GB")
+    processor.save_pretrained(folder)
+    return model.num_parameters()
+
+
+def _favour_letters(model: Any, tokenizer: Any) -> None:
+    """Any other token might end the reply, stand for an image, or be several in a second turn.
+
+    Letters are also among the few answers whose log-probabilities flout keeps.
+    """
+    spelled = (tokenizer.encode(f" {one}", add_special_tokens=False) for one in ascii_lowercase)
+    model.get_output_embeddings().weight.data[[token for [token] in spelled]] *= LETTER_WEIGHT
 
 
 def main() -> None:
@@ -50,12 +79,8 @@ def main() -> None:
     parser.add_argument("shape", choices=SHAPES)
     parser.add_argument("folder", type=Path)
     options = parser.parse_args()
-    config, processor = SHAPES[options.shape]()
-    torch.manual_seed(0)
-    with torch.device("cuda" if torch.cuda.is_available() else "cpu"):
-        model = hf.AutoModelForImageTextToText.from_config(config, dtype=torch.bfloat16)
-    model.save_pretrained(options.folder, max_shard_size="2GB")
-    processor.save_pretrained(options.folder)
+    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    print(f"Saved {save(options.shape, options.folder, device):,} weights in {options.folder}.")
 
 
 if __name__ == "__main__":
