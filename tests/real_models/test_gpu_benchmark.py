@@ -57,7 +57,8 @@ def models_in_memory():
     return sum(issubclass(type(one), hf.PreTrainedModel) for one in gc.get_objects())
 
 
-def test_every_check_holds_and_no_model_outlives_its_part(tmp_path, monkeypatch, capsys):
+def test_every_check_holds_and_no_model_outlives_its_part(tmp_path, monkeypatch, capsys, caplog):
+    caplog.set_level("ERROR", "bitsandbytes")  # Its warning has a traceback, which holds the model.
     install_vllm(FAKE_VLLM, tmp_path, monkeypatch)
     before, left = models_in_memory(), []
     monkeypatch.setattr(devices, "cleared", lambda: left.append(models_in_memory() - before))
