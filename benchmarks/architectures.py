@@ -27,7 +27,7 @@ from flout.models.backends import local
 from flout.models.backends.local.tiers import Tier
 from flout.models.conversation import Request, Turn
 from flout.workspace import Workspace
-from support import zoo
+from support import tiny, zoo
 
 STORY = "My aunt sent me this from her holiday by the sea, and I have looked at it all week. "
 
@@ -58,9 +58,17 @@ def conversations() -> list[Request]:
     ]
 
 
+def built(name: str, folder: Path) -> Path:
+    """flout takes BLIP's form for questions, not the one for captions."""
+    if folder.exists():
+        return folder
+    return tiny.blip(folder) if name == "blip" else zoo.build(name, folder)
+
+
 def in_the_plain_loop(folder: Path, asked: list[Request]) -> dict[Request, str]:
     """Of those that it can answer."""
     model, processor = plain.load(str(folder))
+    processor.chat_template = processor.chat_template or processor.tokenizer.chat_template
     texts = {}
     for request in asked:
         with suppress(Exception):
@@ -101,9 +109,7 @@ def main() -> None:
         for name in names:
             folder = (options.folder or Path(scratch)) / name
             try:
-                result = tried(
-                    folder if folder.exists() else zoo.build(name, folder), asked, options.dtype
-                )
+                result = tried(built(name, folder), asked, options.dtype)
             except Exception as error:
                 print(f"{name}: FAILS with {error!r:.200}", flush=True)
                 logging.getLogger(Tier.__module__).debug("Where:", exc_info=True)

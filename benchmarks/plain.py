@@ -58,6 +58,10 @@ def generate(
 @torch.inference_mode()
 def reply(model: Any, processor: Any, request: Any, tiling: bool = True) -> str:
     """To one of flout's requests, which may have a system prompt, and several turns and images."""
+    if model.config.model_type == "blip":
+        [(_, (image, prompt))] = request.turns
+        text = f"{request.system}\n\n{prompt}".strip()
+        return generate(model, processor, image.open(), text, request.max_tokens)
     turns = [("system", [request.system])] * bool(request.system) + list(request.turns)
     messages = [
         {

@@ -155,7 +155,7 @@ def _for_replying(call: Call) -> dict[str, Any]:
 
 
 def _is_by_token(name: str, value: Any) -> bool:
-    ends = ("position_ids", "type_ids", "attention_mask")
+    ends = ("position_ids", "type_ids", "attention_mask", "indices")
     is_of_image = name.startswith(("pixel", "image", "patch", "qformer"))
     return torch.is_tensor(value) and name.endswith(ends) and not is_of_image
 

@@ -7,7 +7,7 @@ import torch
 from PIL.Image import Image
 from transformers import StoppingCriteriaList
 
-from flout.config.models import LocalModel
+from flout.config.models import TILING_SWITCHES, LocalModel
 from flout.errors import ModelError
 from flout.models.backends.local import calls, processors
 from flout.models.backends.local.decoding import Asked, Wording, chosen
@@ -21,12 +21,18 @@ from flout.models.conversation import Request
 class GeneralChat:
     def __init__(self, model: Any, processor: Any, config: LocalModel, is_tiled: bool) -> None:
         if not getattr(processor, "chat_template", None):
-            raise ModelError(f"{model.name_or_path} has no chat template, and is not BLIP-VQA.")
+            raise ModelError(
+                f"{model.name_or_path} has no chat template, and is not BLIP-VQA. Put one into a "
+                "copy of its folder, as chat_template.jinja."
+            )
         self.model, self.processor = model, processor
         self.device, self.dtype = for_inputs(model), model.dtype
         self.template = Template(processor, config.chat_template_kwargs)
         self.render = self.template.render
         self.image_options = processors.image_options(processor, config, is_tiled)
+        for name in self.image_options.keys() & TILING_SWITCHES:
+            # Idefics2's processor counts an image's tokens by this, whatever the call says.
+            setattr(processor.image_processor, name, is_tiled)
         self.replying = Replying(model.generation_config, self.template, config.thinking_tokens)
         model.generation_config = self.replying.for_generate
         # So that a fault in the settings stops the job, and is not blamed on every image in turn.

@@ -86,6 +86,10 @@ def takes(apply: Apply) -> Takes:
     return Takes(system, turns, images)
 
 
+def takes_an_image(apply: Apply) -> bool:
+    return _written(apply, _about(1)) is not None
+
+
 def keeps_places(apply: Apply) -> bool:
     """Whether an image stays where it stands in the text. LLaVA's moves all to the front."""
     early, late = (

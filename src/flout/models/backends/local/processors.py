@@ -10,8 +10,10 @@ import transformers
 from PIL import Image
 
 from flout.config.models import TILING_SWITCHES, LocalModel
+from flout.models.backends.local import layouts
 from flout.models.backends.local.transformers_internals import (
     image_defaults,
+    image_settings,
     processor_for_stills,
 )
 from flout.storage.fingerprints import read_json
@@ -31,7 +33,17 @@ def load(folder: str, model_type: str, config: LocalModel) -> Any:
     )
     processor = loader.from_pretrained(folder)
     processor.image_processor = _for_images(folder, processor, config)
+    if not getattr(processor, "chat_template", None):
+        processor.chat_template = _unread_template(Path(folder))
     return processor
+
+
+def _unread_template(folder: Path) -> str | None:
+    """Some older processors pass over a template. One for text alone would be of no use."""
+    files = ("chat_template.jinja",)
+    if layouts.takes_an_image(layouts.template_in(folder, files, {})):
+        return (folder / files[0]).read_text(encoding="utf-8")
+    return None
 
 
 def adapt(processor: Any, adapter: Path, config: LocalModel) -> dict[str, str]:
@@ -109,7 +121,7 @@ def switches(processor: Any, config: LocalModel) -> dict[str, bool]:
     return {
         name: bool(given.get(name, getattr(processor.image_processor, name)))
         for name in TILING_SWITCHES
-        if hasattr(processor.image_processor, name)
+        if hasattr(processor.image_processor, name) and name in image_settings(processor)
     }
 
 

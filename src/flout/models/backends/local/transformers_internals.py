@@ -67,12 +67,13 @@ def layer_kinds(model: Any) -> dict[str, int | None]:
 def attends_only(model: Any) -> bool:
     """Whether tokens meet only in attention that a mask describes in full."""
     is_known = layer_kinds(model).keys() <= {"full_attention", "sliding_attention"}
-    return is_known and not model.config.is_encoder_decoder
+    crossing = getattr(model.config.get_text_config(), "cross_attention_layers", None)
+    return is_known and not (model.config.is_encoder_decoder or crossing)
 
 
 def takes_padding(model: Any) -> bool:
-    """Whether padding can be put before its cache. Not so if that pools tokens in blocks."""
-    attending = {"full_attention", "sliding_attention", "chunked_attention"}
+    """Whether padding can be put before its cache. Not so if that counts tokens in blocks."""
+    attending = {"full_attention", "sliding_attention"}
     with_a_state = {"conv", "linear_attention", "hybrid", "hybrid_sliding"}
     return layer_kinds(model).keys() <= attending | with_a_state
 
@@ -143,6 +144,12 @@ def image_defaults(processor: Any) -> dict[str, Any]:
         processor.valid_processor_kwargs, tokenizer_init_kwargs=processor.tokenizer.init_kwargs
     )
     return dict(merged["images_kwargs"])
+
+
+def image_settings(processor: Any) -> set[str]:
+    """The names of those that a call of the processor takes."""
+    general = processor.valid_processor_kwargs.__annotations__["images_kwargs"]
+    return {*general.__annotations__, *processor.image_processor.valid_kwargs.__annotations__}
 
 
 def processor_for_stills(class_name: str) -> Any:
