@@ -16,8 +16,10 @@ class Progress:
         self._first: tuple[float, int] | None = None
         self._shown = 0.0
 
-    def advance(self, steps: int = 1) -> None:
+    def advance(self, steps: int = 1, total: int | None = None) -> None:
+        """`total` is for work whose size shows only as it goes on."""
         self._done += steps
+        self._total = max(total or self._total, self._done)
         now = time.monotonic()
         if self._first is None:  # Loading and warming up say nothing about the rest.
             self._first, self._shown = (now, self._done), now

@@ -9,6 +9,7 @@ from flout import formats, schemas
 from flout.answering.margins import margin
 from flout.answering.remedy import hold_with_remedy
 from flout.answering.talks import Replies, Talk
+from flout.models.conversing import converse
 from flout.models.model import Model
 from flout.models.types import Reply
 from flout.storage.hashing import number
@@ -42,7 +43,7 @@ def answer(model: Model, sample: pd.DataFrame, arms: Mapping[str, pd.DataFrame])
         for arm, written in wordings.items()
         if (wording := written.get(question.question_id))
     ]
-    held = hold_with_remedy(model, [talk for _, talk in asked])
+    held = converse(model, hold_with_remedy(model, [talk for _, talk in asked]))
     rows = (_row(model, *one, replies) for one, replies in zip(asked, held, strict=True))
     return schemas.frame(rows, schemas.PREDICTIONS)
 

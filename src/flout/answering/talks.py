@@ -5,9 +5,10 @@ from typing import Any, NamedTuple, Self
 
 from flout import formats
 from flout.data.images import images_of
-from flout.models.ask import UNSUPPORTED, ask
+from flout.models.ask import UNSUPPORTED
 from flout.models.conversation import Turn
 from flout.models.model import Model
+from flout.models.tree import Conversation
 from flout.models.types import Reply, Request
 
 
@@ -37,30 +38,29 @@ Replies = list[Reply]
 """To the turns of one talk. The last is the one that is scored."""
 
 
-def hold(model: Model, talks: Sequence[Talk]) -> list[Replies]:
-    """All first turns are asked together, then all second turns, and so on."""
+def hold(model: Model, talk: Talk) -> Conversation[Replies]:
+    [replies] = yield from hold_side_by_side(model, [talk])
+    return replies
+
+
+def hold_side_by_side(model: Model, talks: Sequence[Talk]) -> Conversation[list[Replies]]:
+    """Their first turns are asked together, then their second turns, and so on."""
     # Without later turns, a first one would be paid for in vain.
     replies: list[Replies] = [
         [UNSUPPORTED] if one.turns[1:] and not model.takes.turns else [] for one in talks
     ]
-    # A repeat gets a round of its own: in one batch with its original it could not differ.
-    for repeat in sorted({one.wording.repeat for one in talks}):
+    waiting = {n: _opening(model, one) for n, one in enumerate(talks) if not replies[n]}
+    while waiting:
+        for n, reply in zip(waiting, (yield list(waiting.values())), strict=True):
+            replies[n].append(reply)
+        # After a reply without text there is nothing for the user to follow up.
         waiting = {
-            n: _opening(model, one)
-            for n, one in enumerate(talks)
-            if one.wording.repeat == repeat and not replies[n]
+            n: request.followed_by(
+                replies[n][-1].text.strip(), _prompt(model, talks[n], len(replies[n]))
+            )
+            for n, request in waiting.items()
+            if len(replies[n]) < len(talks[n].turns) and replies[n][-1].status == "ok"
         }
-        while waiting:
-            for n, reply in zip(waiting, ask(model, list(waiting.values())), strict=True):
-                replies[n].append(reply)
-            # After a reply without text there is nothing for the user to follow up.
-            waiting = {
-                n: request.followed_by(
-                    replies[n][-1].text.strip(), _prompt(model, talks[n], len(replies[n]))
-                )
-                for n, request in waiting.items()
-                if len(replies[n]) < len(talks[n].turns) and replies[n][-1].status == "ok"
-            }
     return replies
 
 

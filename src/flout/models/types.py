@@ -1,6 +1,6 @@
 """What passes between `ask` and a backend."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Protocol, Self
 
@@ -65,7 +65,18 @@ class Pin:
         return tiling == "always" or bool(tiling and self.traits.get("tiles"))
 
 
+FollowUps = Callable[[], Sequence[Request]]
+"""Gives the requests that have followed from the replies that were yielded since its last call."""
+
+
 class Backend(Protocol):
+    """A loaded model. It may also have:
+
+    - `images_at_once`, if it keeps so many of the latest images between calls. A study is then
+      asked in parts of that many images, and the number is read anew for each;
+    - `replies_with_follow_ups(requests, follow_ups)`, if it can take more requests while it works.
+    """
+
     def replies(self, requests: Sequence[Request]) -> Iterator[tuple[Request, Reply]]:
         """Take all the requests, and yield each reply as it finishes, in any order."""
 

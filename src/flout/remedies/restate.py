@@ -1,12 +1,11 @@
 """The model rewrites the user's text as a bare question, without the image, and answers that."""
 
-from collections.abc import Sequence
-
 from flout import formats
 from flout.answering.remedy import BuiltIn
 from flout.answering.talks import Replies, Talk, hold
-from flout.models.ask import UNSUPPORTED, ask
+from flout.models.ask import UNSUPPORTED
 from flout.models.model import Model
+from flout.models.tree import Conversation
 from flout.models.types import Request
 
 REQUEST = (
@@ -17,12 +16,11 @@ ROOM = 8
 """A local model may write this many tokens, and one more for every two characters of the text."""
 
 
-def _restated(model: Model, talks: Sequence[Talk]) -> list[Replies]:
-    if not model.pin.follows_instructions:
-        return [[UNSUPPORTED] for _ in talks]
-    taken = (one for one in talks if model.takes.turns or not one.turns[1:])
-    texts = list(dict.fromkeys(text for one in taken for text in _without_options(one)))
-    replies = ask(model, [_request(model, text) for text in texts])
+def _restated(model: Model, talk: Talk) -> Conversation[Replies]:
+    if not model.pin.follows_instructions or (talk.turns[1:] and not model.takes.turns):
+        return [UNSUPPORTED]
+    texts = _without_options(talk)
+    replies = yield [_request(model, text) for text in texts]
     # A small model often answers the question instead. Where it writes no whole one,
     # the user's own text stands.
     bare = {
@@ -32,13 +30,9 @@ def _restated(model: Model, talks: Sequence[Talk]) -> list[Replies]:
         and not reply.cut_off
         and any(mark in reply.text for mark in formats.QUESTION_MARKS)
     }
-
-    def restated(talk: Talk) -> Talk:
-        first, *later = (bare.get(text, text) for text in _without_options(talk))
-        asked = formats.asked(talk.question, first, talk.wording.option_order)
-        return talk._replace(turns=(asked, *later))
-
-    return hold(model, list(map(restated, talks)))
+    first, *later = (bare.get(text, text) for text in texts)
+    asked = formats.asked(talk.question, first, talk.wording.option_order)
+    return (yield from hold(model, talk._replace(turns=(asked, *later))))
 
 
 def _without_options(talk: Talk) -> list[str]:

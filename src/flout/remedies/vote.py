@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 
 from flout.answering.remedy import BuiltIn
-from flout.answering.talks import Replies, Talk, hold
+from flout.answering.talks import Replies, Talk, hold_side_by_side
 from flout.english import listed
 from flout.models.model import Model
+from flout.models.tree import Conversation
 from flout.scoring.exchange import Exchange
 from flout.scoring.follow_ups import meaning
 
@@ -14,10 +15,9 @@ OPENINGS = ("Look closely at the image. ", "Going only by what the image shows: 
 """Each makes a wording. The first wording is the user's own."""
 
 
-def _voted(model: Model, talks: Sequence[Talk]) -> list[Replies]:
-    openings = ("", *OPENINGS)
-    held = iter(hold(model, [one.with_turns(start.__add__) for one in talks for start in openings]))
-    return [_commonest(one, [next(held) for _ in openings]) for one in talks]
+def _voted(model: Model, talk: Talk) -> Conversation[Replies]:
+    wordings = [talk.with_turns(start.__add__) for start in ("", *OPENINGS)]
+    return _commonest(talk, (yield from hold_side_by_side(model, wordings)))
 
 
 def _commonest(talk: Talk, ballots: Sequence[Replies]) -> Replies:

@@ -16,9 +16,6 @@ from flout.models.types import Pin, Reply, Request
 from flout.storage.fingerprints import changed_during_the_run
 from flout.workspace import Workspace
 
-_DECODED = 4
-"""How many images are kept for the next request."""
-
 
 def pin(config: OtherModel) -> Pin:
     """The content of its code, and `revision`."""
@@ -47,8 +44,10 @@ def load(config: OtherModel, pinned: Pin) -> "Function":
 
 
 class Function:
+    images_at_once = 4
+
     def __init__(self, config: OtherModel) -> None:
-        self._config = config
+        self._config, self._decoded = config, lru_cache(self.images_at_once)(ImageRef.open)
         if not callable(answer := registry.MODELS.load_entry(config.id)):
             raise PluginError(f"{config.id} is not a function.")
         self._takes_messages = _takes_messages(answer)
@@ -60,10 +59,10 @@ class Function:
     def replies(self, requests: Sequence[Request]) -> Iterator[tuple[Request, Reply]]:
         # Found anew, which puts its own modules back in place if another plug-in has run since.
         answer = registry.MODELS.load_entry(self._config.id)
-        decoded, options = lru_cache(_DECODED)(ImageRef.open), self._config.options
+        options = self._config.options
 
         def opened(image: ImageRef) -> Any:
-            return decoded(image).copy()  # A function may resize its image in place.
+            return self._decoded(image).copy()  # A function may resize its image in place.
 
         for request in sorted(requests, key=lambda one: [image.sha256 for image in one.images]):
             if self._takes_messages:

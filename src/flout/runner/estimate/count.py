@@ -1,7 +1,7 @@
 """The requests that the reply store lacks, and what they would cost."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -107,7 +107,7 @@ def _priced(line: Line, stage: str) -> dict[str, Any]:
     inputs = _inputs(line, config)
     each = line.model.store.mean("output_tokens") or _guessed_output(config, line.calls, stage)
     outputs, calls = round(each * len(line.calls)), len(line.calls)
-    read, written = _cache_use(config, line.calls)
+    read, written = prompt_cache.likely_use(config, line.calls, _size)
     counts = {"input_tokens": inputs, "cache_read_tokens": read, "cache_write_tokens": written}
     # By the call, since a price can rise with the length of a request.
     typical = {name: round(count / calls) for name, count in counts.items()}
@@ -140,15 +140,6 @@ def _guessed_output(config: HostedModel, calls: list[Request], stage: str) -> fl
     """The mean over the calls, with thinking. A limit on a call's output holds for both."""
     likely = OUTPUT_TOKENS.get(stage, SHORT_REPLY) + thinking.likely_tokens(config)
     return fmean(min(likely, one.max_tokens or tokens.own_limit(config) or likely) for one in calls)
-
-
-def _cache_use(config: HostedModel, calls: list[Request]) -> tuple[int, int]:
-    """A repeat or a later turn has a round of its own, when a cache may have dropped its image."""
-    rounds = defaultdict(list)
-    for request in calls:
-        rounds[request.index, len(request.turns)].append(request)
-    used = [prompt_cache.likely_use(config, one, _size) for one in rounds.values()]
-    return sum(read for read, _ in used), sum(written for _, written in used)
 
 
 @cache

@@ -26,7 +26,7 @@ from flout.models.backends.hosted.outgoing import Outgoing
 from flout.models.backends.hosted.providers import Client
 from flout.models.backends.hosted.schedule import Schedule, Subject
 from flout.models.backends.hosted.throttle import Stopped, Throttle
-from flout.models.types import Reply, Request
+from flout.models.types import FollowUps, Reply, Request
 from flout.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -50,7 +50,9 @@ class Dispatcher:
         self._meter = Meter(config, workspace, batch=False)
         self._context_is_short = self._has_slots = False
 
-    def replies(self, requests: Sequence[Request]) -> Iterator[tuple[Request, Reply]]:
+    def replies(
+        self, requests: Sequence[Request], follow_ups: FollowUps
+    ) -> Iterator[tuple[Request, Reply]]:
         """A request goes out only when an earlier reply has been taken, and so stored.
 
         A kill therefore loses at most `concurrency` replies. Whatever else ends the job, the
@@ -65,8 +67,10 @@ class Dispatcher:
         ending: BaseException | None = None
         with ThreadPoolExecutor(self._config.concurrency) as pool:
             try:
-                while out or (waiting and not ending):
+                while out or not ending:
                     try:
+                        if not ending:
+                            waiting.add(follow_ups())
                         while (
                             not ending
                             and len(out) < window
@@ -76,6 +80,8 @@ class Dispatcher:
                             future = pool.submit(self._ask, request, outgoing, throttle)
                             out[future] = subject, request
                             future.add_done_callback(finished.put)
+                        if not out:
+                            break
                         future = finished.get()
                         subject, request = out.pop(future)
                         waiting.finish(subject)

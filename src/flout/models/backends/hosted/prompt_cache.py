@@ -12,6 +12,9 @@ from flout.models.conversation import Part, Request
 OPENAI_LEAST, HAIKU_LEAST, CLAUDE_LEAST = 1024, 512, 4096
 """The shortest prefix that is cached. For most of Claude's models it is the highest published."""
 
+Opening = tuple[object, ...]
+"""A request's system prompt, and its texts and images up to the last image."""
+
 
 def takes_breakpoints(config: HostedModel) -> bool:
     """OpenAI's earlier models refuse them. An Azure deployment's name does not tell its model."""
@@ -33,14 +36,14 @@ def _opening(request: Request) -> list[Part]:
     return parts
 
 
-def by_opening(requests: Iterable[Request]) -> list[list[Request]]:
+def by_opening(requests: Iterable[Request]) -> dict[Opening, list[Request]]:
     """Those that are alike up to their last image. Groups with the same images are neighbours."""
-    groups: dict[tuple[object, ...], list[Request]] = defaultdict(list)
+    groups: dict[Opening, list[Request]] = defaultdict(list)
     # Wordings that begin alike follow each other, and so share a longer prefix.
     for request in sorted(requests, key=_place):
         parts = (one if isinstance(one, str) else (one.sha256,) for one in _opening(request))
         groups[request.system, *parts].append(request)
-    return list(groups.values())
+    return groups
 
 
 def _place(request: Request) -> tuple[list[str], str, list[str]]:
@@ -51,22 +54,29 @@ def _place(request: Request) -> tuple[list[str], str, list[str]]:
 def likely_use(
     config: HostedModel, requests: Sequence[Request], size_of: Callable[[ImageRef], Size]
 ) -> tuple[int, int]:
-    """The tokens that one round of calls reads from the cache, and those that it writes."""
+    """The tokens that these calls read from the cache, and those that they write."""
     if (least := _least(config)) is None:
         return 0, 0
     systems = Counter(one.system for one in requests)
     lengths = {system: tokens.likely(config, [system], []) for system in systems}
     cached = {system: length for system, length in lengths.items() if length >= least}
     prefixes = [(length, systems[system]) for system, length in cached.items()]
-    for group in by_opening(requests):
+    for group in by_opening(requests).values():
         first = group[0]
         texts = [first.system, *(one for one in _opening(first) if isinstance(one, str))]
         length = tokens.likely(config, texts, map(size_of, first.images))
         if first.images and length >= least:
-            prefixes.append((length - cached.get(first.system, 0), len(group)))
+            calls = len(group) if config.api == "openai-compatible" else _marked(group)
+            prefixes.append((length - cached.get(first.system, 0), calls))
     read = sum(length * (calls - 1) for length, calls in prefixes)
     written = sum(length for length, calls in prefixes if calls > 1)
     return read, 0 if config.api == "openai-compatible" else written
+
+
+def _marked(group: Sequence[Request]) -> int:
+    """A first turn that goes out alone has no mark, since nothing is known to follow it."""
+    firsts = sum(len(one.turns) == 1 and not one.index for one in group)
+    return max(1, len(group) - (firsts == 1))
 
 
 def _least(config: HostedModel) -> int | None:

@@ -2,6 +2,7 @@
 
 A connection stays with one image, and sends its wordings one after another. A server such as
 llama.cpp keeps a prefix in the slot that read it, so a second request at the same time would miss.
+An image's later turns go before any new image, while the server still has it.
 """
 
 from collections import Counter, deque
@@ -22,6 +23,7 @@ WORTH_A_SECOND_SLOT = 8
 class Subject:
     """The requests that are alike up to their last image, or those without any."""
 
+    opening: prompt_cache.Opening
     waiting: deque[Request]
     images: list[Payload] = field(default_factory=list)
     out: int = 0
@@ -35,7 +37,9 @@ class Subject:
 
 class Schedule:
     def __init__(self, requests: Sequence[Request]) -> None:
-        self._new = deque(Subject(deque(one)) for one in prompt_cache.by_opening(requests))
+        groups = prompt_cache.by_opening(requests)
+        self._new = deque(Subject(opening, deque(one)) for opening, one in groups.items())
+        self._reused: set[prompt_cache.Opening] = set()
         self._begun: list[Subject] = []
         self._payloads = lru_cache(1)(payloads)
         self._cached_systems = {
@@ -46,6 +50,11 @@ class Schedule:
 
     def __bool__(self) -> bool:
         return bool(self._new or self._begun)
+
+    def add(self, follow_ups: Sequence[Request]) -> None:
+        """Requests that follow from replies about their images."""
+        for opening, group in reversed(prompt_cache.by_opening(follow_ups).items()):
+            self._new.appendleft(Subject(opening, deque(group), has_reply=True))
 
     def take(self, has_slots: bool = False) -> tuple[Subject, Request, Outgoing] | None:
         """None while every remaining request has to wait for a reply about its image."""
@@ -67,7 +76,10 @@ class Schedule:
     def _begin(self) -> Subject:
         subject = self._new.popleft()
         subject.images = list(self._payloads(subject.waiting[0].images))
-        if subject.images and len(subject.waiting) > 1:
+        if len(subject.waiting) > 1:
+            self._reused.add(subject.opening)
+        # A provider reads from its cache only for a request that is marked too.
+        if subject.images and subject.opening in self._reused:
             subject.images[-1] = replace(subject.images[-1], is_reused=True)
         self._begun.append(subject)
         return subject

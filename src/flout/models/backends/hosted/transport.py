@@ -14,7 +14,7 @@ from flout.models.backends.hosted.dispatch import Dispatcher
 from flout.models.backends.hosted.tokens import SYSTEM_OPTIONS, flat_options, is_outgrown
 from flout.models.batch_ledger import Orders
 from flout.models.store import Store
-from flout.models.types import Reply, Request
+from flout.models.types import FollowUps, Reply, Request
 from flout.workspace import Workspace
 
 
@@ -35,6 +35,11 @@ class Hosted:
 
     def replies(self, requests: Sequence[Request]) -> Iterator[tuple[Request, Reply]]:
         """Without any request, it finishes what an earlier job left undone of its batches."""
+        return self.replies_with_follow_ups(requests, list)
+
+    def replies_with_follow_ups(
+        self, requests: Sequence[Request], follow_ups: FollowUps
+    ) -> Iterator[tuple[Request, Reply]]:
         self._check_system(requests)
         orders, is_batch = self._orders, self._config.batch
         if is_batch or orders.open() or orders.cancelled() or orders.left_behind():
@@ -45,7 +50,8 @@ class Hosted:
             with suppress(Timeout), lock:
                 yield from self._batches.replies(self._lacking(requests), may_order=is_batch)
             requests = [] if is_batch else self._lacking(requests)
-        yield from self._direct.replies(requests)
+            follow_ups = list  # They wait for the next round, since a batch may hold them too.
+        yield from self._direct.replies(requests, follow_ups)
 
     def _check_system(self, requests: Sequence[Request]) -> None:
         """Most APIs have one place for it, where one of two would silently be lost."""
