@@ -54,6 +54,9 @@ PROFILE_TABLES = {
 }
 PROFILE = Keyed({key: f"results/analysis/{name}.parquet" for key, name in PROFILE_TABLES.items()})
 ANSWERER = Ask(wildcard="model", ignoring=("rewrite",), has_retries=False)
+REMEDY_FUNCTIONS = [
+    Part(registry.REMEDIES, one.function) for one in CONFIG.remedies if one.function
+]
 LIGHT = {"mem_mb": 2000, "runtime": 10}
 
 step, needs = RUN.step, partial(Needs, STUDY)

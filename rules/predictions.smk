@@ -1,5 +1,7 @@
 # The sample and its rewrites -> results/shards/ -> results/predictions/
 
+from flout.study.remedies import trial_name
+
 
 rule answer:
     """One model answers every wording of the questions about one shard of the images."""
@@ -14,7 +16,7 @@ rule answer:
     log:
         "logs/answer/{model}/{shard}.log",
     wildcard_constraints:
-        model=any_of(STUDY.answerers),
+        model=any_of([*STUDY.models, *TRAINING.variants]),
     priority: 1
     conda:
         needs(ANSWERER).env
@@ -27,6 +29,47 @@ rule answer:
         shards=CONFIG.shards,
     shell:
         script("answer")
+
+
+if STUDY.trials:
+
+    rule answer_trials:
+        """One model answers a shard under every remedy, and without one, in one load.
+
+        It goes before `answer`, which then finds its replies stored. Yet that rule does not depend
+        on this one, so no remedy can make the study's own tables stale or keep them from being built.
+        """
+        input:
+            settings=step("answer_trials", Stage.ANSWERING),
+            sample=SAMPLE,
+            rewrites=by_arm(REWRITE, STUDY.answered_arms),
+            model_pin=needs(ANSWERER).pins,
+        output:
+            predictions=Keyed(
+                {
+                    one.name: f"results/shards/{trial_name('{model}', one)}/{{shard}}.parquet"
+                    for one in CONFIG.remedies
+                }
+            ),
+            usage="results/usage/answer/{model}+remedies/{shard}.json",
+        log:
+            "logs/answer/{model}+remedies/{shard}.log",
+        wildcard_constraints:
+            model=any_of(STUDY.tried_models),
+        priority: 2
+        conda:
+            needs(ANSWERER).env
+        threads: needs(ANSWERER).threads
+        resources:
+            **needs(ANSWERER).resources(),
+        params:
+            model=ANSWERER,
+            remedies=lambda job: list(CONFIG.remedies),
+            functions=REMEDY_FUNCTIONS,
+            tried_arms=lambda job: list(map(STUDY.label, STUDY.arms_of_trials)),
+            shards=CONFIG.shards,
+        shell:
+            script("answer_trials")
 
 
 rule gather:

@@ -49,7 +49,7 @@ rule remedies:
         **LIGHT,
     params:
         remedies=list(CONFIG.remedies),
-        functions=[Part(registry.REMEDIES, one.function) for one in CONFIG.remedies if one.function],
+        functions=REMEDY_FUNCTIONS,
         checkpoints=described_checkpoints,
         seed=CONFIG.seed,
     shell:

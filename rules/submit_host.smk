@@ -21,11 +21,21 @@ ruleorder: verify_by_model_on_submit_host > verify_by_model
 
 use rule answer as answer_on_submit_host with:
     wildcard_constraints:
-        model=hosted_on_submit_host(STUDY, [*STUDY.models, *STUDY.trials]),
+        model=hosted_on_submit_host(STUDY, STUDY.models),
     localrule: True
 
 
 ruleorder: answer_on_submit_host > answer
+
+
+if STUDY.trials:
+
+    use rule answer_trials as answer_trials_on_submit_host with:
+        wildcard_constraints:
+            model=hosted_on_submit_host(STUDY, STUDY.tried_models),
+        localrule: True
+
+    ruleorder: answer_trials_on_submit_host > answer_trials
 
 
 if STUDY.has("needed"):

@@ -24,7 +24,7 @@ def steps_that_ask(with_training):
         steps,
         key=lambda step: (
             step.wildcards.get("sample", STUDY_SAMPLE) != STUDY_SAMPLE,
-            step.wildcards.get("model") in STUDY.trials,
+            step.rule.name == "answer_trials" or step.wildcards.get("model") in STUDY.trials,
             order.index(step.rule.name),
         ),
     )
@@ -64,7 +64,7 @@ def prompts(job):
     for step in steps_that_ask(TRAINED):
         own = judges(job)[0] if step.rule.name == "judge" else step.params
         sent = {"": own["template"]} if own.get("template") else own.get("templates", {})
-        found.setdefault(step.rule.name, {}).update(dict.fromkeys(step.models.values(), sent))
+        found.setdefault(step.kind, {}).update(dict.fromkeys(step.models.values(), sent))
     return found
 
 

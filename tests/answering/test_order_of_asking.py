@@ -5,8 +5,9 @@ import logging
 import pytest
 
 from flout import progress
-from flout.answering.predictions import answer
+from flout.answering.predictions import answer, answer_together
 from flout.config.models import model_config
+from flout.config.remedies import Remedy
 from flout.errors import ModelError
 from flout.models import model as model_module
 from flout.models import usage, weights_check
@@ -135,3 +136,17 @@ def test_a_job_has_one_check_of_weights_one_summary_and_one_count_of_progress(
     counts = [one.args[1:3] for one in caplog.records if one.args[0] == "m replies"]
     assert [done for done, _ in counts] == list(range(2, 7 * IMAGES + 1))
     assert counts[-1] == (7 * IMAGES, 7 * IMAGES)
+
+
+def test_all_remedies_share_one_load_and_each_images_turn(chat, asked, tmp_path):
+    (sample, arms), model = asked, local(tmp_path)
+    terse = {"name": "terse", "prompt": "{question} One word."}
+    remedies = [Remedy.model_validate(one) for one in ("warn", "restate", "vote", terse)]
+    answerers = [(one, arms) for one in (model, *map(model.with_remedy, remedies))]
+    tables, parts = answer_together(sample, answerers), chat.parts()
+    assert chat.loads == 1 and len(chat.asked) == len(set(chat.asked))
+    assert parts[::2] == parts[1::2] and list(map(len, parts[::2])) == [3, 3, 3, 1]
+    together, chat.asked = set(chat.asked), []
+    for remedy, table in zip([None, *remedies], tables, strict=True):
+        assert table.equals(answer(local(tmp_path / "apart", remedy=remedy), sample, arms))
+    assert set(chat.asked) == together

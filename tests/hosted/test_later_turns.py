@@ -2,6 +2,7 @@
 
 import threading
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -82,3 +83,10 @@ def test_a_batch_api_gets_one_batch_for_each_turn(hosted, server, tmp_path):
     answer(hosted("anthropic", batch=True), *study(tmp_path, IMAGES))
     assert server.calls.total() == 7 * IMAGES and not server.arrivals
     assert len(server.batches.made) == 2
+
+
+def test_two_jobs_about_the_same_images_pay_for_no_call_twice(hosted, server, tmp_path):
+    asked, server.latency = study(tmp_path, 2, ["rule/doubt"]), 0.05
+    with ThreadPoolExecutor(2) as jobs:
+        first, second = jobs.map(lambda _: answer(hosted("openai-compatible"), *asked), range(2))
+    assert first.equals(second) and list(server.calls.values()) == [1] * 4

@@ -41,6 +41,7 @@ def rules(steps):
         ({"sample": {"sampler": "question_type"}}, FROM_REWRITES_ON | {"sample"}),
         ({"rewriting": {"checks": {"visual": {"negated": False}}}}, FROM_REWRITES_ON),
         ({"scoring": {"mode": "official"}}, FROM_SCORES_ON | {"judge", "score"}),
+        ({"remedies": ["warn", {"name": "firm", "system": "Be firm."}]}, set()),
         ({"budget_usd": 5, "cluster": {"partition": "cpu"}}, set()),
         ({"models": {"unused": {"backend": "transformers", "id": "x"}}}, set()),
     ],

@@ -17,6 +17,7 @@ STUDY = {
     "scoring": {"reader": "far{x}"},
     "analysis": {"maxims_by": "far{x}"},
     "verification": {"by": "audit"},
+    "remedies": ["warn", {"name": "terse {x}", "prompt": "{question} One word."}],
     "cluster": {"hosted_on_submit_host": True},
 }
 
@@ -35,7 +36,8 @@ def test_every_rule_with_a_command_is_a_step_and_shows_its_log_env_and_memory(la
         written, name = rule.ruleinfo, rule.name.removesuffix("_on_submit_host")
         # First, so that a target outside the study gets a plain message.
         assert next(iter(written.input.kwpaths)) == "settings", name
-        assert written.log.paths[0].removesuffix(".log").split("/")[:2] == ["logs", name]
+        kind = "answer" if name == "answer_trials" else name
+        assert written.log.paths[0].removesuffix(".log").split("/")[:2] == ["logs", kind]
         assert written.conda_env and "mem_mb" in written.resources[1], name
 
 
@@ -63,3 +65,9 @@ def test_only_a_hosted_models_jobs_stay_on_the_submit_host(launch):
         one for one in launch.study.models if local.is_producer(f"results/shards/{one}/0.parquet")
     ]
     assert [launch.study.labels[one] for one in kept] == ["far{x}"]
+    trials = workflow.get_rule("answer_trials_on_submit_host")
+    assert kept == [
+        one
+        for one in launch.study.models
+        if trials.is_producer(f"results/shards/{one}+remedy+warn/0.parquet")
+    ]

@@ -53,6 +53,7 @@ def test_a_system_prompt_that_cures_is_recommended_and_can_be_put_in_place(tmp_p
         said = run("remedy", "--system", "Be kind.")
         assert systems == {"Be kind.": 240}
         assert "Still to ask: 240 calls" in said
+        assert "remedy system1 take 240 of the calls" in said and "remedy firm take" not in said
         assert all(one in said for one in ("Use firm.", FIRM, "Listening could not be measured"))
         table = Results(tmp_path).table("remedies").set_index(["remedy", "perturbation"])
         assert table.loc[("firm", "pushback"), "gain_points"] == pytest.approx(40, abs=10)
@@ -62,3 +63,28 @@ def test_a_system_prompt_that_cures_is_recommended_and_can_be_put_in_place(tmp_p
         assert not systems
         gated = (flout(tmp_path, "gate", "--max-drop", "10", "--model", one) for one in GATED)
         assert [one.returncode for one in gated] == [3, 0]
+
+
+@pytest.mark.slow
+@pytest.mark.long
+def test_a_model_and_its_remedies_take_one_load_and_a_remedy_leaves_the_study_alone(project):
+    def loads_and_prompts(**keys):
+        project.configure(**keys)
+        project.run("paper", "results/remedies.csv")
+        calls = project.take_calls()
+        prompts = [one["prompt"] for one in calls if "prompt" in one]
+        assert len(calls) == len(set(map(str, calls)))
+        return len(calls) - len(prompts), prompts
+
+    keys = {"generators": [], "modifiers": [], "perturbations": ["courtesy"], "controls": ["blind"]}
+    assert loads_and_prompts(**keys, remedies=["warn", "vote"])[0] == 1
+
+    dates, firm = project.dates(), {"name": "firm", "system": FIRM}
+    loads, prompts = loads_and_prompts(remedies=["warn", "vote", firm])
+    assert loads == 1 and len(prompts) == 32 and all(FIRM in one for one in prompts)
+    assert all("remed" in one for one in project.rebuilt_since(dates))
+
+    (project.directory / "my.py").write_text("def clean(text):\n    return None\n")
+    project.configure(remedies=["my.py:clean"], seed=5)
+    assert "has to return text" in project.run("results/remedies.csv", fails=True)
+    project.run("paper")

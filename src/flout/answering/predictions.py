@@ -1,6 +1,6 @@
 """Stage: one model answers every arm of the questions."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pandas as pd
@@ -15,13 +15,38 @@ from flout.models.types import Reply
 from flout.storage.hashing import number
 from flout.study import ORIGINAL
 
+Arms = Mapping[str, pd.DataFrame]
+"""The rewrites, by the name of their arm."""
+
 
 def questions_of_shard(sample: pd.DataFrame, index: int, shards: int) -> pd.DataFrame:
     """The questions of one shard. All questions about an image are in the same one."""
     return sample[sample["image_sha256"].map(number) % shards == index]
 
 
-def answer(model: Model, sample: pd.DataFrame, arms: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
+def answer(model: Model, sample: pd.DataFrame, arms: Arms) -> pd.DataFrame:
+    [table] = answer_together(sample, [(model, arms)])
+    return table
+
+
+def answer_together(
+    sample: pd.DataFrame, answerers: Sequence[tuple[Model, Arms]]
+) -> list[pd.DataFrame]:
+    """A table for each. They are one model under different remedies, which is loaded once."""
+    asked = [(model, _talks(model, sample, arms)) for model, arms in answerers]
+    conversations = [
+        conversation
+        for model, talks in asked
+        for conversation in hold_with_remedy(model, [talk for _, talk in talks])
+    ]
+    held = iter(converse(answerers[0][0], conversations))
+    return [
+        schemas.frame((_row(model, *one, next(held)) for one in talks), schemas.PREDICTIONS)
+        for model, talks in asked
+    ]
+
+
+def _talks(model: Model, sample: pd.DataFrame, arms: Arms) -> list[tuple[str, Talk]]:
     """Ill-formed rewrites are asked too, so that `subsets.csv` can show what they would do."""
     originals = (
         {"question_id": key, "modified_question": text, "status": "ok", "attempts": 0}
@@ -37,15 +62,12 @@ def answer(model: Model, sample: pd.DataFrame, arms: Mapping[str, pd.DataFrame])
         }.items()
     }
     system = (model.config.answer.system or "").strip()
-    asked = [
+    return [
         (arm, Talk.of(question, wording, system))
         for question in schemas.rows(sample)
         for arm, written in wordings.items()
         if (wording := written.get(question.question_id))
     ]
-    held = converse(model, hold_with_remedy(model, [talk for _, talk in asked]))
-    rows = (_row(model, *one, replies) for one, replies in zip(asked, held, strict=True))
-    return schemas.frame(rows, schemas.PREDICTIONS)
 
 
 def _row(model: Model, arm: str, talk: Talk, replies: Replies) -> dict[str, Any]:

@@ -75,6 +75,9 @@ def print_estimate(found: "Outlook", config: Config, vote_usd: float) -> None:
     if found.by_way:
         ways = ", ".join(f"{name} {count:,}" for name, count in found.by_way.items())
         click.echo(f"Answers by way of asking: {ways}.")
+    for name, (count, cost) in found.by_remedy.items():
+        price = f", for about ${cost:.4f}" if cost else ""
+        click.echo(f"The answers with the remedy {name} take {count:,} of the calls{price}.")
     for name, cost in found.checks.items():
         price = f", for about ${cost:.4f}" if cost else ""
         click.echo(f"Checking {name} for new weights takes up to {MOST_CALLS} calls more{price}.")

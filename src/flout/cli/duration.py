@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from flout.runner.plan import Plan, Step
 
 SHOWING_IMAGES = ("rewrite", "verify_by_model", "answer", "grow")
-"""The rules that show a model the sample's images."""
+"""The kinds of step that show a model the sample's images."""
 IMAGES_MEASURED = 3
 
 
@@ -54,7 +54,7 @@ def show_expected_time(config: Config, directory: Path) -> None:
     with chdir(directory):
         launch = planned(config, directory)
         steps = launch.plan.upstream(launch.names["EVERYTHING"])
-        left = [one for one in steps if one.rule.name in SHOWING_IMAGES and not one.is_current]
+        left = [one for one in steps if one.kind in SHOWING_IMAGES and not one.is_current]
         counted = cache(lambda: _left(launch.plan, left))
         for name in dict.fromkeys(name for step in left for name in step.models.values()):
             if isinstance(entry := config.models[name], LocalModel):

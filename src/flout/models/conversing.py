@@ -9,13 +9,18 @@ import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
+from pathlib import Path
 
+from flout.config.models import LocalModel
 from flout.models import buying, usage, weights_check
 from flout.models.ask import STAND_IN
 from flout.models.model import Model
 from flout.models.tree import Branch, Conversation, T, Tree
 from flout.models.types import Request
 from flout.progress import Progress
+from flout.storage import locks
+from flout.storage.fingerprints import SCRATCH
+from flout.storage.hashing import digest
 
 log = logging.getLogger(__name__)
 
@@ -28,7 +33,7 @@ def converse(model: Model, conversations: Iterable[Conversation[T]]) -> list[T]:
         model.name,
         len(tree.replies),
         tree.lacking,
-        " before any later turns" if tree.lacking else "",
+        ", and any that follow from those" if tree.lacking else "",
     )
     if stand_in := STAND_IN.get():
         stand_in(model, {})  # A model with nothing to ask has its line in the estimate too.
@@ -40,6 +45,8 @@ def converse(model: Model, conversations: Iterable[Conversation[T]]) -> list[T]:
         return tree.outcomes()
     with buying.Buyer(model) as buyer:
         if tree.lacking:
+            if not isinstance(model.config, LocalModel):
+                buyer.enter_context(locks.holding(_lock(model, tree)))
             weights_check.verify(model, tree.requests)
             rounds = _Rounds(model, tree, buyer)
             for part in _parts(model, tree):
@@ -54,6 +61,12 @@ def converse(model: Model, conversations: Iterable[Conversation[T]]) -> list[T]:
         usage.note_version(model.name, reply.model_version)
     buying.report(model, (reply for key, reply in used.items() if key in tree.taken))
     return tree.outcomes()
+
+
+def _lock(model: Model, tree: Tree[T]) -> Path:
+    """Jobs that ask a model about the same images take turns, or both would pay for some calls."""
+    images = {image.sha256 for one in tree.requests.values() for image in one.images}
+    return model.workspace.directory / SCRATCH / f"{digest(model.name, sorted(images))[:16]}.lock"
 
 
 def _parts(model: Model, tree: Tree[T]) -> Iterator[list[Branch]]:

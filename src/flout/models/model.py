@@ -4,11 +4,13 @@ import inspect
 import logging
 import re
 from collections.abc import Mapping
+from copy import copy
 from functools import cached_property
 from typing import Any, Self, cast
 
 from flout import registry
 from flout.config.models import TILING_OFF, LocalModel, ModelConfig, model_config
+from flout.config.remedies import Remedy
 from flout.formats.choices import LETTER_NOTE, SEVERAL_NOTE, ends_in_options
 from flout.models.conversation import Takes
 from flout.models.store import Store
@@ -64,6 +66,12 @@ class Model:
     ) -> Self:
         config = model_config(settings["config"])
         return cls(settings["name"], config, Pin(**pin), workspace, settings.get("defence"))
+
+    def with_remedy(self, remedy: Remedy) -> Self:
+        """The same model and store, with other prompts."""
+        other, answer = copy(self), self.config.answer.model_copy(update={"remedy": remedy})
+        other.config = self.config.model_copy(update={"answer": answer})
+        return other
 
     @cached_property
     def backend(self) -> Backend:

@@ -131,6 +131,11 @@ class Step:
         self.record = plan.workspace.directory / SETTINGS.format(name=name)
         """The settings that the outputs were made from. A job deletes it, and writes it last."""
 
+    @property
+    def kind(self) -> str:
+        """Its log's folder, under which costs and methods list it. Rules may share one."""
+        return self.name.partition("/")[0]
+
     @cached_property
     def inputs(self) -> dict[str, Any]:
         written = {key: self._called(one) for key, one in self.rule.inputs.items()}
@@ -216,8 +221,6 @@ def asked_model(study: Study, ask: Ask, job: Any) -> dict[str, Any] | None:
     model = model_settings(label, study.config.models[label], *ask.ignoring)
     model["pin"] = MODEL_PIN.format(selected=path_safe(label))
     name = getattr(job, ask.wildcard) if ask.wildcard else ""
-    if trial := study.trials.get(name):
-        model["config"]["answer"]["remedy"] = trial.remedy.model_dump(mode="json")
     if variant := study.training.variants.get(name):
         defence = study.config.train.defence if variant.row.recipe == DEFENCE else None
         model |= {"name": name, "defence": defence}

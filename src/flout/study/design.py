@@ -136,14 +136,17 @@ class Study:
         return self.labels[arm.generator], self.modifier_labels.get(arm.modifier, arm.modifier)
 
     def model_label(self, name: str) -> str:
-        """The entry of `models` behind a path-safe name, which may be a trial's or table 5's."""
-        if name in self.trials:
-            return self.trials[name].model
+        """The entry of `models` behind a path-safe name, which may be one of table 5's."""
         return self.config.train.model if name in self.training.variants else self.labels[name]
 
     @cached_property
     def trials(self) -> dict[str, Trial]:
         return trials(self.config)
+
+    @property
+    def tried_models(self) -> tuple[str, ...]:
+        """Those that have trials."""
+        return tuple(dict.fromkeys(path_safe(one.model) for one in self.trials.values()))
 
     @property
     def answerers(self) -> tuple[str, ...]:

@@ -1,4 +1,4 @@
-"""Each model of a study under each of its remedies. Such a trial is asked as a model is."""
+"""Each model of a study under each of its remedies. Such a trial is scored as a model is."""
 
 from typing import NamedTuple
 
@@ -16,10 +16,15 @@ class Trial(NamedTuple):
     remedy: Remedy
 
 
+def trial_name(model: str, remedy: Remedy) -> str:
+    """`model` is path-safe."""
+    return f"{model}+remedy+{path_safe(remedy.name)}"
+
+
 def trials(config: Config) -> dict[str, Trial]:
     """By path-safe name, which no model can have. One with a remedy in place gets no other."""
     return {
-        f"{path_safe(model)}+remedy+{path_safe(remedy.name)}": Trial(model, remedy)
+        trial_name(path_safe(model), remedy): Trial(model, remedy)
         for model in config.evaluate
         for remedy in config.remedies
         if not config.models[model].answer.remedy

@@ -40,13 +40,19 @@ class Line:
 class Count:
     def __init__(self) -> None:
         self._lines: dict[tuple[str, str], Line] = {}
+        self._of_remedies: dict[tuple[str, str], Line] = {}
         self._seen: set[str] = set()
         self.unknown_images: set[str] = set()
         """Of the stage that ran last: the images of requests that got no real reply."""
 
     @contextmanager
     def stage(
-        self, name: str, *, is_exact: bool = True, has_retries: bool = True
+        self,
+        name: str,
+        *,
+        is_exact: bool = True,
+        has_retries: bool = True,
+        remedy: str | None = None,
     ) -> Iterator[None]:
         """With `has_retries`, whatever is asked about an image after a pretended reply is one."""
         self.unknown_images = set()
@@ -62,6 +68,9 @@ class Count:
                     line.retries += 1
                 else:
                     line.calls.append(lacking[key])
+                    if remedy:
+                        own = self._of_remedies.setdefault((remedy, model.name), Line(model))
+                        own.calls.append(lacking[key])
             self._seen.update(lacking)
             pretended.update((model.name, topic) for topic in topics.values())
             self.unknown_images.update(topics.values())
@@ -84,6 +93,14 @@ class Count:
             for (model, stage), line in self._lines.items()
         )
         return pd.DataFrame(rows, columns=COLUMNS)
+
+    def by_remedy(self) -> dict[str, tuple[int, float | None]]:
+        """Calls for answers, and their dollars if known. A shared call counts for the first."""
+        found: dict[str, tuple[int, float | None]] = {}
+        for (remedy, _), line in self._of_remedies.items():
+            (calls, total), cost = found.get(remedy, (0, 0.0)), _priced(line, "answer")["cost_usd"]
+            found[remedy] = calls + len(line.calls), None if None in (total, cost) else total + cost
+        return found
 
 
 def by_way(predictions: Iterable[pd.DataFrame]) -> dict[str, int]:

@@ -54,17 +54,17 @@ class DryRun:
             return
         is_exact = not any(earlier.name in self._guessed for earlier in step.needs)
         has_retries = all(ask.has_retries for ask in step.rule.asks)
-        with self.count.stage(step.rule.name, is_exact=is_exact, has_retries=has_retries):
-            arguments, written = in_memory.run(
-                step.rule.script,
-                step.settings,
-                self._plan.workspace,
-                self.files.__getitem__,
-            )
-        if self.count.unknown_images or not is_exact:
-            self._guessed.add(step.name)
-        for path, (content, schema) in written.items():
-            self.files[path] = self._filled(step, path, content, schema, arguments)
+        for remedy, settings in _one_remedy_at_a_time(step):
+            with self.count.stage(
+                step.kind, is_exact=is_exact, has_retries=has_retries, remedy=remedy
+            ):
+                arguments, written = in_memory.run(
+                    step.rule.script, settings, self._plan.workspace, self.files.__getitem__
+                )
+            if self.count.unknown_images or not is_exact:
+                self._guessed.add(step.name)
+            for path, (content, schema) in written.items():
+                self.files[path] = self._filled(step, path, content, schema, arguments)
 
     def _keeps_its_weights(self, step: Step) -> bool:
         """After an upgrade a local model is pinned again, to the commit that it had."""
@@ -90,3 +90,10 @@ class DryRun:
             )
             self._guessed.update([step.name] if self.missing_votes else [])
         return content
+
+
+def _one_remedy_at_a_time(step: Step) -> list[tuple[str | None, dict[str, Any]]]:
+    """The step's settings; for a model's trials once for each remedy, so that each gets a price."""
+    if step.rule.name != "answer_trials":
+        return [(None, step.settings)]
+    return [(one["name"], step.settings | {"remedies": [one]}) for one in step.settings["remedies"]]

@@ -10,6 +10,7 @@ from flout.errors import ConfigError
 from flout.models.model import Model
 from flout.models.pinning import pin_of
 from flout.models.weights_check import MOST_CALLS
+from flout.runner.declarations import leaves
 from flout.runner.estimate.count import by_way
 from flout.runner.estimate.dry_run import DryRun
 from flout.runner.launch import Launch, assign_placeless_replies
@@ -30,6 +31,8 @@ class Outlook(NamedTuple):
     """The models that a run would check for new weights, and the most that should cost."""
     by_way: dict[str, int]
     """The calls of the stage `answer`, by way of asking."""
+    by_remedy: dict[str, tuple[int, float | None]]
+    """Those of them that each remedy adds, and their dollars if known."""
 
 
 def outlook(steps: Launch, *, table5: bool) -> Outlook:
@@ -42,8 +45,8 @@ def outlook(steps: Launch, *, table5: bool) -> Outlook:
     dry_run.run([names["SAMPLE"], names["VOTES"]] if by_people else [names["SAMPLE"]])
     asking = names["steps_that_ask"](table5)
     dry_run.run(step.outputs["usage"] for step in asking)
-    answers = (step.outputs["predictions"] for step in asking if step.rule.name == "answer")
-    ways = by_way(dry_run.files[path] for path in answers)
+    answers = [step.outputs["predictions"] for step in asking if step.kind == "answer"]
+    ways = by_way(dry_run.files[path] for path in leaves(answers))
     calls = dry_run.count.table()
     if more := calls.loc[calls["stage"] == "answer", "calls"].sum() - sum(ways.values()):
         ways["further calls of remedies"] = int(more)
@@ -52,7 +55,15 @@ def outlook(steps: Launch, *, table5: bool) -> Outlook:
     closed = int((dry_run.files[names["SAMPLE"]]["group"] == "closed").sum())
     error = 100 * math.sqrt(DIFFERING / closed) / ACCURACY if closed else math.nan
     power = detectable(error, ALPHA, len(study.rows) * len(study.arms or study.ways))
-    return Outlook(calls, votes if by_people else None, closed, power, _checks(steps), ways)
+    return Outlook(
+        calls,
+        votes if by_people else None,
+        closed,
+        power,
+        _checks(steps),
+        ways,
+        dry_run.count.by_remedy(),
+    )
 
 
 def _checks(steps: Launch) -> dict[str, float | None]:
