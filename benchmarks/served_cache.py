@@ -1,13 +1,63 @@
-"""The share of prompt tokens that a real llama.cpp server takes from its cache, as flout asks it.
+"""The share of prompt tokens that a real llama.cpp server takes from its cache, on the profile.
 
-The server has its default settings, and flout sends 4 requests at a time.
+flout's order is set beside whole rounds: all first turns of the study, and then all second turns.
+The server keeps only what is in its slots, as it would in a study that outgrows its memory.
 """
 
 import os
-import time
+import tempfile
+from contextlib import chdir
+from pathlib import Path
+from types import SimpleNamespace
+
+import pandas as pd
+from tabulate import tabulate
 
 import llama_server
 import workload
+from flout import Workspace
+from flout.answering.predictions import Arms, answer
+from flout.config.chosen_ways import ALL, with_ways
+from flout.config.loading import load
+from flout.config.models import ModelConfig, model_config
+from flout.models.model import Model
+from flout.models.types import Pin
+from flout.runner.estimate.dry_run import DryRun
+from flout.runner.launch import planned
+from flout.study import arm_name
+
+DEFAULTS = Path(__file__).resolve().parents[1] / "config.yaml"
+
+
+def profile(questions: pd.DataFrame) -> tuple[pd.DataFrame, Arms]:
+    """The sample, and the wordings that `flout measure` gives it, whichever model answers."""
+    with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
+        directory, path = Path(scratch), f"{scratch}/questions.csv"
+        answers = questions["majority_answers"].str[0]
+        questions[["image", "question"]].assign(answer=answers).to_csv(path, index=False)
+        keys = {"dataset": {"kind": "table", "path": path}, "generators": [], "controls": []}
+        keys = with_ways(keys | {"evaluate": ["blip"]}, [ALL], directory)
+        plan = planned(load(DEFAULTS, [keys], directory), directory).plan
+        inputs, dry_run = plan.producer("results/shards/blip/0.parquet").inputs, DryRun(plan)
+        dry_run.run([inputs["sample"], *inputs["rewrites"].values()])
+    arms = {arm_name(*arm): dry_run.files[path] for arm, path in inputs["rewrites"].items()}
+    return dry_run.files[inputs["sample"]], arms
+
+
+def measure(config: ModelConfig, study: tuple[pd.DataFrame, Arms], in_rounds: bool) -> list[object]:
+    with tempfile.TemporaryDirectory() as scratch:
+        model = Model("served", config, Pin(), Workspace(Path(scratch)))
+        if in_rounds:
+            model.backend = SimpleNamespace(replies=model.backend.replies)
+        answer(model, *study)
+        requests = model.store.requests()
+    used = [model.store.get(key).usage for key, one in requests.items() if one.images]
+    total = sum(one["input_tokens"] for one in used)
+    cached = sum(one["cache_read_tokens"] for one in used)
+    # Less than this comes before the image.
+    least = min(one["input_tokens"] for one in used) / 2
+    reads = sum(one["cache_read_tokens"] < least for one in used)
+    return [len(used), reads, total, f"{cached / total:.1%}"]
 
 
 def main() -> None:
@@ -15,25 +65,22 @@ def main() -> None:
     parser.add_argument("--llama-cpp", type=os.path.abspath, default=".peers/llama.cpp")
     parser.add_argument("--tiling", choices=["off", "on"], default="on")
     parser.add_argument("--images", type=int, default=8)
-    parser.add_argument("--wordings", type=int, choices=range(1, 12), default=7)
+    parser.add_argument("--slots", type=int, default=4, help="and requests at a time")
+    parser.add_argument("--threads", type=int)
     options = parser.parse_args()
-    setup = workload.setup(options.model, tiling=options.tiling == "on")
-    questions = workload.questions(options.vqa)[: options.images]
-    asked = workload.asked(questions, options.model, options.wordings)
-    with llama_server.running(setup._replace(llama_cpp=options.llama_cpp)) as server:
-        started = time.perf_counter()
-        replies = server.backend.replies(workload.requests(asked, setup.max_tokens))
-        used = [reply.usage for _, reply in replies]
-        seconds = time.perf_counter() - started
-    total, cached = (
-        sum(one[name] for one in used) for name in ("input_tokens", "cache_read_tokens")
-    )
-    encoded = sum(one["cache_read_tokens"] < one["input_tokens"] / 2 for one in used)
-    print(f"{cached:,} of {total:,} prompt tokens came from the cache: {cached / total:.1%}.")
-    print(
-        f"{len(questions)} images were read {encoded} times for {len(used)} requests, in "
-        f"{seconds:.0f} s."
-    )
+    setup = workload.setup(options.model, tiling=options.tiling == "on", threads=options.threads)
+    study = profile(workload.questions(options.vqa)[: options.images])
+    limits = "--parallel", str(options.slots), "--cache-ram", "0"
+    with llama_server.running(setup._replace(llama_cpp=options.llama_cpp), *limits) as server:
+        entry = {"backend": "openai-compatible", "id": "model", "base_url": f"{server.address}/v1"}
+        entry |= {"concurrency": options.slots, "logprobs": False, "timeout": 3600}
+        config = model_config(entry | {"answer": {"max_tokens": setup.max_tokens}})
+        rows = [
+            [order, *measure(config, study, in_rounds)]
+            for order, in_rounds in (("flout's", False), ("whole rounds", True))
+        ]
+    headers = ["order", "requests with an image", "images read", "prompt tokens", "from the cache"]
+    print(tabulate(rows, headers))
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """Getting replies from a model's backend into its store."""
 
 import logging
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 
 from flout.errors import ModelError
@@ -35,9 +35,7 @@ class Buyer(ExitStack):
         is_batch = asks_by_batch(model) or has_loose_ends(model)
         if requests and is_batch and (alarm := weights_check.last_alarm(model)):
             raise ModelError(alarm)  # Finding it out again would cost a whole batch.
-        flowing = follow_ups and getattr(model.backend, "replies_with_follow_ups", None)
-        replies = flowing(requests, follow_ups) if flowing else model.backend.replies(requests)
-        for request, reply in replies:
+        for request, reply in self._replies(requests, follow_ups):
             version = weights_check.other_version(model, reply)
             if reply.status != "missing":
                 self._saver(version)(request, reply)
@@ -46,6 +44,13 @@ class Buyer(ExitStack):
             note(request)
         if other := next(filter(None, self._savers), None):
             raise weights_check.refuse_version(model, other)
+
+    def _replies(
+        self, requests: Sequence[Request], follow_ups: FollowUps | None
+    ) -> Iterator[tuple[Request, Reply]]:
+        backend = self._model.backend
+        flowing = follow_ups and getattr(backend, "replies_with_follow_ups", None)
+        return flowing(requests, follow_ups) if flowing else backend.replies(requests)
 
     def _saver(self, version: str | None) -> Callable[[Request, Reply], None]:
         if version not in self._savers:
