@@ -37,7 +37,7 @@ if STUDY.trials:
         """One model answers a shard under every remedy, and without one, in one load.
 
         It goes before `answer`, which then finds its replies stored. Yet that rule does not depend
-        on this one, so no remedy can make the study's own tables stale or keep them from being built.
+        on this one, so no remedy makes the study's own tables stale, and `paper` needs none.
         """
         input:
             settings=step("answer_trials", Stage.ANSWERING),

@@ -121,7 +121,7 @@ class Tree(Generic[T]):
                 return
             place.steps += 1
             place.keys = [
-                one and self._add(one, place, position)
+                self._add(one, place, position) if one else None
                 for position, one in enumerate(fitted(self._model, requests))
             ]
 
