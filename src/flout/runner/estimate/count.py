@@ -1,7 +1,7 @@
 """The requests that the reply store lacks, and what they would cost."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -40,13 +40,19 @@ class Line:
 class Count:
     def __init__(self) -> None:
         self._lines: dict[tuple[str, str], Line] = {}
+        self._of_remedies: dict[tuple[str, str], Line] = {}
         self._seen: set[str] = set()
         self.unknown_images: set[str] = set()
         """Of the stage that ran last: the images of requests that got no real reply."""
 
     @contextmanager
     def stage(
-        self, name: str, *, is_exact: bool = True, has_retries: bool = True
+        self,
+        name: str,
+        *,
+        is_exact: bool = True,
+        has_retries: bool = True,
+        remedy: str | None = None,
     ) -> Iterator[None]:
         """With `has_retries`, whatever is asked about an image after a pretended reply is one."""
         self.unknown_images = set()
@@ -62,6 +68,9 @@ class Count:
                     line.retries += 1
                 else:
                     line.calls.append(lacking[key])
+                    if remedy:
+                        own = self._of_remedies.setdefault((remedy, model.name), Line(model))
+                        own.calls.append(lacking[key])
             self._seen.update(lacking)
             pretended.update((model.name, topic) for topic in topics.values())
             self.unknown_images.update(topics.values())
@@ -85,6 +94,14 @@ class Count:
         )
         return pd.DataFrame(rows, columns=COLUMNS)
 
+    def by_remedy(self) -> dict[str, tuple[int, float | None]]:
+        """Calls for answers, and their dollars if known. A shared call counts for the first."""
+        found: dict[str, tuple[int, float | None]] = {}
+        for (remedy, _), line in self._of_remedies.items():
+            (calls, total), cost = found.get(remedy, (0, 0.0)), _priced(line, "answer")["cost_usd"]
+            found[remedy] = calls + len(line.calls), None if None in (total, cost) else total + cost
+        return found
+
 
 def by_way(predictions: Iterable[pd.DataFrame]) -> dict[str, int]:
     """The calls behind pretended replies. One that several arms share counts for the first."""
@@ -107,7 +124,7 @@ def _priced(line: Line, stage: str) -> dict[str, Any]:
     inputs = _inputs(line, config)
     each = line.model.store.mean("output_tokens") or _guessed_output(config, line.calls, stage)
     outputs, calls = round(each * len(line.calls)), len(line.calls)
-    read, written = _cache_use(config, line.calls)
+    read, written = prompt_cache.likely_use(config, line.calls, _size)
     counts = {"input_tokens": inputs, "cache_read_tokens": read, "cache_write_tokens": written}
     # By the call, since a price can rise with the length of a request.
     typical = {name: round(count / calls) for name, count in counts.items()}
@@ -140,15 +157,6 @@ def _guessed_output(config: HostedModel, calls: list[Request], stage: str) -> fl
     """The mean over the calls, with thinking. A limit on a call's output holds for both."""
     likely = OUTPUT_TOKENS.get(stage, SHORT_REPLY) + thinking.likely_tokens(config)
     return fmean(min(likely, one.max_tokens or tokens.own_limit(config) or likely) for one in calls)
-
-
-def _cache_use(config: HostedModel, calls: list[Request]) -> tuple[int, int]:
-    """A repeat or a later turn has a round of its own, when a cache may have dropped its image."""
-    rounds = defaultdict(list)
-    for request in calls:
-        rounds[request.index, len(request.turns)].append(request)
-    used = [prompt_cache.likely_use(config, one, _size) for one in rounds.values()]
-    return sum(read for read, _ in used), sum(written for _, written in used)
 
 
 @cache
