@@ -1,5 +1,7 @@
 """The yardstick: transformers as its model cards use it, one `generate` call per question."""
 
+from collections.abc import Sequence
+from itertools import cycle
 from typing import Any
 
 import torch
@@ -16,20 +18,29 @@ def load(folder: str, dtype: str = "float32", device: str = "cpu") -> tuple[Any,
     )
     model = loader.from_pretrained(folder, dtype=getattr(torch, dtype)).to(device).eval()
     processor = transformers.AutoProcessor.from_pretrained(folder)
-    if not hasattr(processor, "video_processor"):  # As flout does, whatever is installed.
-        processor.image_processor = transformers.AutoImageProcessor.from_pretrained(
-            folder, backend="pil"
-        )
+    resize_as_flout(processor, folder)
     return model, processor
 
 
-def conversation(processor: Any, prompt: str) -> str:
-    content = [{"type": "image"}, {"type": "text", "text": prompt}]
-    return str(
-        processor.apply_chat_template(
-            [{"role": "user", "content": content}], add_generation_prompt=True
+def resize_as_flout(processor: Any, folder: str) -> None:
+    """With Pillow where the processor allows that, whatever is installed."""
+    if not hasattr(processor, "video_processor"):
+        processor.image_processor = transformers.AutoImageProcessor.from_pretrained(
+            folder, backend="pil"
         )
-    )
+
+
+def messages(turns: Sequence[str], *images: dict[str, Any]) -> list[dict[str, Any]]:
+    """The user's and the model's by turns, with the images before the first."""
+    contents: list[list[Any]] = [[{"type": "text", "text": one}] for one in turns]
+    contents[0][:0] = images
+    roles = cycle(("user", "assistant"))
+    return [{"role": next(roles), "content": one} for one in contents]
+
+
+def conversation(processor: Any, *turns: str, has_image: bool = True) -> str:
+    written = messages(turns, *[{"type": "image"}] * has_image)
+    return str(processor.apply_chat_template(written, add_generation_prompt=True))
 
 
 def image_options(processor: Any, tiling: bool) -> dict[str, bool]:
@@ -63,7 +74,7 @@ def reply(model: Any, processor: Any, request: Any, tiling: bool = True) -> str:
         text = f"{request.system}\n\n{prompt}".strip()
         return generate(model, processor, image.open(), text, request.max_tokens)
     turns = [("system", [request.system])] * bool(request.system) + list(request.turns)
-    messages = [
+    written = [
         {
             "role": role,
             "content": [
@@ -73,7 +84,7 @@ def reply(model: Any, processor: Any, request: Any, tiling: bool = True) -> str:
         }
         for role, parts in turns
     ]
-    text = processor.apply_chat_template(messages, add_generation_prompt=True)
+    text = processor.apply_chat_template(written, add_generation_prompt=True)
     shown, start_token = [one.open() for one in request.images], processor.tokenizer.bos_token
     inputs = processor(
         text=[text],

@@ -1,4 +1,4 @@
-"""Where flout's time goes on three photographs with seven wordings each."""
+"""Where flout's time goes on one photograph under the default profile, second turns aside."""
 
 import time
 from collections import Counter
@@ -23,12 +23,12 @@ def main() -> None:
     options = parser.parse_args()
     keys = {"vision_quantization": "int8"} if options.int8 else {}
     questions = workload.questions(options.vqa)
-    answer = ours.load(workload.setup(options.model), **keys)
+    answer = ours.load(workload.setup(options.model, tiling=True), **keys)
     torch.set_num_threads(1)  # As in a lane, where the profiler would not follow.
-    answer(workload.asked(questions[:1], options.model, 1))
+    talks = workload.in_the_profile(questions[:200], options.model)[0]
     with torch.profiler.profile() as profile:
         started = time.perf_counter()
-        answer(workload.asked(questions[:3], options.model, 7))
+        answer([one for one in talks if len(one) == 2])
         total = time.perf_counter() - started
     parts: Counter[str] = Counter()
     for event in profile.key_averages():

@@ -6,7 +6,6 @@ The server keeps only what is in its slots, as it would in a study that outgrows
 
 import os
 import tempfile
-from contextlib import chdir
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -17,31 +16,9 @@ import llama_server
 import workload
 from flout import Workspace
 from flout.answering.predictions import Arms, answer
-from flout.config.chosen_ways import ALL, with_ways
-from flout.config.loading import load
 from flout.config.models import ModelConfig, model_config
 from flout.models.model import Model
 from flout.models.types import Pin
-from flout.runner.estimate.dry_run import DryRun
-from flout.runner.launch import planned
-from flout.study import arm_name
-
-DEFAULTS = Path(__file__).resolve().parents[1] / "config.yaml"
-
-
-def profile(questions: pd.DataFrame) -> tuple[pd.DataFrame, Arms]:
-    """The sample, and the wordings that `flout measure` gives it, whichever model answers."""
-    with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
-        directory, path = Path(scratch), f"{scratch}/questions.csv"
-        answers = questions["majority_answers"].str[0]
-        questions[["image", "question"]].assign(answer=answers).to_csv(path, index=False)
-        keys = {"dataset": {"kind": "table", "path": path}, "generators": [], "controls": []}
-        keys = with_ways(keys | {"evaluate": ["blip"]}, [ALL], directory)
-        plan = planned(load(DEFAULTS, [keys], directory), directory).plan
-        inputs, dry_run = plan.producer("results/shards/blip/0.parquet").inputs, DryRun(plan)
-        dry_run.run([inputs["sample"], *inputs["rewrites"].values()])
-    arms = {arm_name(*arm): dry_run.files[path] for arm, path in inputs["rewrites"].items()}
-    return dry_run.files[inputs["sample"]], arms
 
 
 def measure(config: ModelConfig, study: tuple[pd.DataFrame, Arms], in_rounds: bool) -> list[object]:
@@ -69,7 +46,7 @@ def main() -> None:
     parser.add_argument("--threads", type=int)
     options = parser.parse_args()
     setup = workload.setup(options.model, tiling=options.tiling == "on", threads=options.threads)
-    study = profile(workload.questions(options.vqa)[: options.images])
+    study = workload.profile(workload.questions(options.vqa)[: options.images])
     limits = "--parallel", str(options.slots), "--cache-ram", "0"
     with llama_server.running(setup._replace(llama_cpp=options.llama_cpp), *limits) as server:
         entry = {"backend": "openai-compatible", "id": "model", "base_url": f"{server.address}/v1"}

@@ -11,15 +11,15 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from PIL import Image
 from tabulate import tabulate
 
 import workload
-from contenders.worker import Setup
+from contenders.worker import Asked, Setup
 
 MODULES = {
     "flout": "ours",
@@ -45,8 +45,26 @@ class Contender:
             subprocess.Popen(command, cwd=Path(__file__).parent, text=True, **pipes)
         )
 
-    def turn(self, asked: list[tuple[str, str]], extra: bool = False) -> dict[str, Any]:
-        print(json.dumps({"asked": asked, "extra": extra}), file=self._process.stdin, flush=True)
+    def turn(self, talks: Asked, extra: bool = False) -> dict[str, Any]:
+        """First turns, then second turns after its own replies. No request is asked twice."""
+        said = [one[:2] for one in talks]
+        texts: dict[tuple[str, ...], str] = {}
+        rounds, seconds = max(map(len, talks)) - 1, 0.0
+        for number in range(1, rounds + 1):
+            asked = [one for one in dict.fromkeys(said) if one not in texts]
+            is_last = number == rounds
+            everything = [*texts, *asked] if extra and is_last else []
+            result = self._round({"asked": asked, "extra": everything, "is_last": is_last})
+            texts |= zip(asked, result["texts"], strict=True)
+            seconds += result["seconds"]
+            said = [
+                (*one, texts[one], talk[number + 1]) if talk[number + 1 :] else one
+                for one, talk in zip(said, talks, strict=True)
+            ]
+        return result | {"seconds": seconds, "texts": list(texts.values())}
+
+    def _round(self, order: dict[str, Any]) -> dict[str, Any]:
+        print(json.dumps(order), file=self._process.stdin, flush=True)
         if not (line := self._process.stdout.readline()):
             self._log.seek(0)
             sys.exit(f"{self.name} failed:\n{self._log.read()}")
@@ -57,11 +75,11 @@ def turns(options: Any, tiling: bool) -> Iterator[pd.DataFrame]:
     """A table of them for each number of wordings."""
     questions = workload.questions(options.vqa)
     on_gpu = min(48, len(questions) // options.repeats)
-    images = options.images or (on_gpu if options.device == "cuda" else 1 if tiling else 4)
-    if tiling:  # The longer a photograph's shape, the fewer its tiles.
-        shapes = [Image.open(path).size for path in questions["image"]]
-        questions = questions.assign(shape=[min(size) / max(size) for size in shapes])
-        questions = questions.sort_values("shape")
+    images = options.images or (on_gpu if options.device == "cuda" else 2 if tiling else 4)
+    # Wrong answers are taken from the other questions, so the profile gets more than are asked.
+    profile = workload.in_the_profile(
+        questions[: max(200, images * options.repeats)], options.model
+    )
     setup = workload.setup(options.model, options.dtype, tiling, options.threads)
     setup = setup._replace(device=options.device, llama_cpp=options.llama_cpp or "")
     setup = setup._replace(max_tokens=options.max_tokens or setup.max_tokens)
@@ -70,12 +88,14 @@ def turns(options: Any, tiling: bool) -> Iterator[pd.DataFrame]:
         contenders = []
         for name in ["flout", *options.against]:
             contenders.append(Contender(name, pythons.get(name, sys.executable), setup, stack))
-            contenders[-1].turn(workload.asked(questions[:images], options.model, 1))  # To warm up.
+            contenders[-1].turn(workload.asked(questions[-1:], options.model, 1))  # To warm up.
         for count in options.wordings:
             rows = []
             for repeat in range(options.repeats):
-                chosen = questions[repeat * images :][:images]
-                asked = workload.asked(chosen, options.model, count)
+                chosen = slice(repeat * images, (repeat + 1) * images)
+                asked = [*chain(*profile[chosen])]
+                if count != "profile":
+                    asked = workload.asked(questions[chosen], options.model, int(count))
                 for one in contenders[:: -1 if repeat % 2 else 1]:
                     result = one.turn(asked, extra=repeat == 0)
                     print(f"{one.name} x{count}: {result['seconds']:.1f} s", file=sys.stderr)
@@ -121,9 +141,10 @@ def main() -> None:
     parser.add_argument("--lmms-python", type=os.path.abspath, help="one that has lmms-eval")
     parser.add_argument("--vllm-python", type=os.path.abspath, help="one that has vLLM")
     parser.add_argument("--llama-cpp", type=os.path.abspath, help="where it was built")
-    parser.add_argument("--wordings", nargs="+", type=int, choices=range(1, 12), default=[1, 7, 11])
-    parser.add_argument("--tiling", nargs="+", choices=["off", "on"], default=["off", "on"])
-    parser.add_argument("--images", type=int, help="in each repeat: 4, with tiling 1, on a GPU 48")
+    counts = ["profile", *map(str, range(1, 12))]
+    parser.add_argument("--wordings", nargs="+", choices=counts, default=["profile"])
+    parser.add_argument("--tiling", nargs="+", choices=["off", "on"], default=["on"])
+    parser.add_argument("--images", type=int, help="in each repeat: 4, with tiling 2, on a GPU 48")
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--max-tokens", type=int, help="of a reply; the model's, unless given")
     parser.add_argument("--threads", type=int, help="all cores, unless given")
@@ -138,7 +159,7 @@ def main() -> None:
     for tiling in options.tiling:
         for rows in turns(options, tiling == "on"):
             count = rows["wordings"][0]
-            print(f"\n{options.model}, {options.dtype}, tiling {tiling}, {count} wordings an image")
+            print(f"\n{options.model}, {options.dtype}, tiling {tiling}, wordings: {count}")
             print(tabulate(list(summary(rows)), "keys", disable_numparse=True), flush=True)
 
 

@@ -17,8 +17,8 @@ def load(setup: Setup) -> Answer:
     @torch.inference_mode()
     def generate(asked: Asked) -> list[str]:
         inputs = processor(
-            text=[plain.conversation(processor, prompt) for _, prompt in asked],
-            images=[[Image.open(path).convert("RGB")] for path, _ in asked],
+            text=[plain.conversation(processor, *one[1:], has_image=bool(one[0])) for one in asked],
+            images=[[Image.open(path).convert("RGB")] for path, *_ in asked if path] or None,
             padding=True,
             return_tensors="pt",
             **options,
@@ -27,9 +27,16 @@ def load(setup: Setup) -> Answer:
         replies = output[:, inputs["input_ids"].shape[1] :]
         return [text.strip() for text in processor.batch_decode(replies, skip_special_tokens=True)]
 
-    return lambda asked: [
-        text for start in range(0, len(asked), size) for text in generate(asked[start:][:size])
-    ]
+    def answer(asked: Asked) -> list[str]:
+        """Not every processor takes rows with and without an image in one batch."""
+        texts = {}
+        for has_image in (True, False):
+            some = [tuple(one) for one in asked if bool(one[0]) == has_image]
+            for part in (some[start:][:size] for start in range(0, len(some), size)):
+                texts |= zip(part, generate(part), strict=True)
+        return [texts[tuple(one)] for one in asked]
+
+    return answer
 
 
 if __name__ == "__main__":

@@ -26,11 +26,15 @@ class Llama:
             stack.enter_context(llama_server.running(setup, *options)),
         )
         self._processor = transformers.AutoProcessor.from_pretrained(setup.folder)
+        self._firsts: dict[Any, Any] = {}
 
     def __call__(self, asked: Asked) -> list[str]:
         sent = workload.requests(asked, self._setup.max_tokens)
-        self._replies = dict(self._server.backend.replies(sent))
-        return [self._replies[one].text.strip() for one in sent]
+        replies = dict(self._server.backend.replies(sent))
+        self._firsts |= {
+            one.image: (one, reply) for one, reply in replies.items() if one.is_single and one.image
+        }
+        return [replies[one].text.strip() for one in sent]
 
     def after(self) -> dict[str, Any]:
         self._check_tiles()
@@ -42,9 +46,8 @@ class Llama:
         return {"peak_mb": peak_mb(self._server.process)}
 
     def _check_tiles(self) -> None:
-        for request, reply in {
-            one.image: (one, got) for one, got in self._replies.items()
-        }.values():
+        while self._firsts:
+            _, (request, reply) = self._firsts.popitem()
             ours = self._processor(
                 text=plain.conversation(self._processor, request.prompt),
                 images=[Image.open(request.image.path).convert("RGB")],

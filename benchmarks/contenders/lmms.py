@@ -8,6 +8,7 @@ import transformers
 from lmms_eval.models.chat import huggingface
 from PIL import Image
 
+import plain
 from contenders.worker import Answer, Asked, Setup, serve
 
 
@@ -20,21 +21,21 @@ class ForStills:
     def __getattr__(self, name: str) -> Any:
         return getattr(self._processor, name)
 
-    def __call__(self, *, videos: Any, audios: Any, **inputs: Any) -> Any:
-        return self._processor(**inputs, do_image_splitting=self._tiling)
+    def __call__(self, *, images: Any, videos: Any, audios: Any, **inputs: Any) -> Any:
+        options = plain.image_options(self._processor, self._tiling)
+        return self._processor(images=images or None, **inputs, **options)
 
 
-def messages(question: tuple[str, str]) -> list[dict[str, Any]]:
-    image = {"type": "image", "url": Image.open(question[0]).convert("RGB")}
-    return [{"role": "user", "content": [image, {"type": "text", "text": question[1]}]}]
+def messages(question: tuple[str, ...]) -> list[dict[str, Any]]:
+    path, *turns = question
+    images = [{"type": "image", "url": Image.open(path).convert("RGB")}] if path else []
+    return plain.messages(turns, *images)
 
 
 def like_flout(model: Any, dtype: str, tiling: bool) -> None:
     folder = model.processor.tokenizer.name_or_path
     model.model.to(getattr(torch, dtype))
-    model.processor.image_processor = transformers.AutoImageProcessor.from_pretrained(
-        folder, backend="pil"
-    )
+    plain.resize_as_flout(model.processor, folder)
     model.processor = ForStills(model.processor, tiling)
 
 

@@ -2,18 +2,15 @@
 
 from typing import Any
 
-from PIL import Image
-
 import plain
+import workload
 from contenders.worker import Answer, Setup, serve
 
 
 def answering(model: Any, processor: Any, setup: Setup) -> Answer:
     return lambda asked: [
-        plain.generate(
-            model, processor, Image.open(path).convert("RGB"), text, setup.max_tokens, setup.tiling
-        )
-        for path, text in asked
+        plain.reply(model, processor, one, setup.tiling)
+        for one in workload.requests(asked, setup.max_tokens)
     ]
 
 

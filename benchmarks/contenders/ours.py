@@ -3,20 +3,34 @@
 import math
 import time
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 from torch.utils.flop_counter import FlopCounterMode
 
 import workload
-from contenders.worker import Answer, Asked, Setup, serve
+from contenders.worker import Asked, Setup, serve
 from flout.config.models import LocalModel
 from flout.models.backends import local
 from flout.models.backends.local import kernels
 from flout.models.backends.local.engine import Engine
 
 
-def load(setup: Setup, **keys: Any) -> Answer:
+class Ours(NamedTuple):
+    engine: Engine
+    max_tokens: int
+
+    def __call__(self, asked: Asked) -> list[str]:
+        requests = workload.requests(asked, self.max_tokens)
+        replies = dict(self.engine.replies(requests))
+        return [replies[request].text for request in requests]
+
+    def forget(self) -> dict[str, Any]:
+        self.engine.forget_images()
+        return {}
+
+
+def load(setup: Setup, **keys: Any) -> Ours:
     config = LocalModel(
         backend="transformers",
         id=setup.folder,
@@ -25,14 +39,7 @@ def load(setup: Setup, **keys: Any) -> Answer:
         device=setup.device,
         **keys,
     )
-    engine = Engine(config, local.pin(config), images_held=0, features=None)
-
-    def answer(asked: Asked) -> list[str]:
-        requests = workload.requests(asked, setup.max_tokens)
-        replies = dict(engine.replies(requests))
-        return [replies[request].text for request in requests]
-
-    return answer
+    return Ours(Engine(config, local.pin(config), features=None), setup.max_tokens)
 
 
 def _linear(values: Any, *_: Any, out_shape: Any) -> int:
@@ -63,7 +70,7 @@ def best_rate() -> float:
     return 2 * values.numel() * layer.out_features / min(seconds)
 
 
-def limit(answer: Answer, asked: Asked) -> dict[str, float]:
+def limit(answer: Ours, asked: Asked) -> dict[str, float]:
     if torch.cuda.is_initialized():
         return {}
     formulas = {
@@ -72,10 +79,13 @@ def limit(answer: Answer, asked: Asked) -> dict[str, float]:
         torch.ops.aten._scaled_dot_product_flash_attention_for_cpu: _attention,
     }
     with FlopCounterMode(display=False, custom_mapping=formulas) as counter:
-        for image in dict(asked):  # Singly, since the counter would not see into lanes.
+        answer.forget()
+        for image in {
+            path for path, *_ in asked
+        }:  # Singly, since the counter would not see into lanes.
             answer([one for one in asked if one[0] == image])
     return {"operations": counter.get_total_flops(), "rate": best_rate()}
 
 
 if __name__ == "__main__":
-    serve(load, limit)
+    serve(load, limit, Ours.forget)

@@ -23,13 +23,13 @@ class Vllm:
         )
 
     def __call__(self, asked: Asked) -> list[str]:
-        images = {path: Image.open(path).convert("RGB") for path in dict(asked)}
+        images = {path: Image.open(path).convert("RGB") for path, *_ in asked if path}
         prompts = [
             {
-                "prompt": plain.conversation(self._processor, text),
-                "multi_modal_data": {"image": images[path]},
+                "prompt": plain.conversation(self._processor, *turns, has_image=bool(path)),
+                "multi_modal_data": {"image": images[path]} if path else {},
             }
-            for path, text in asked
+            for path, *turns in asked
         ]
         replies = self._engine.generate(prompts, self._sampling, use_tqdm=False)
         return [reply.outputs[0].text.strip() for reply in replies]

@@ -21,8 +21,8 @@ class Setup(NamedTuple):
     """The folder that `make` builds it in."""
 
 
-Asked = list[tuple[str, str]]
-"""An image's path and a prompt, for each question."""
+Asked = list[tuple[str, ...]]
+"""For each request: an image's path or "", and the user's and the model's turns so far."""
 Answer = Callable[[Asked], list[str]]
 
 
@@ -33,7 +33,7 @@ def serve(
 ) -> None:
     """Answer each line of standard input with a line of standard output.
 
-    `after` follows every turn and is not timed. A server empties its cache there.
+    `after` follows the last round of every turn, and is not timed. A server empties its cache there.
     """
     import torch  # Not for those who only need `Setup`: it would count as their memory.
 
@@ -52,5 +52,7 @@ def serve(
             torch.cuda.reset_peak_memory_stats()
             torch.cuda.empty_cache()  # The next contender is on the same GPU.
         if extra and turn["extra"]:
-            result |= extra(answer, turn["asked"])
-        print(json.dumps(result | (after(answer) if after else {})), file=results)
+            result |= extra(answer, turn["extra"])
+        print(
+            json.dumps(result | (after(answer) if after and turn["is_last"] else {})), file=results
+        )

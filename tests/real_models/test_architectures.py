@@ -7,6 +7,7 @@ import shutil
 import pandas as pd
 import pytest
 import torch
+from safetensors.torch import load_file, save
 
 import plain
 from flout import schemas
@@ -19,7 +20,7 @@ from flout.data.datasets import demo
 from flout.errors import ModelError
 from flout.models.ask import ask
 from flout.models.backends import local
-from flout.models.backends.local import loading, packed_chat, split_chat
+from flout.models.backends.local import loading, packed_chat
 from flout.models.model import Model
 from flout.models.types import Request
 from flout.runner import memory
@@ -68,18 +69,18 @@ def texts(model, asked):
 
 
 @pytest.mark.parametrize("name", tiny.MAKERS)
-@pytest.mark.parametrize("path", ["fast", "general"])
+@pytest.mark.parametrize("path", ["packed", "plain"])
 def test_both_paths_give_the_text_of_plain_generate(
     name, path, folders, sample, caplog, monkeypatch
 ):
     caplog.set_level(logging.INFO)
-    model, asked = model_of(folders[name], fast=path == "fast"), requests(sample)
+    model, asked = model_of(folders[name], fast=path == "packed"), requests(sample)
     untouched = loading.load(model.config, model.pin)
     expected = [plain.generate(*untouched, one.image.open(), one.prompt, 6) for one in asked]
     assert len(set(expected)) > len(PROMPTS)
     assert texts(model, asked) == expected
-    assert f"takes the {path} path" in caplog.text
-    if path == "general":
+    assert f"takes the tier `{path}`" in caplog.text
+    if path == "plain":
         return
     monkeypatch.setattr(packed_chat, "PACK_TOKENS", 5)
     assert texts(model, asked) == expected
@@ -87,14 +88,10 @@ def test_both_paths_give_the_text_of_plain_generate(
 
 
 @pytest.mark.parametrize("name", tiny.MAKERS)
-def test_each_image_is_encoded_once_over_all_wordings_and_jobs(name, folders, sample, monkeypatch):
-    encode, shown = split_chat.SplitChat._encode_image, []
-    monkeypatch.setattr(
-        split_chat.SplitChat, "_encode_image", lambda *given: shown.append(1) or encode(*given)
-    )
+def test_each_image_is_encoded_once_over_all_wordings_and_jobs(name, folders, sample, encoded):
     asked = requests(sample)
     assert texts(model_of(folders[name]), asked) == texts(model_of(folders[name]), asked)
-    assert len(shown) == len({one.image for one in asked})
+    assert len(encoded) == len({one.image for one in asked})
 
 
 def test_settings_for_images_and_prompts_change_the_replies_and_their_keys(folders, sample):
@@ -114,15 +111,16 @@ def test_settings_for_images_and_prompts_change_the_replies_and_their_keys(folde
 
 
 def test_an_offloaded_output_layer_gives_the_same_text(folders, sample, caplog):
+    caplog.set_level(logging.INFO)
     asked, places = requests(sample), {"model": "cpu", "lm_head": "disk"}
     expected = texts(model_of(folders["llava"]), asked)
     assert texts(model_of(folders["llava"], device_map=places), asked) == expected
-    assert "offloaded weights, such as lm_head.weight" in caplog.text
+    assert "takes the tier `packed`" in caplog.text
 
 
 def test_a_full_feature_cache_takes_no_more(folders, sample, tmp_path):
     texts(model_of(folders["llava"], feature_cache_mb=0), requests(sample))
-    assert not list(tmp_path.glob("cache/features/*/*"))
+    assert not list(tmp_path.glob("cache/features/*/*.safetensors"))
 
 
 @pytest.mark.skipif(torch.cuda.is_available(), reason="it takes a machine without a GPU")
@@ -202,7 +200,7 @@ def train(folder, sample, out, lora=LORA):
 @torch.no_grad()
 def test_the_loss_is_the_models_own_on_the_answer_alone(name, folders, sample):
     model = model_of(folders[name])
-    split, examples = model.backend.decoder._split, batches(sample, [], LORA, 0)[0]
+    split, examples = model.backend.decoder, batches(sample, [], LORA, 0)[0]
     expected = 0
     for example in examples:
         text, image = (
@@ -218,7 +216,7 @@ def test_the_loss_is_the_models_own_on_the_answer_alone(name, folders, sample):
             split.chat.model(**inputs, labels=labels).loss.item() * (labels >= 0).sum().item()
         )
     found = loss.summed_loss(
-        split, [loss.encode(split, request_of(model, one), one.answer) for one in examples]
+        [loss.encode(split, request_of(model, one), one.answer) for one in examples]
     )
     assert found.item() == pytest.approx(expected, rel=1e-4)
 
@@ -231,10 +229,10 @@ def test_a_checkpoint_has_learnt_and_is_a_model_with_replies_of_its_own(
     curve = pd.read_csv(tmp_path / "a/loss.csv")["loss"]
     assert len(curve) == LORA.steps
     assert curve[-5:].mean() < curve[:5].mean() / 2
-    assert len(list(tmp_path.glob("cache/features/*/*"))) == sample["image"].nunique()
+    assert len(list(tmp_path.glob("cache/features/*/*.safetensors"))) == sample["image"].nunique()
     base, checkpoint, asked = model_of(folders["llava"]), model_of(tmp_path / "a"), requests(sample)
     assert ask(base, asked) != ask(checkpoint, asked)
-    assert caplog.text.count("takes the fast path") == 2
+    assert caplog.text.count("takes the tier `packed`") == 2
     assert len(list(tmp_path.glob("cache/features/*"))) == 1
     assert (
         model_of(shutil.copytree(tmp_path / "a", tmp_path / "moved")).pin.revision
@@ -250,7 +248,10 @@ def test_a_checkpoint_has_learnt_and_is_a_model_with_replies_of_its_own(
 @pytest.mark.parametrize("name", ["llava", "qwen2_5_vl", "qwen3_vl", "gemma3"])
 def test_training_and_answering_store_the_same_features(name, folders, sample, tmp_path):
     def stored():
-        return {path.name: path.read_bytes() for path in tmp_path.glob("cache/features/*/*")}
+        return {
+            path.name: save(load_file(path))
+            for path in tmp_path.glob("cache/features/*/*.safetensors")
+        }
 
     few = sample[::20]
     train(folders[name], few, tmp_path / "out", LORA.model_copy(update={"steps": 1}))
@@ -278,10 +279,10 @@ def test_a_stopped_job_goes_on_from_its_saved_step_to_the_same_weights(
 
 
 def test_training_splits_a_batch_that_does_not_fit(folders, sample, tmp_path, monkeypatch):
-    def cramped(split, batch):
+    def cramped(batch):
         if len(batch) > 1:
             raise torch.OutOfMemoryError
-        return loss.summed_loss(split, batch)
+        return loss.summed_loss(batch)
 
     lora = LORA.model_copy(update={"steps": 3})
     monkeypatch.setattr(trainer, "DROPOUT", 0.0)

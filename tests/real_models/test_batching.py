@@ -65,7 +65,7 @@ def texts(engine, asked):
 
 def rows_of_calls(engine):
     rows = []
-    engine.decoder._model.layers[0].register_forward_hook(
+    engine.model.get_decoder().layers[0].register_forward_hook(
         lambda _, given, __: rows.append(len(given[0]))
     )
     return rows
@@ -96,18 +96,19 @@ def test_one_batch_gives_the_plain_loops_text_also_after_running_out_of_memory(
             if len(rows) == failing + 1:
                 raise torch.OutOfMemoryError
 
-        with engine.decoder._model.layers[-1].register_forward_hook(cramped):
+        with engine.model.get_decoder().layers[-1].register_forward_hook(cramped):
             assert texts(engine, asked) == expected
     assert caplog.text.count("Out of memory") == calls - 1
 
 
-def test_no_room_for_the_output_layers_copy_gives_advice(llava, monkeypatch):
+def test_without_room_for_the_output_layers_copy_its_own_weights_serve(llava, asked, monkeypatch):
     def cramped(*_):
         raise torch.OutOfMemoryError
 
     monkeypatch.setattr(kernels, "Linear", cramped)
-    with pytest.raises(ModelError, match=r"out of memory while it was loaded\. Give it more GPUs"):
-        engine_of(llava, dtype="bfloat16")
+    engine = engine_of(llava, dtype="bfloat16")
+    assert engine.choice.tier.name == "packed"
+    assert all(texts(engine, asked))
 
 
 def test_blip_gives_the_same_text_in_one_batch_as_singly(asked):
@@ -199,8 +200,9 @@ def test_int8_is_another_model_with_features_of_its_own(llava, asked, tmp_path):
     configs = config_of(llava), config_of(llava, vision_quantization="int8")
     identities = [local.identity(one, local.pin(one)) for one in configs]
     assert identities[1] == identities[0] | {"vision_quantization": "int8"} != identities[0]
-    splits = [local.load(one, local.pin(one), Workspace()).decoder._split for one in configs]
-    exact, rounded = (one.opening(one.asked(asked[0]).start).embeddings for one in splits)
+    splits = [local.load(one, local.pin(one), Workspace()).decoder for one in configs]
+    calls = (one.opened(one.read(one.asked(asked[0]).start))[1] for one in splits)
+    exact, rounded = (one.options["mm_encoder_outputs"]["image"].pooler_output[0] for one in calls)
     assert 0 < (exact - rounded).norm() < 0.05 * exact.norm()
     assert len(list(tmp_path.glob("cache/features/*"))) == 2
     with pytest.raises(ValueError, match="takes `dtype: float32`"):

@@ -166,7 +166,7 @@ def test_a_reply_ends_where_the_model_says_on_both_paths(keys, expected, tmp_pat
 
 def test_a_training_target_ends_as_the_template_ends_a_turn(tmp_path, asked):
     model = model_of(tiny.scripted(tmp_path / "model", ["yes"], ["<end>"], turn_end="<end>"))
-    encoded = loss.encode(model.backend.decoder._split, asked[0], "yes")
+    encoded = loss.encode(model.backend.decoder, asked[0], "yes")
     assert model.backend.processor.tokenizer.convert_ids_to_tokens(encoded.targets) == [
         "yes",
         "<end>",
@@ -197,7 +197,7 @@ def qwen(tmp_path_factory):
 
 
 def pixels(model, image):
-    chat = model.backend.decoder._chat
+    chat = model.backend.decoder.chat
     return chat.processed(chat.render("Which?", 1), [image.open()])["pixel_values"]
 
 
@@ -285,5 +285,5 @@ def test_in_8_bits_a_reply_does_not_depend_on_its_batch(llava, asked, caplog):
     for one in asked:
         assert next(model.backend.replies([one]))[1].log_probs == together[one].log_probs
         assert next(model.backend.replies([one]))[1] == together[one]
-    assert "general path, a `generate` call each: in 8 bits" in caplog.text
+    assert "tier `encoded`: each image is encoded once. It can go no higher: in 8" in caplog.text
     assert identity(llava, quantization="8bit")["mended"] == ["batches in 8 bits"]

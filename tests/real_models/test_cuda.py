@@ -85,6 +85,10 @@ def model_of(folder, **entry):
     return Model("tiny", config, local.pin(config), workspace_here())
 
 
+def tier_of(name):
+    return "batched" if name == "blip" else "packed"
+
+
 def replies(model, asked):
     found = list(model.backend.replies(asked))
     assert len(found) == len(asked)
@@ -138,7 +142,7 @@ def test_in_float32_both_paths_give_the_plain_loops_text(name, folder_of, asked,
     assert len(set(expected)) > len(PROMPTS)
     for _ in ("encoding the images", "from their stored features"):
         assert texts(model_of(folder_of(name)), asked) == expected
-    assert caplog.text.count("on cuda:0 in float32 takes the fast path") == 2
+    assert caplog.text.count(f"on cuda:0 in float32 takes the tier `{tier_of(name)}`") == 2
     assert texts(model_of(folder_of(name), fast=False), asked) == expected
 
 
@@ -151,7 +155,7 @@ def test_in_16_bits_most_replies_begin_as_the_plain_loops(name, dtype, folder_of
     pairs = zip(texts(model, first), plain_texts(model, first), strict=True)
     assert sum(ours == theirs for ours, theirs in pairs) > len(first) / 2
     assert any(texts(model, asked))
-    assert f"on cuda:0 in {dtype} takes the fast path" in caplog.text
+    assert f"on cuda:0 in {dtype} takes the tier `{tier_of(name)}`" in caplog.text
 
 
 def test_auto_is_bfloat16_where_the_card_has_it(folder_of):
@@ -162,11 +166,11 @@ def test_auto_is_bfloat16_where_the_card_has_it(folder_of):
 @pytest.mark.parametrize(
     ("entry", "path"),
     [
-        ({"device": "cuda"}, "fast"),
-        ({"device": "cuda:0"}, "fast"),
-        ({"device_map": "auto"}, "fast"),
-        ({"device_map": {"model": 0, "lm_head": "cpu"}}, "general"),
-        ({"device_map": {"model": "cpu", "lm_head": 0}}, "general"),
+        ({"device": "cuda"}, "packed"),
+        ({"device": "cuda:0"}, "packed"),
+        ({"device_map": "auto"}, "packed"),
+        ({"device_map": {"model": 0, "lm_head": "cpu"}}, "packed"),
+        ({"device_map": {"model": "cpu", "lm_head": 0}}, "packed"),
     ],
     ids=str,
 )
@@ -175,18 +179,18 @@ def test_every_placement_gives_the_cpus_text(entry, path, folder_of, asked, capl
     expected = texts(model_of(folder_of("llava"), device="cpu", feature_cache_mb=0), blind)
     caplog.clear()
     assert texts(model_of(folder_of("llava"), **entry), blind) == expected
-    assert f"on cuda:0 in float32 takes the {path} path" in caplog.text
+    assert f"on cuda:0 in float32 takes the tier `{path}`" in caplog.text
 
 
 @pytest.mark.parametrize("dtype", ["float32", "bfloat16"])
-@pytest.mark.parametrize(("bits", "path"), [("4bit", "fast"), ("8bit", "general")])
+@pytest.mark.parametrize(("bits", "path"), [("4bit", "packed"), ("8bit", "encoded")])
 def test_a_quantized_model_gives_the_plain_loops_text(bits, path, dtype, folder_of, asked, caplog):
     pytest.importorskip("bitsandbytes")
     model = model_of(folder_of("llava"), quantization=bits, dtype=dtype)
     pairs = zip(texts(model, asked), plain_texts(model, asked), strict=True)
     same = sum(ours == theirs for ours, theirs in pairs)
     assert same == len(asked) if dtype == "float32" else same > len(asked) / 3
-    assert f"on cuda:0 in {dtype} takes the {path} path" in caplog.text
+    assert f"on cuda:0 in {dtype} takes the tier `{path}`" in caplog.text
 
 
 @pytest.mark.parametrize("name", ["llava", "qwen2_5_vl", "gemma3"])

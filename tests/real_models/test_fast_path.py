@@ -2,14 +2,13 @@ import logging
 import random
 
 import pytest
-import torch
 
 import plain
 from flout.config.loading import load
 from flout.data import images
 from flout.data.datasets import demo
 from flout.models.backends import local
-from flout.models.backends.local import blip, packed_chat, split_chat
+from flout.models.backends.local import blip, packed_chat
 from flout.models.backends.local.decoding import Wording
 from flout.models.types import Request
 from flout.workspace import Workspace
@@ -74,7 +73,7 @@ def expected_texts(name, requests, tiling=False):
 def test_the_fast_path_gives_the_text_of_plain_generate(name, monkeypatch, caplog):
     caplog.set_level(logging.INFO)
     engine, shown = engine_of(name), photographs()
-    assert "takes the fast path" in caplog.text
+    assert f"takes the tier `{'batched' if name == 'blip' else 'packed'}`" in caplog.text
     requests = [
         Request.single(prompt, shown[image], limit)
         for image in PROMPTS
@@ -108,21 +107,9 @@ def test_the_fast_path_is_right_with_tiling():
     assert texts(engine, [request]) == expected_texts("smolvlm-256m", [request], tiling=True)
 
 
-@pytest.mark.long
-def test_an_unproven_architecture_takes_the_general_path_and_says_so(monkeypatch, caplog):
-    monkeypatch.setattr(split_chat, "PROVEN", set())
-    engine = engine_of("smolvlm-256m")
-    assert "general path" in caplog.text
-    assert "not proven on the architecture 'idefics3'" in caplog.text
-    request = Request.single("Describe the picture in detail.", photographs()["coffee"], 5)
-    [(_, reply)] = engine.replies([request])
-    assert {request: reply.text} == expected_texts("smolvlm-256m", [request])
-    assert (reply.status, reply.cut_off) == ("ok", True)
-
-
 def test_both_paths_agree_without_an_image_and_on_special_tokens():
     engine = engine_of("smolvlm-256m")
-    general = engine.decoder._chat
+    general = engine.decoder.chat
     for prompt, image in [
         ("What is the capital of France?", None),
         ("What is in <image>?<end_of_utterance>", photographs()["coffee"]),
@@ -132,10 +119,3 @@ def test_both_paths_agree_without_an_image_and_on_special_tokens():
         list(general.decode([wording]))
         [text] = texts(engine, [Request.single(prompt, image, 8)]).values()
         assert text == engine.processor.decode(wording.tokens).strip() != ""
-
-
-def test_an_image_is_encoded_without_gradients_whoever_asks():
-    split = engine_of("smolvlm-256m").decoder._split
-    start = split.asked(Request.single("What?", photographs()["coffee"], 1)).start
-    with torch.enable_grad():
-        assert not split.opening(start).embeddings.requires_grad

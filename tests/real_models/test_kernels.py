@@ -21,4 +21,4 @@ def test_gelu_is_pytorchs_own_also_far_from_zero():
         [torch.linspace(-12, 12, 300_001), torch.tensor([-1e20, -1e4, 0, 1e4, 1e20])]
     )
     expected = torch.nn.functional.gelu(values, approximate="tanh")
-    torch.testing.assert_close(kernels.gelu_in_place(values), expected, rtol=1e-6, atol=1e-6)
+    torch.testing.assert_close(kernels.gelu(values), expected, rtol=1e-6, atol=1e-6)

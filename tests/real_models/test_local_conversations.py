@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import pytest
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors.torch import save
 
 import plain
 from flout.config.datasets import Demo
@@ -18,7 +18,7 @@ from flout.data.datasets import demo
 from flout.errors import DataError, ModelError
 from flout.models.ask import ask
 from flout.models.backends import local
-from flout.models.backends.local import loading, packed_chat, split_chat
+from flout.models.backends.local import loading, packed_chat
 from flout.models.conversation import EVERYTHING, Request, Takes, Turn
 from flout.models.model import Model
 from flout.training import checkpoints, keys, loss
@@ -57,15 +57,6 @@ def llava(tmp_path):
     folder = tiny.llava(tmp_path / "llava", tiny.word_tokenizer(words))
     (folder / "chat_template.jinja").write_text(template())
     return folder
-
-
-@pytest.fixture
-def encoded(monkeypatch):
-    encode, calls = split_chat.SplitChat._encode_image, []
-    monkeypatch.setattr(
-        split_chat.SplitChat, "_encode_image", lambda *given: calls.append(1) or encode(*given)
-    )
-    return calls
 
 
 def model_of(folder, **entry):
@@ -164,7 +155,7 @@ def test_second_turns_share_a_long_first_turn_and_encode_no_image(llava, shown, 
     first = replace(Request.single(long, shown[0], 1), system=SYSTEM)
     texts(model, [first])
     model.backend.forget_images()
-    model.backend.decoder._model.layers[0].register_forward_hook(
+    model.backend.model.get_decoder().layers[0].register_forward_hook(
         lambda _, given, __: lengths.append(given[0].shape[:2].numel())
     )
     texts(model, [first.followed_by("yes", one) for one in ("Are you sure?", "no", "yes", "why")])
@@ -172,14 +163,15 @@ def test_second_turns_share_a_long_first_turn_and_encode_no_image(llava, shown, 
     assert 1 < sum(lengths) / len(model.backend.processor.tokenizer.encode(long)) < 1.1
 
 
-def test_features_stored_without_their_places_serve_a_system_prompt(
-    llava, shown, tmp_path, encoded
-):
+def test_features_of_another_format_or_damaged_are_made_anew(llava, shown, tmp_path, encoded):
     asked = conversations(shown)[:2]
     expected = texts(model_of(llava), asked)
     [path] = tmp_path.glob(f"cache/features/*/{shown[0].sha256}.safetensors")
-    save_file({"features": load_file(path)["features"].clone()}, path)
-    assert (texts(model_of(llava), asked), len(encoded)) == (expected, 1)
+    whole = path.read_bytes()
+    for content in (save({"features": torch.ones(1, 5, 64)}), whole[:-9], whole):
+        path.write_bytes(content)
+        assert texts(model_of(llava), asked) == expected
+    assert len(encoded) == 3
 
 
 REFUSES = "{% if turn.role == 'system' %}{{ raise_exception('No.') }}{% endif %}"
@@ -243,12 +235,12 @@ assert not {{"torch", "transformers"}} & set(sys.modules)
 @torch.no_grad()
 def test_training_teaches_with_the_system_prompt_and_every_image(llava, shown):
     model = model_of(llava, answer={"system": SYSTEM, "prompt": ""})
-    example, split = Example(shown[0], BETWEEN, "yes", (shown[1],)), model.backend.decoder._split
+    example, split = Example(shown[0], BETWEEN, "yes", (shown[1],)), model.backend.decoder
     text = f"system: {SYSTEM} user: Is <image> the same as <image> ? Say why. assistant: yes </s>"
     inputs = split.chat.inputs(text, [one.open() for one in shown])
     labels = inputs["input_ids"].clone()
     labels[:, :-2] = -100
-    found = loss.summed_loss(split, [loss.encode(split, keys.request_of(model, example), "yes")])
+    found = loss.summed_loss([loss.encode(split, keys.request_of(model, example), "yes")])
     assert found.item() == pytest.approx(
         2 * split.chat.model(**inputs, labels=labels).loss.item(), rel=1e-4
     )
@@ -258,12 +250,12 @@ def test_training_teaches_with_the_system_prompt_and_every_image(llava, shown):
 def test_training_on_a_second_turn_teaches_only_the_last_reply(llava, shown):
     model = model_of(llava, answer={"prompt": ""})
     example = Example(shown[0], "Is it?", "yes", later=(("no", "Say why."),))
-    split = model.backend.decoder._split
+    split = model.backend.decoder
     text = "user: <image> Is it? assistant: no user: Say why. assistant: yes </s>"
     inputs = split.chat.inputs(text, [shown[0].open()])
     labels = inputs["input_ids"].clone()
     labels[:, :-2] = -100
-    found = loss.summed_loss(split, [loss.encode(split, keys.request_of(model, example), "yes")])
+    found = loss.summed_loss([loss.encode(split, keys.request_of(model, example), "yes")])
     assert found.item() == pytest.approx(
         2 * split.chat.model(**inputs, labels=labels).loss.item(), rel=1e-4
     )

@@ -23,6 +23,7 @@ from snakemake.settings.types import (
     SchedulingSettings,
 )
 
+from flout.models.backends.local import calls as generating
 from flout.models.backends.local import transformers_internals as models
 from flout.runner import snakemake_internals as workflows
 from support import ROOT
@@ -112,11 +113,12 @@ def test_transformers_builds_a_chat_model_around_a_text_model():
         model = transformers.LlavaForConditionalGeneration(config).eval()
         inputs = {"input_ids": torch.tensor([[1, 19, 19, 19, 19, 2]])}
         inputs["pixel_values"] = torch.rand(1, 3, 16, 16)
-        parts = models.ChatParts(model)
-        embeddings = parts.text_model_input(inputs)["features"]
-        split = parts.text_model(inputs_embeds=embeddings, use_cache=True)
-        assert torch.allclose(split.last_hidden_state, model.model(**inputs).last_hidden_state)
-        assert [keys.shape[2] for keys, _ in models.layers_of(split.cache)] == [6, 6]
+        call = generating.Call.of(model, inputs)
+        assert call.options["mm_encoder_outputs"]["image"].pooler_output[0].shape == (4, 16)
+        assert torch.allclose(call.run(0).logits[0, -1], model(**inputs).logits[0, -1], atol=1e-6)
+        assert [keys.shape[2] for keys, _ in models.layers_of(call.cache)] == [6, 6]
+        assert models.layer_kinds(model) == {"full_attention": None}
+        assert (model.model, "get_image_features") in models.image_encoders(model)
 
         calls = []
         for module in models.image_modules(model):

@@ -84,7 +84,8 @@ class BranchedChat(SplitChat):
             some = {at: self.call(root.seen, wordings[at].prompt) for at in ordered[start:][:size]}
             tokens = {at: call.tokens[0].tolist() for at, call in some.items()}
             is_rooted = all(one[:-1][: len(root.tokens)] == root.tokens for one in tokens.values())
-            self.has_read_anew |= not is_rooted
+            lacks_images = self.shares and bool(root.seen.images) and not root.tokens
+            self.has_read_anew |= lacks_images or not is_rooted
             yield from _read(root if is_rooted else Branch(root.seen, [], None), some, tokens)
 
     def _replies(self, waiting: Mapping[int, Call], wordings: Sequence[Wording]) -> Iterator[int]:

@@ -8,7 +8,7 @@ from enum import Enum
 from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 import transformers
@@ -197,6 +197,8 @@ def _obstacle(tier: Tier, chat: GeneralChat) -> str | None:
         mark and "Which?" in chat.render("Which?", 1).split(mark)[-1]
     ):
         return "its chat template does not put the image before the question"
+    if tier.shares_the_prefix and not internals.reads_in_parts(model):
+        return "it is not known to read a prompt in parts as it does the whole"
     if tier is Tier.packed and not internals.attends_only(model):
         return "it has other layers than full and sliding attention"
     return None

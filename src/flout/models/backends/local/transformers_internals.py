@@ -17,6 +17,10 @@ from transformers.cache_utils import get_layer_types_and_kwargs
 
 KeysValues = tuple[torch.Tensor, torch.Tensor]
 
+_ATTENDING = {"full_attention", "sliding_attention"}
+_WITH_A_STATE = {"conv", "linear_attention", "hybrid", "hybrid_sliding"}
+_IN_BLOCKS = {"chunked_attention", "indexed_attention"}
+"""Kinds of layer. Probes are shorter than a real window or block, so they cannot stand in."""
 _ENCODERS = {"vision_model", "vision_tower", "visual"}
 _ANY_ENCODER = _ENCODERS | {"image_encoder", "encoder"}
 _IMAGE_PARTS = _ENCODERS | {"connector", "multi_modal_projector"}
@@ -66,16 +70,19 @@ def layer_kinds(model: Any) -> dict[str, int | None]:
 
 def attends_only(model: Any) -> bool:
     """Whether tokens meet only in attention that a mask describes in full."""
-    is_known = layer_kinds(model).keys() <= {"full_attention", "sliding_attention"}
     crossing = getattr(model.config.get_text_config(), "cross_attention_layers", None)
-    return is_known and not (model.config.is_encoder_decoder or crossing)
+    return layer_kinds(model).keys() <= _ATTENDING and not crossing
 
 
 def takes_padding(model: Any) -> bool:
-    """Whether padding can be put before its cache. Not so if that counts tokens in blocks."""
-    attending = {"full_attention", "sliding_attention"}
-    with_a_state = {"conv", "linear_attention", "hybrid", "hybrid_sliding"}
-    return layer_kinds(model).keys() <= attending | with_a_state
+    """Whether padding can be put before its cache."""
+    return layer_kinds(model).keys() <= _ATTENDING | _WITH_A_STATE
+
+
+def reads_in_parts(model: Any) -> bool:
+    """A layer of another kind may treat all that follows its first call as the reply."""
+    is_known = layer_kinds(model).keys() <= _ATTENDING | _WITH_A_STATE | _IN_BLOCKS
+    return is_known and not model.config.is_encoder_decoder
 
 
 def positions_depend_on_length(model: Any) -> bool:
