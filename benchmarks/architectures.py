@@ -30,6 +30,8 @@ from flout.workspace import Workspace
 from support import tiny, zoo
 
 STORY = "My aunt sent me this from her holiday by the sea, and I have looked at it all week. "
+REFUSED = {"diffusion_gemma"}
+"""Its `generate` draws at random, so there is no text to match. It counts as sharing no prefix."""
 
 
 class Result(NamedTuple):
@@ -77,13 +79,16 @@ def in_the_plain_loop(folder: Path, asked: list[Request]) -> dict[Request, str]:
 
 
 def tried(folder: Path, asked: list[Request], dtype: str = "float32") -> Result:
-    expected, same, compared, choices = in_the_plain_loop(folder, asked), 0, 0, set()
-    if len(set(expected.values())) < 2:
+    """What its chat template has no place for is left out, as in a study."""
+    config = LocalModel(backend="transformers", id=str(folder), dtype=dtype)
+    takes = local.takes(config, pin := local.pin(config))
+    taken = list(filter(None, (one.fitted_to(takes) for one in asked)))
+    expected, same, compared, choices = in_the_plain_loop(folder, taken), 0, 0, set()
+    if len({text for request, text in expected.items() if request.images}) < 2:
         raise ValueError("The plain loop's replies do not depend on the question.")
     with tempfile.TemporaryDirectory() as scratch:
         for keys in ({}, {"device_map": "cpu"}):
-            config = LocalModel(backend="transformers", id=str(folder), dtype=dtype, **keys)
-            engine = local.load(config, local.pin(config), Workspace(Path(scratch)))
+            engine = local.load(config.model_copy(update=keys), pin, Workspace(Path(scratch)))
             found = dict(engine.replies(list(expected)))
             same += sum(found[one].text == text for one, text in expected.items())
             compared += len(expected)
@@ -106,7 +111,7 @@ def main() -> None:
     names = options.names or [one for one in zoo.ARCHITECTURES if one not in zoo.CANNOT_BE_BUILT]
     asked, by_tier, failed = conversations(), defaultdict(list), []
     with tempfile.TemporaryDirectory() as scratch:
-        for name in names:
+        for name in (one for one in names if one not in REFUSED):
             folder = (options.folder or Path(scratch)) / name
             try:
                 result = tried(built(name, folder), asked, options.dtype)
@@ -125,6 +130,7 @@ def main() -> None:
     sharing = sum(len(ones) for tier, ones in by_tier.items() if tier.shares_the_prefix)
     print(f"{sharing} of {len(names)} share the prefix ({sharing / len(names):.0%}).")
     if not options.names:
+        print(f"Refused: {', '.join(REFUSED)}")
         print(tabulate(zoo.CANNOT_BE_BUILT.items(), ["not built", "because"]))
     if failed:
         sys.exit(f"These fail, or give another text than the plain loop: {', '.join(failed)}")

@@ -23,11 +23,13 @@ def load(folder: str, dtype: str = "float32", device: str = "cpu") -> tuple[Any,
 
 
 def resize_as_flout(processor: Any, folder: str) -> None:
-    """With Pillow where the processor allows that, whatever is installed."""
-    if not hasattr(processor, "video_processor"):
-        processor.image_processor = transformers.AutoImageProcessor.from_pretrained(
-            folder, backend="pil"
-        )
+    processor.image_processor = transformers.AutoImageProcessor.from_pretrained(
+        folder, backend="torchvision" if needs_torchvision(processor) else "pil"
+    )
+
+
+def needs_torchvision(processor: Any) -> bool:
+    return hasattr(processor, "video_processor") or type(processor).__name__ == "FuyuProcessor"
 
 
 def messages(turns: Sequence[str], *images: dict[str, Any]) -> list[dict[str, Any]]:
@@ -93,8 +95,12 @@ def reply(model: Any, processor: Any, request: Any, tiling: bool = True) -> str:
         add_special_tokens=not (start_token and text.startswith(start_token)),
         return_tensors="pt",
     ).to(model.device, dtype=model.dtype)
-    output = model.generate(**inputs, max_new_tokens=request.max_tokens, do_sample=False)[0]
-    prompt = inputs["input_ids"][0]
-    repeats_it = torch.equal(output[: len(prompt)], prompt)
-    new = output[len(prompt) :] if repeats_it else output[-request.max_tokens :]
+    output = model.generate(
+        **inputs,
+        max_new_tokens=request.max_tokens,
+        do_sample=False,
+        return_dict_in_generate=True,
+        output_scores=True,
+    )
+    new = output.sequences[0, -len(output.scores) :]
     return str(processor.tokenizer.decode(new, skip_special_tokens=True)).strip()

@@ -33,7 +33,7 @@ def serve(
 ) -> None:
     """Answer each line of standard input with a line of standard output.
 
-    `after` follows the last round of every turn, and is not timed. A server empties its cache there.
+    `after` follows the last round of a turn, untimed. Caches are emptied there.
     """
     import torch  # Not for those who only need `Setup`: it would count as their memory.
 

@@ -8,6 +8,7 @@ import torch
 
 import architectures
 from flout.config.models import LocalModel
+from flout.errors import ModelError
 from flout.models.backends import local
 from flout.models.backends.local import kernels, packed_chat, probes, tiers
 from flout.models.backends.local.features import Start
@@ -24,7 +25,7 @@ EXPECTED = {
     "mllama": "prefix",  # Cross-attention.
     "paligemma": "batched",  # A prompt's tokens all see each other.
 }
-OTHERS = sorted({*zoo.ARCHITECTURES} - {*zoo.CANNOT_BE_BUILT, *EXPECTED})
+OTHERS = sorted({*zoo.ARCHITECTURES} - {*zoo.CANNOT_BE_BUILT, *architectures.REFUSED, *EXPECTED})
 
 
 @pytest.fixture(autouse=True)
@@ -60,6 +61,11 @@ def test_an_architectures_tier_gives_the_plain_loops_text(name, folder_of, asked
     result = architectures.tried(folder_of(name), asked)
     assert result.same == result.compared
     assert result.tier.name == EXPECTED.get(name, result.tier.name)
+
+
+def test_a_model_that_draws_its_reply_is_refused(folder_of):
+    with pytest.raises(ModelError, match="draws its whole reply at random"):
+        engine_of(folder_of("diffusion_gemma"))
 
 
 def test_a_hybrid_reads_the_image_and_a_first_turn_once(folder_of, asked, encoded):

@@ -210,7 +210,7 @@ def _chained(values: Sequence[Any], is_by_image: bool = True) -> Any:
             if key not in ("last_hidden_state", "hidden_states", "attentions")
         }
         return type(first)(**items)
-    if torch.is_tensor(first):
+    if torch.is_tensor(first) and first.dim():
         return torch.cat(list(values))
     if type(first) not in (list, tuple):
         return first

@@ -25,6 +25,11 @@ class GeneralChat:
                 f"{model.name_or_path} has no chat template, and is not BLIP-VQA. Put one into a "
                 "copy of its folder, as chat_template.jinja."
             )
+        if "diffusion" in model.config.model_type:
+            raise ModelError(
+                f"{model.name_or_path} draws its whole reply at random, and flout decodes "
+                "greedily. Serve it, and ask it as an `openai-compatible` model."
+            )
         self.model, self.processor = model, processor
         self.device, self.dtype = for_inputs(model), model.dtype
         self.template = Template(processor, config.chat_template_kwargs)

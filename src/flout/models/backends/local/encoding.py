@@ -83,8 +83,10 @@ class Seen:
 
         def resize(call: Callable[[], Any], _: Any) -> Any:
             if (number := next(calls)) == len(self._resized):
-                self._resized.append(Flat.of(dict(call())))
-            return BatchFeature(self._resized[number].value())
+                found = call()
+                self._resized.append(Flat.of(found if torch.is_tensor(found) else dict(found)))
+            found = self._resized[number].value()
+            return found if torch.is_tensor(found) else BatchFeature(found)
 
         if not self.images:
             return process([])
@@ -134,4 +136,5 @@ class Library:
 
 
 def _is_pixels(name: str, _: Sequence[str]) -> bool:
-    return "pixel" in name or name in ("image_patches", "flattened_patches")
+    """Idefics' image processor gives them bare."""
+    return "pixel" in name or name in ("", "image_patches", "flattened_patches")

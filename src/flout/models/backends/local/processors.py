@@ -81,14 +81,19 @@ def _of_images(images: Any) -> str:
     return digest({name: settings.get(name) for name in images.valid_kwargs.__annotations__})
 
 
-def _for_images(folder: str, processor: Any, config: LocalModel) -> Any:
+def library_for(processor: Any) -> str:
     """Left to itself, transformers resizes with torchvision wherever that happens to be installed.
 
-    So `auto` is Pillow, unless the model's processor cannot load without torchvision anyway.
+    So `auto` is Pillow, unless the model's processor cannot work without torchvision anyway.
     """
+    is_fuyu = type(processor).__name__ == "FuyuProcessor"
+    return "torchvision" if is_fuyu or hasattr(processor, "video_processor") else "pil"
+
+
+def _for_images(folder: str, processor: Any, config: LocalModel) -> Any:
     kind, wanted = config.image_processor, config.image_processor_kwargs
     if kind == "auto":
-        kind = "torchvision" if hasattr(processor, "video_processor") else "pil"
+        kind = library_for(processor)
     # A copy, since Qwen's writes the checkpoint's limits into the `size` that it is given.
     images, unused = transformers.AutoImageProcessor.from_pretrained(
         folder, backend=kind, return_unused_kwargs=True, **deepcopy(wanted)

@@ -74,7 +74,8 @@ class SplitChat:
         if 0 < following <= common_length(tokens[::-1], written[::-1]):
             return Opening(shown.seen, tokens[:-following], written[:-following]), call
         # The processor changes the text after the mark too, so only it can tokenize a prompt.
-        end = len(tokens) - max(1, common_length(tokens[::-1], written[::-1]))
+        other = f"{start.text}Ocelot {start.example.removeprefix(start.text)}"
+        end = common_length(tokens[:-1], self._tokens(shown.seen, other))
         marks = self.chat.processor.tokenizer.added_tokens_decoder
         length = max((at + 1 for at in range(end) if tokens[at] in marks), default=0)
         return Opening(shown.seen, tokens[:length], []), call
@@ -84,16 +85,19 @@ class SplitChat:
         head = opening.written
         if head and (written := self.written(prompt))[: len(head)] == head:
             return written[len(head) :]
-        tokens = self._processed(opening.seen, prompt)["input_ids"][0].tolist()
+        tokens = self._tokens(opening.seen, prompt)
         if tokens[: opening.length] != opening.tokens:
             raise ModelError(
                 f"The processor gives the images of '{prompt[-200:]}' other tokens than in "
                 "another wording. Set `fast: false` for this model."
             )
-        return list(tokens[opening.length :])
+        return tokens[opening.length :]
 
     def written(self, text: str) -> list[int]:
         return list(self.chat.processor.tokenizer.encode(text, add_special_tokens=False))
+
+    def _tokens(self, seen: Seen, prompt: str) -> list[int]:
+        return list(self._processed(seen, prompt)["input_ids"][0].tolist())
 
     def _processed(self, seen: Seen, prompt: str) -> Any:
         return seen.processed(partial(self.chat.processed, prompt))
