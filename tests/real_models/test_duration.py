@@ -73,8 +73,8 @@ def test_it_times_the_system_prompt_and_counts_second_turns(tmp_path, monkeypatc
     duration.show_expected_time(config, tmp_path)
     monkeypatch.setattr(DryRun, "_filled", with_doubt)
     duration.show_expected_time(config, tmp_path)
-    ([first], requests, rounds, _), (_, more, more_rounds, _) = timed
-    assert (first.system, rounds, more_rounds) == ("Hi.", 1, 2)
+    ([first], requests, _), (_, more, _) = timed
+    assert first.system == "Hi."
     assert 0 < requests < more
 
 
@@ -85,9 +85,7 @@ def test_the_arithmetic_of_a_tiled_image_is_counted(monkeypatch, tmp_path):
     effort.processors.ordinary_image().save(path := str(tmp_path / "gray.png"))
     first = Request.single("Which?", images.ImageRef(*images.check([path]).popitem()), None)
     estimator = effort.Estimator(entry, local.pin(entry))
-    once, twice = (estimator.of([first], 0, rounds, is_tiled=True) for rounds in (1, 2))
-    assert once == pytest.approx((13 * 215 + 180, 13), rel=0.05)
-    assert twice.seconds - once.seconds == pytest.approx(180, rel=0.1)
+    assert estimator.of([first], 0, is_tiled=True) == pytest.approx((13 * 215 + 180, 13), rel=0.05)
 
 
 @pytest.mark.parametrize(

@@ -38,13 +38,6 @@ class Work(NamedTuple):
     tiles: float
 
 
-class Left(NamedTuple):
-    requests: Mapping[str, int]
-    """By model. Each turn of a conversation is one."""
-    rounds: int
-    """The user's turns in the longest conversation."""
-
-
 def show_expected_time(config: Config, directory: Path) -> None:
     """For a study whose sample has been drawn. It prints nothing if no image is left."""
     from flout import schemas
@@ -78,8 +71,8 @@ def _model(name: str, entry: LocalModel, directory: Path) -> "Model":
     return Model(name, entry, pin, workspace=Workspace(directory))
 
 
-def _left(plan: "Plan", steps: Sequence["Step"]) -> Left:
-    """As `flout estimate` counts them."""
+def _left(plan: "Plan", steps: Sequence["Step"]) -> Mapping[str, int]:
+    """The requests for each model, as `flout estimate` counts them."""
     from flout.runner.declarations import leaves
     from flout.runner.estimate.dry_run import DryRun
 
@@ -89,13 +82,11 @@ def _left(plan: "Plan", steps: Sequence["Step"]) -> Left:
         dry_run.run(path for step in steps for path in leaves(step.outputs))
     finally:
         logging.disable(logging.NOTSET)
-    later = (turns for one in dry_run.files.values() for turns in getattr(one, "later_turns", ()))
-    calls = dry_run.count.table().groupby("model")["calls"].sum()
-    return Left(dict(calls), 1 + max(map(len, later), default=0))
+    return dict(dry_run.count.table().groupby("model")["calls"].sum())
 
 
 def _work(
-    model: "Model", entry: LocalModel, sample: "pd.DataFrame", counted: Callable[[], Left]
+    model: "Model", entry: LocalModel, sample: "pd.DataFrame", counted: Callable[[], Mapping[str, int]]
 ) -> list[Work]:
     if model.pin.folder is None or not (unseen := _unseen(model, sample)):
         return []
@@ -105,11 +96,10 @@ def _work(
     # The order of their hashes is as good as a draw.
     some = [unseen[one] for one in sorted(unseen)[:IMAGES_MEASURED]]
     count, left = len(unseen), counted()
-    requests = left.requests.get(model.name, 0) / count
-    rounds = left.rounds if model.takes.turns else 1
+    requests = left.get(model.name, 0) / count
     try:
-        usual = estimator.of(some, requests, rounds, is_tiled)
-        untiled = estimator.of(some, requests, rounds, False) if is_tiled else usual
+        usual = estimator.of(some, requests, is_tiled)
+        untiled = estimator.of(some, requests, False) if is_tiled else usual
     except (ValueError, KeyError, AttributeError):
         return []  # An unusual image or architecture is no reason to stop the run.
     images = {one for hashes in unseen for one in hashes}

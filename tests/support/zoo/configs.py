@@ -25,12 +25,14 @@ NAMES_BY_SIZE = {
         moe_hidden_size downsample_hidden_size base_channels latent_channels output_channels""",
     HEADS: """num_attention_heads num_heads attention_heads encoder_attention_heads
         decoder_attention_heads swa_num_attention_heads num_sliding_attention_heads
-        resampler_n_heads linear_num_heads linear_num_value_heads index_n_heads indexer_n_heads
+        resampler_n_heads linear_num_heads linear_num_value_heads
         num_experts num_local_experts n_routed_experts moe_num_experts index_kpool
         index_block_size""",
     2: """linear_num_key_heads swa_num_key_value_heads num_experts_per_tok moe_k moe_topk
         index_topk_blocks""",
     1: "n_group topk_group first_k_dense_replace num_res_blocks",
+    # With few heads, a sparse layer's scores tie at zero, and any choice of keys is right.
+    24: "index_n_heads indexer_n_heads",
     8: "num_query_tokens resampler_n_latents",
     WINDOW: """sliding_window sliding_window_size attention_chunk_size chunk_size floor_scale
         index_topk indexer_budget log_scaling_n_floor qk_rope_head_dim qk_nope_head_dim

@@ -51,15 +51,12 @@ class Estimator:
         self._threads = min(config.resources.cpus, os.cpu_count() or 1)
         self._rate = EFFICIENCY * _operations_per_second(device, dtype, self._threads)
 
-    def of(self, firsts: Sequence[Request], requests: float, rounds: int, is_tiled: bool) -> Effort:
-        """The images of each of `firsts` get so many requests, in conversations of so many rounds.
-
-        They are encoded once, but the text model reads them anew in each round.
-        """
+    def of(self, firsts: Sequence[Request], requests: float, is_tiled: bool) -> Effort:
+        """The images of each of `firsts` get so many requests, and are read once for all."""
         started = time.perf_counter()
         inputs = [self._processed(one, is_tiled) for one in firsts]
         resizing = (time.perf_counter() - started) / self._threads
-        operations = sum(self._operations(one, requests, rounds) for one in inputs)
+        operations = sum(self._operations(one, requests) for one in inputs)
         tiles = sum(_tiles(one["pixel_values"]) for one in inputs)
         images = sum(len(one.images) for one in firsts)
         return Effort((resizing + operations / self._rate) / len(firsts), tiles / images)
@@ -74,7 +71,7 @@ class Estimator:
             return_tensors="pt",
         )
 
-    def _operations(self, inputs: Any, requests: float, rounds: int) -> float:
+    def _operations(self, inputs: Any, requests: float) -> float:
         """Two for each weight and token, and the encoder's attention within each tile."""
         vision, pixels = self._shape.vision_config, inputs["pixel_values"]
         size = getattr(vision, "patch_size", 16)
@@ -85,7 +82,7 @@ class Estimator:
         layers = getattr(vision, "num_hidden_layers", None) or getattr(vision, "depth", 1)
         width = math.sqrt(self._in_encoder / (12 * layers))
         attention = 4 * layers * width * patches**2 / _tiles(pixels)
-        tokens = rounds * inputs["input_ids"].shape[1] + requests * TOKENS_PER_REQUEST
+        tokens = inputs["input_ids"].shape[1] + requests * TOKENS_PER_REQUEST
         return float(2 * self._in_encoder * patches + attention + 2 * self._in_text * tokens)
 
 
