@@ -285,5 +285,7 @@ def test_in_8_bits_a_reply_does_not_depend_on_its_batch(llava, asked, caplog):
     for one in asked:
         assert next(model.backend.replies([one]))[1].log_probs == together[one].log_probs
         assert next(model.backend.replies([one]))[1] == together[one]
-    assert "tier `encoded`: each image is encoded once. It can go no higher: in 8" in caplog.text
+    assert (
+        "tier `encoded`: each image is encoded once. It goes no higher, since in 8" in caplog.text
+    )
     assert identity(llava, quantization="8bit")["mended"] == ["batches in 8 bits"]

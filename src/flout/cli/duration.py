@@ -86,7 +86,10 @@ def _left(plan: "Plan", steps: Sequence["Step"]) -> Mapping[str, int]:
 
 
 def _work(
-    model: "Model", entry: LocalModel, sample: "pd.DataFrame", counted: Callable[[], Mapping[str, int]]
+    model: "Model",
+    entry: LocalModel,
+    sample: "pd.DataFrame",
+    counted: Callable[[], Mapping[str, int]],
 ) -> list[Work]:
     if model.pin.folder is None or not (unseen := _unseen(model, sample)):
         return []

@@ -66,6 +66,7 @@ def _passing_signals(run: process.Run) -> Iterator[None]:
 def show(events: Iterable[Event]) -> list[str]:
     """Gives those of the texts and the report that the run has made sure are current."""
     stages, warnings, current = dict[str, str](), set[str](), list[str]()
+    notes = set[str]()
     columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn()
     with Progress(
         *columns, TextColumn("{task.fields[left]}"), disable=not sys.stdout.isatty()
@@ -84,7 +85,8 @@ def show(events: Iterable[Event]) -> list[str]:
                     if text not in warnings and len(warnings) < MOST_WARNINGS:
                         warnings.add(text)
                         say(text)
-                case {"kind": "note", "text": text}:
+                case {"kind": "note", "text": text} if text not in notes:
+                    notes.add(text)
                     say(text)
                 case {"kind": "succeeded", "current": paths}:
                     current = paths

@@ -14,6 +14,8 @@ from pathlib import Path
 from typing import Any
 
 VARIABLE = "FLOUT_EVENTS"
+NOTING = ("flout.models.weights_check", "flout.models.backends.local.engine")
+"""The modules whose ordinary log lines the terminal shows too."""
 Event = dict[str, Any]
 
 
@@ -34,7 +36,7 @@ class Forwarder(logging.Handler):
                 send("progress", what=what, done=done, total=total, left=left)
             case _, logging.WARNING, _:
                 send("warning", text=record.getMessage())
-            case "flout.models.weights_check", logging.INFO, _:
+            case name, logging.INFO, _ if name in NOTING:
                 send("note", text=record.getMessage())
 
 

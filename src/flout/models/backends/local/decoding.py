@@ -101,7 +101,7 @@ def offloading(model: Any) -> str | None:
 def batch_dependence(model: Any) -> str | None:
     """bitsandbytes picks the columns that it keeps in 16 bits from all the rows of a call."""
     is_in_8_bits = getattr(model, "is_loaded_in_8bit", False)
-    return "in 8 bits, a reply would depend on the rest of its batch" if is_in_8_bits else None
+    return "in 8 bits a reply would depend on the rest of its batch" if is_in_8_bits else None
 
 
 def in_float32(head: torch.nn.Linear) -> kernels.Linear:

@@ -204,7 +204,7 @@ def _decoder(
 
 def _say(config: LocalModel, model: Any, choice: Choice) -> None:
     setting = f"{config.id} on {for_inputs(model)} in {str(model.dtype).removeprefix('torch.')}"
-    reason = f" It can go no higher: {choice.reason}." if choice.reason else ""
+    reason = f" It goes no higher, since {choice.reason}." if choice.reason else ""
     level = logging.WARNING if choice.tier in (Tier.encoded, Tier.plain) else logging.INFO
     log.log(
         level, "%s takes the tier `%s`: %s.%s", setting, choice.tier.name, choice.tier.value, reason

@@ -5,6 +5,7 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -19,8 +20,8 @@ from flout.errors import ModelError
 from flout.storage.atomic import write_atomically
 from flout.storage.hashing import digest
 
-FORMAT = "2"
-"""A file of another format is made anew."""
+FORMAT = f"2, transformers {version('transformers')}"
+"""A file of another format is made anew. What an encoder gives can change with that library."""
 
 _sizes: dict[Path, int] = {}
 """Of each cache, as this process found it and has added to it."""

@@ -10,7 +10,6 @@ from copy import copy
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
-from unittest.mock import patch
 
 import numpy as np
 import torch
@@ -163,5 +162,8 @@ def noting_writes() -> Iterator[set[str]]:
         names.add(name)
         write(module, name, value)
 
-    with patch.object(torch.nn.Module, "__setattr__", noted):
+    torch.nn.Module.__setattr__ = noted  # type: ignore[method-assign,assignment]
+    try:
         yield names
+    finally:
+        torch.nn.Module.__setattr__ = write  # type: ignore[method-assign]
