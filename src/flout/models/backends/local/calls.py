@@ -33,7 +33,7 @@ class Call(NamedTuple):
     def of(cls, model: Any, inputs: Mapping[str, Any]) -> Self:
         """As it stands just before the first step. Most models have encoded the images by then."""
 
-        def stop(model: Any, input_ids: torch.Tensor, **model_kwargs: Any) -> Self:
+        def stop(model: Any, input_ids: torch.Tensor, **model_kwargs: Any) -> Any:
             for name in ("logits_processor", "stopping_criteria", "generation_config"):
                 del model_kwargs[name]
             return cls(model, input_ids, model_kwargs)
