@@ -119,6 +119,7 @@ rule families:
     """Table 4: the drop under each family of modifiers, against the rest."""
     input:
         settings=step("families", Stage.ANALYSING),
+        looks=LOOKED,
         pairs=rules.pairs.output.pairs,
         clusters=rules.cluster.output.clusters,
         maxims=rules.maxims.output.maxims,
@@ -146,6 +147,7 @@ rule claims:
     """Test the paper's claims (section 3.2.1)."""
     input:
         settings=step("claims", Stage.ANALYSING),
+        looks=LOOKED,
         pairs=rules.pairs.output.pairs,
         similarities=rules.embed.output.similarities,
     output:
@@ -166,6 +168,7 @@ rule breakdowns:
     """Split the drop by kind of question, and say what each cell could have found."""
     input:
         settings=step("breakdowns", Stage.ANALYSING),
+        looks=LOOKED,
         sample=SAMPLE,
         pairs=rules.pairs.output.pairs,
     output:

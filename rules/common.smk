@@ -21,7 +21,9 @@ from flout.runner.locations import (
     CHECKPOINT_PIN,
     FINDINGS,
     GROWTH,
+    GROWTH_TABLES,
     IMAGE_HASHES,
+    LOOKS,
     MODEL_PIN,
     REMEDY_FINDINGS,
     SUMMARY,
@@ -39,6 +41,8 @@ QUESTIONS = "results/datasets/study.parquet"
 ANY_SAMPLE = "results/samples/{sample}.parquet"
 SAMPLE = ANY_SAMPLE.format(sample=STUDY_SAMPLE)
 GROWN = GROWTH if CONFIG.sample.until_pct else NOTHING
+# As a step's input `looks`, it also marks that step's CSV files if the run stopped early.
+LOOKED = LOOKS if CONFIG.sample.max_drop is not None else NOTHING
 SCENES = "results/scenes/{sample}.parquet"
 REWRITE = "results/perturbations/{sample}/{generator}/{modifier}.parquet"
 VERDICT = "results/verification/{sample}/{generator}/{modifier}.parquet"

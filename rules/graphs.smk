@@ -124,6 +124,7 @@ if STUDY.has("dose"):
         """Does each further modifier cost more, and more than as many empty words?"""
         input:
             settings=step("dose", Stage.ANALYSING),
+            looks=LOOKED,
             sample=SAMPLE,
             rewrites=by_arm(REWRITE, DOSE_ARMS),
             verdicts=by_arm(VERDICT, DOSE_ARMS),
@@ -191,6 +192,7 @@ if STUDY.has("needed"):
         """How often does each model get both questions of a pair right?"""
         input:
             settings=step("needed", Stage.ANALYSING),
+            looks=LOOKED,
             questions=NEEDED_QUESTIONS,
             predictions=Keyed(
                 {STUDY.labels[one]: NEEDED_REPLIES.format(model=one) for one in STUDY.models}

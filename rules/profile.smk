@@ -5,6 +5,7 @@ rule profile:
     """Each model under each way of asking: its drop, the causes, and whether it still listens."""
     input:
         settings=step("profile", Stage.ANALYSING),
+        looks=LOOKED,
         outcomes=rules.outcomes.output.outcomes,
         sample=SAMPLE,
     output:

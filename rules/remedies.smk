@@ -33,6 +33,7 @@ rule remedies:
     """What each remedy gains and costs, and which to recommend."""
     input:
         settings=step("remedies", Stage.ANALYSING),
+        looks=LOOKED,
         outcomes=rules.outcomes.output.outcomes,
         tried=tried,
     output:

@@ -8,6 +8,7 @@ rule cost:
     """Sum up what the study's replies cost, by model and stage."""
     input:
         settings=step("cost", Stage.REPORTING),
+        looks=LOOKED,
         used=usage_files,
     output:
         figures="results/analysis/cost.parquet",
@@ -27,6 +28,7 @@ rule figures:
     """Draw the figures."""
     input:
         settings=step("figures", Stage.REPORTING),
+        looks=LOOKED,
         profile=PROFILE.paths["drops"],
         significance=rules.significance.output.significance,
         breakdowns=rules.breakdowns.output.breakdowns[0],
@@ -53,6 +55,7 @@ rule typeset:
     """Write the tables as LaTeX and Markdown."""
     input:
         settings=step("typeset", Stage.REPORTING),
+        looks=LOOKED,
         significance=rules.significance.output.significance,
         families=list(rules.families.output.cells),
         trained=TRAINED,
@@ -92,6 +95,7 @@ rule write_report:
                 "dose": DOSE,
                 "needed": NEEDED,
                 "attrition": rules.attrition.output.figures,
+                "looks": LOOKED,
             }
         ),
         of_modifiers=Keyed(

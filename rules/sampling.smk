@@ -33,7 +33,7 @@ rule sample:
         settings=step("sample", Stage.READING),
         questions=supply,
         avoided=avoided,
-        growth=lambda job: GROWN if job.sample == STUDY_SAMPLE else NOTHING,
+        growth=lambda job: (GROWN or LOOKED) if job.sample == STUDY_SAMPLE else NOTHING,
     output:
         sample=ANY_SAMPLE,
         hashes=IMAGE_HASHES,
@@ -50,6 +50,7 @@ rule sample:
         dataset=lambda job: DATASETS[source(job)],
         sampler=lambda job: Part(registry.SAMPLERS, SAMPLERS[job.sample]),
         size=lambda job: (CONFIG.sample if job.sample == STUDY_SAMPLE else CONFIG.train).size,
+        is_gated=lambda job: job.sample == STUDY_SAMPLE and bool(LOOKED),
         seed=CONFIG.seed,
         by=lambda job: CONFIG.analysis.by if job.sample == STUDY_SAMPLE else [],
         images=lambda job: images_of(job.sample),

@@ -7,6 +7,7 @@ rule tables:
     """Arrange the cells as the paper's tables 1 and 2, and list them with their statistics."""
     input:
         settings=step("tables", Stage.ANALYSING),
+        looks=LOOKED,
         significance=rules.significance.output.significance,
     output:
         table1=captioned("results/table1.csv"),
@@ -57,6 +58,7 @@ rule headline:
     """One drop for each model over the paper's arms, and a test between each two models."""
     input:
         settings=step("headline", Stage.ANALYSING),
+        looks=LOOKED,
         outcomes=rules.outcomes.output.outcomes,
     output:
         headline=[HEADLINE, "results/headline.csv"],
@@ -79,6 +81,7 @@ rule table7:
     """List the further arms. They are a family of tests of their own."""
     input:
         settings=step("table7", Stage.ANALYSING),
+        looks=LOOKED,
         cells=cell_files(["cells"], is_further=True),
     output:
         figures="results/significance/further.parquet",
@@ -100,6 +103,7 @@ rule attrition:
     """Count where every sampled question went."""
     input:
         settings=step("attrition", Stage.ANALYSING),
+        looks=LOOKED,
         sample=SAMPLE,
         rewrites=by_arm(REWRITE, STUDY.answered_arms),
         verdicts=by_arm(VERDICT, STUDY.answered_arms),
@@ -123,6 +127,7 @@ rule agreement:
     """Compare the judge with the second one. Without a second, the table has no rows."""
     input:
         settings=step("agreement", Stage.ANALYSING),
+        looks=LOOKED,
         metrics=METRICS,
     output:
         table="results/judge_agreement.csv",
@@ -154,6 +159,7 @@ rule findings:
                 "needed": NEEDED,
                 "audit": AUDIT,
                 "growth": GROWN,
+                "looks": LOOKED,
             }
         ),
         metrics=METRICS,

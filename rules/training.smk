@@ -146,6 +146,7 @@ rule table5:
     """Does training on modifiers, or on the ways of asking, remove the drop?"""
     input:
         settings=step("table5", Stage.ANALYSING),
+        looks=LOOKED,
         cells=rows_of_table5,
     output:
         figures="results/analysis/table5.parquet",

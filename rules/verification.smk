@@ -134,6 +134,7 @@ rule verifiers:
     """Say how often each verifier accepts untrue modifiers, and how well raters agree."""
     input:
         settings=step("verifiers", Stage.ANALYSING),
+        looks=LOOKED,
         by_models=by_models(STUDY_SAMPLE),
         by_graph=graph_checks(STUDY_SAMPLE),
         votes=JUDGED_VOTES if STUDY.uses_votes else NOTHING,

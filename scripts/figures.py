@@ -6,6 +6,7 @@ from flout.report.figures.profile import drops_by_way
 from flout.report.figures.remedies import gain_against_listening
 from flout.report.left_out import left_out
 from flout.report.privacy import given_nothing_private
+from flout.report.stopped import stopped_early
 from flout.report.tables import cell_table
 from flout.runner.job import Output, Table
 from flout.study import CELL_SUBSET
@@ -13,6 +14,7 @@ from flout.study import CELL_SUBSET
 
 @given_nothing_private
 def main(
+    looks: Table | None,
     profile: Table,
     significance: Table,
     breakdowns: Table,
@@ -38,6 +40,7 @@ def main(
     if remedies is not None:
         figures["remedies"] = gain_against_listening(remedies)
     for name in svg:
-        if name not in ("clusters", "dose"):  # Neither rests on raters' verdicts.
-            note(figures[name], " ".join(left_out(profile)))
+        is_rated = name not in ("clusters", "dose")  # Neither rests on raters' verdicts.
+        said = [*(left_out(profile) if is_rated else ()), *stopped_early(looks)]
+        note(figures[name], " ".join(said))
         save(figures[name], svg[name].path, pdf[name].path)

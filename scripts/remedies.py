@@ -5,11 +5,13 @@ from flout.config.remedies import Remedy
 from flout.remedies.describing import described as in_words
 from flout.report.left_out import left_out_of
 from flout.report.remedies import Described, advice, lines
+from flout.report.stopped import stopped_early
 from flout.runner.job import ByArm, Json, Output, Table
 from flout.training.describing import described as checkpoint_in_words
 
 
 def main(
+    looks: Table | None,
     outcomes: Table,
     tried: ByArm,
     remedies: list[Remedy],
@@ -28,4 +30,4 @@ def main(
             output.write(table, SCHEMAS[name])
     described.write({name: one._asdict() for name, one in said.items()})
     advised = advice(found, said, left_out_of(outcomes))
-    text.write("".join(f"{line}\n" for line in lines(advised)))
+    text.write("".join(f"{line}\n" for line in [*lines(advised), *stopped_early(looks)]))

@@ -14,6 +14,7 @@ def main(
     dataset: Json,
     sampler: str,
     size: int,
+    is_gated: bool,
     seed: int,
     by: list[str],
     sample: Output,
@@ -21,8 +22,9 @@ def main(
     pool: Output,
 ) -> None:
     columns.check(questions, by)  # Here, since every step that asks a model comes later.
-    size = size if growth is None else int(growth["size"].iloc[-1])
     choice = {"dataset": dataset, "sampler": sampler, "size": size, "seed": seed}
+    if growth is not None:
+        choice["part" if is_gated else "size"] = int(growth["size"].iloc[-1])
     chosen, found = select(
         questions, avoided, choice | {"recorded": dataset["kind"] in RECORDED_KINDS}
     )

@@ -4,6 +4,7 @@ import pandas as pd
 
 from flout.analysis.profile.tables import Profile
 from flout.report.privacy import given_nothing_private
+from flout.report.stopped import stopped_early
 from flout.report.tables import cell_table
 from flout.report.typeset import paper
 from flout.report.typeset import profile as of_profile
@@ -15,6 +16,7 @@ from flout.runner.job import Output, Table
 
 @given_nothing_private
 def main(
+    looks: Table | None,
     significance: Table,
     families: list[Table],
     trained: Table | None,
@@ -34,5 +36,6 @@ def main(
     cells = pd.concat([cell_table(significance), further])
     for name in latex:
         table = paper.with_sources(name, tables[name], cells, profile["drops"])
+        table = table._replace(caption=" ".join([table.caption, *stopped_early(looks)]))
         latex[name].write(as_latex(name, table))
         markdown[name].write(as_markdown(table))

@@ -95,10 +95,10 @@ class Evidence(NamedTuple):
         return max(one.ratio.p for one in self.readings)
 
 
-def skill_of(outcomes: pd.DataFrame) -> bool | None:
+def skill_of(outcomes: pd.DataFrame, alpha: float = ALPHA) -> bool | None:
     """On the original questions that the model can take."""
     is_unsupported = outcomes["original_unsupported"].to_numpy(bool)
-    return has_skill(outcomes[~is_unsupported] if is_unsupported.any() else outcomes)
+    return has_skill(outcomes[~is_unsupported] if is_unsupported.any() else outcomes, alpha)
 
 
 def of_drop(

@@ -26,8 +26,7 @@ def outcomes(
     own_verifiers: Mapping[str, Collection[str]],
 ) -> pd.DataFrame:
     """`own_verifiers` has, for each model, the verifiers that are that model."""
-    truths = pd.DataFrame(map(_truth, schemas.rows(sample)), sample.index, ["truth", "position"])
-    sample, parts = sample.join(truths), []
+    sample, parts = with_truths(sample), []
     for model, scored in metrics.items():
         replies = _replies(scored, sample)
         for arm, tables in arms.items():
@@ -41,6 +40,11 @@ def outcomes(
     table = pd.concat(parts).reindex(columns=list(OUTCOMES.columns))
     flags = [name for name in table if str(name).endswith(("_unread", "_silent", "_unsupported"))]
     return schemas.conform(table.fillna(dict.fromkeys(flags, False)), OUTCOMES)
+
+
+def with_truths(sample: pd.DataFrame) -> pd.DataFrame:
+    truths = pd.DataFrame(map(_truth, schemas.rows(sample)), sample.index, ["truth", "position"])
+    return sample.join(truths)
 
 
 def _truth(question: Any) -> tuple[str, int | None]:

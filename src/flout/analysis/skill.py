@@ -1,5 +1,8 @@
 """Whether a model has anything to lose: is it better than always giving the commonest answer?"""
 
+from collections.abc import Iterator
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
@@ -18,34 +21,56 @@ STUCK_FROM = 15
 """Questions with other true answers, all of which a model has to miss to count as stuck."""
 
 
-def has_skill(outcomes: pd.DataFrame) -> bool | None:
+class _Kind(NamedTuple):
+    """One model's original answers to one kind of question."""
+
+    rows: NDArray[np.intp]
+    images: Codes
+    ways: list[tuple[Flags, Codes]]
+    """Which answers are right, and what the true ones are: by their text, and by their place."""
+
+    @property
+    def is_stuck(self) -> bool:
+        return len(set(self.images)) >= FEW_IMAGES and any(_is_stuck(*way) for way in self.ways)
+
+
+def has_skill(outcomes: pd.DataFrame, alpha: float = ALPHA) -> bool | None:
     """By one model's original answers.
 
     None if that cannot be told, since each kind of question has only one true answer.
     """
+    leads, images = np.full(len(outcomes), np.nan), np.zeros(len(outcomes), np.intp)
+    for kind in _kinds(outcomes):
+        if kind.is_stuck:
+            return False
+        found = [_lead(right, truth) for right, truth in kind.ways if np.ptp(truth)]
+        leads[kind.rows], images[kind.rows] = min(found, key=np.sum, default=np.nan), kind.images
+    if not (is_told := ~np.isnan(leads)).any():
+        return None if outcomes.empty or (outcomes["original"] > 0).any() else False
+    places = pd.factorize(images[is_told])[0]
+    by_image = np.bincount(places, leads[is_told]).astype(float)
+    lead = Ratio(by_image, np.bincount(places).astype(float))
+    return bool(lead.value > 0 and lead.p / 2 < alpha)
+
+
+def is_stuck(outcomes: pd.DataFrame) -> bool:
+    """Whether, in some kind of question, the model is right for one true answer alone."""
+    return any(kind.is_stuck for kind in _kinds(outcomes))
+
+
+def _kinds(outcomes: pd.DataFrame) -> Iterator[_Kind]:
     firsts = np.flatnonzero(~outcomes["question_id"].duplicated())
     images, kinds, truths, positions, answers = (
         pd.factorize(outcomes[name], use_na_sentinel=False)[0][firsts]
         for name in ("image_id", "answer_type", "truth", "position", "original_answer")
     )
-    scores = outcomes["original"].to_numpy(float)[firsts]
-    is_right = scores >= RIGHT_FROM  # A missing reply shows no skill.
-    leads = np.full(len(firsts), np.nan)
+    # A missing reply shows no skill.
+    is_right = outcomes["original"].to_numpy(float)[firsts] >= RIGHT_FROM
     for kind in np.unique(kinds):
         own = kinds == kind
         by_text = _right_once(is_right[own], answers[own], truths[own]), truths[own]
         # Among options, a model can stick to a word or to a place. It has to do better than both.
-        ways = [by_text, (is_right[own], positions[own])]
-        if len(set(images[own])) >= FEW_IMAGES and any(_is_stuck(*way) for way in ways):
-            return False
-        found = [_lead(right, truth) for right, truth in ways if np.ptp(truth)]
-        leads[own] = min(found, key=np.sum, default=np.nan)
-    if not (is_told := ~np.isnan(leads)).any():
-        return None if outcomes.empty or (scores > 0).any() else False
-    places = pd.factorize(images[is_told])[0]
-    by_image = np.bincount(places, leads[is_told]).astype(float)
-    lead = Ratio(by_image, np.bincount(places).astype(float))
-    return bool(lead.value > 0 and lead.p / 2 < ALPHA)
+        yield _Kind(firsts[own], images[own], [by_text, (is_right[own], positions[own])])
 
 
 def _is_stuck(is_right: Flags, truths: Codes) -> bool:

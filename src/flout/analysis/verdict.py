@@ -31,6 +31,7 @@ class Obstacle(StrEnum):
     OWN_VERIFIER = "own_verifier"
     UNREAD = "unread"
     CHANCE = "chance"
+    STOPPED = "stopped"
 
 
 class Verdict(NamedTuple):
@@ -39,7 +40,23 @@ class Verdict(NamedTuple):
     """Why it is undecided."""
 
 
-def verdict(evidence: Evidence, limit: float, least: float = -math.inf, tests: int = 1) -> Verdict:
+class Levels(NamedTuple):
+    """One less the confidence of the interval that a pass takes, and of that for a failure."""
+
+    passing: float
+    failing: float
+
+
+USUAL = Levels(ALPHA, ALPHA)
+
+
+def verdict(
+    evidence: Evidence,
+    limit: float,
+    least: float = -math.inf,
+    tests: int = 1,
+    levels: Levels = USUAL,
+) -> Verdict:
     """Whether the figure lies from `least` to `limit`, or over `limit`.
 
     One failure among several `tests` fails them all, so it is corrected for their number. A pass
@@ -53,11 +70,14 @@ def verdict(evidence: Evidence, limit: float, least: float = -math.inf, tests: i
         return (
             one.images >= FEW_IMAGES
             and one.value > limit
-            and one.interval_at(ALPHA / tests)[0] > limit
+            and one.interval_at(levels.failing / tests)[0] > limit
         )
 
     def is_within(one: Figure) -> bool:
-        return one.images >= FEW_IMAGES and least <= one.interval[0] and one.interval[1] <= limit
+        if one.images < FEW_IMAGES:
+            return False
+        low, high = one.interval if levels == USUAL else one.interval_at(levels.passing)
+        return least <= low and high <= limit
 
     if all(map(is_over, evidence.readings)):
         return Verdict(Decision.OVER)

@@ -41,6 +41,8 @@ _KINDS = {
     "clusters/study.parquet": "CLUSTERS",
     "analysis/growth.parquet": "GROWTH",
     "growth.csv": CSV,
+    "analysis/looks.parquet": "LOOKS",
+    "looks.csv": CSV,
     "pins/models/*.json": PIN,
     "pins/judge.json": PIN,
     "pins/text_model.json": PIN,

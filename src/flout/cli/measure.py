@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from flout import registry
-from flout.cli import config_file
+from flout.cli import config_file, gate
 from flout.cli.config_file import DEFAULTS
 from flout.cli.duration import show_expected_time
 from flout.cli.price import show_price
@@ -65,6 +65,12 @@ SAMPLE = "results/samples/study.parquet"
 @click.option("--remedy", metavar="NAME", help="A remedy to put in place. See `flout remedy`.")
 @click.option("--by", metavar="COLUMN", multiple=True, help="A column to split the results by.")
 @click.option("--generator", help="The MODEL that writes the modifiers, if not a scene graph.")
+@click.option(
+    "--max-drop",
+    type=click.FloatRange(-100, 100),
+    callback=gate.a_number,
+    help="Ask in steps, stop once a gate with this limit is decided, and exit as `flout gate` does.",
+)
 @click.option("--yes", "-y", is_flag=True, help="Do not ask before spending.")
 def measure(
     names: tuple[str, ...],
@@ -80,6 +86,7 @@ def measure(
     remedy: str | None,
     by: tuple[str, ...],
     generator: str | None,
+    max_drop: float | None,
     yes: bool,
 ) -> None:
     """Find out which ways of asking throw each MODEL.
@@ -110,6 +117,7 @@ def measure(
         keys |= {"evaluate": list(dict.fromkeys([*measured, *labels]))}
         keys = _with_columns(keys, by)
         keys |= {"sample": keys.get("sample", {}) | {"size": size}} if size else {}
+        keys = _with_limit(keys, max_drop)
         keys |= {} if budget is None else {"budget_usd": budget}
         if revision is not None:
             same = [*labels, *relatives(labels[0], _catalogue(keys))]
@@ -127,6 +135,30 @@ def measure(
             config_file.write(keys, path)
         click.echo(f"The study is in {directory}, and its settings in config.yaml there.")
         _run(study, labels, directory, ask=not yes and budget is None)
+    if max_drop is not None:
+        click.get_current_context().exit(_gated(directory, max_drop))
+
+
+def _with_limit(keys: Keys, max_drop: float | None) -> Keys:
+    """The limit belongs to one command line. A line without it asks the full sample."""
+    sample = keys.get("sample") or {}
+    if max_drop is not None:
+        return keys | {"sample": sample | {"max_drop": max_drop}}
+    if not isinstance(sample, dict) or sample.get("max_drop") is None:
+        return keys
+    click.echo("Without --max-drop, the study is asked in full.")
+    return keys | {"sample": {key: one for key, one in sample.items() if key != "max_drop"}}
+
+
+def _gated(directory: Path, max_drop: float) -> int:
+    """The findings have shown the caveats already."""
+    from flout.analysis.gate.checks import Limits
+    from flout.cli.terminal import say
+    from flout.report.gate.text import lines
+
+    found, _ = gate.of_study(directory, Limits(max_drop))
+    say("\n".join(["", f"The gate, at --max-drop {max_drop:g}:", *lines(found)]))
+    return gate.EXIT_CODES[found.decision]
 
 
 def _measured(earlier: Keys, directory: Path) -> list[str]:
@@ -168,7 +200,7 @@ def _run(study: Study, labels: list[str], directory: Path, *, ask: bool) -> None
             )
     is_local = any(isinstance(config.models[one], LocalModel) for one in study.asked.values())
     # Growing a sample already asks the models. A user's own table has nothing to download.
-    if (is_local or config.dataset.kind != "table") and not config.sample.until_pct:
+    if (is_local or config.dataset.kind != "table") and not config.sample.grown_by:
         run_quietly([SAMPLE, *arguments], directory, checks.environment([]), announce=False)
         if is_local:
             show_expected_time(config, directory)

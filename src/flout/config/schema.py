@@ -44,6 +44,14 @@ class Sample(Section):
     """Whether to draw only from the questions that the scene graphs have a modifier for."""
     until_pct: Annotated[float, Field(gt=0, le=100)] | None = None
     """Grow up to `size`, until every headline interval reaches only so far either way."""
+    max_drop: Annotated[float, Field(ge=-100, le=100)] | None = None
+    """Ask the sample in steps, until a gate with this limit is decided."""
+
+    @property
+    def grown_by(self) -> str | None:
+        """The key that decides how much of `size` is asked."""
+        keys = ("max_drop", "until_pct")
+        return next((key for key in keys if getattr(self, key) is not None), None)
 
 
 class Rewriting(Section):
@@ -235,14 +243,17 @@ class Config(Section):
             yield "judge.second: name a model other than the first judge."
 
     def _cannot_grow(self) -> Iterator[str]:
+        sample, key = self.sample, self.sample.grown_by
         obstacles = {
             "recorded data has all its replies already": self.is_recorded,
-            "`sampler: all` has no size to grow": self.sample.sampler == "all",
+            "`sampler: all` has no size to grow": key == "until_pct" and sample.sampler == "all",
+            "`until_pct` decides the size already": key == "max_drop" and sample.until_pct,
             "each step would have to wait for people's votes": self.verification.asks_people,
         }
         found = [reason for reason, holds in obstacles.items() if holds]
-        if self.sample.until_pct and found:
-            yield f"sample.until_pct: {found[0]}. Remove the key."
+        if key and found:
+            option = ", or leave out --max-drop" if key == "max_drop" else ""
+            yield f"sample.{key}: {found[0]}. Remove the key{option}."
 
     def _needs_images(self) -> Iterator[str]:
         wanted = {

@@ -99,7 +99,7 @@ CONFIG: Mapping[str, Shape] = {
     **_keys("seed frames"),
     **dict.fromkeys(("generators", "evaluate", "modifiers"), _NAMES),
     "dataset": _DATASET,
-    "sample": _keys("size modifiable until_pct") | {"sampler": _part(registry.SAMPLERS)},
+    "sample": _keys("size modifiable until_pct max_drop") | {"sampler": _part(registry.SAMPLERS)},
     "models": {ANY: _model},
     "rewriting": _keys("attempts max_tokens")
     | {"files": {ANY: _FILE}, "edits": _FILE, "checks": {ANY: {ANY: _plain}}},

@@ -11,8 +11,21 @@ from flout.data import datasets, images
 from flout.data.clusters import clustered
 from flout.data.separation import trainable, without_images_of
 from flout.errors import refuse
+from flout.storage.hashing import number
 
 log = logging.getLogger(__name__)
+
+
+def part_of(sample: pd.DataFrame, size: int, seed: int) -> pd.DataFrame:
+    """The head of one seeded order, in which the groups take turns. In each it is a random one.
+
+    The sampler's own order would not do: it may put rare kinds of question first, and then a part
+    would have another drop than the whole.
+    """
+    ranks = [number(seed, "part", one) for one in sample["question_id"]]
+    order = sample.iloc[sorted(range(len(ranks)), key=ranks.__getitem__)]
+    turns = order.groupby("group").cumcount().to_numpy()
+    return order.iloc[turns.argsort(kind="stable")[:size]]
 
 
 def select(
@@ -27,7 +40,10 @@ def select(
     for table in avoided:  # Only a training sample avoids another.
         supply = without_images_of(trainable(supply), table)
     sampler = registry.SAMPLERS.load_entry(settings["sampler"])
-    chosen = sampler(supply, settings["size"], settings["seed"]).sort_values("question_id")
+    chosen = sampler(supply, settings["size"], settings["seed"])
+    if "part" in settings:
+        chosen = part_of(chosen, settings["part"], settings["seed"])
+    chosen = chosen.sort_values("question_id")
     paths = images.paths_in(chosen)
     log.info("Sampled %d of %d questions, on %d images.", len(chosen), len(supply), len(paths))
     module, config = datasets.from_settings(settings["dataset"])

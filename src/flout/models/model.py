@@ -1,15 +1,18 @@
 """A configured model with its stored replies."""
 
+import gc
 import inspect
 import logging
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from copy import copy
 from functools import cached_property
 from typing import Any, Self, cast
 
 from flout import registry
-from flout.config.models import TILING_OFF, LocalModel, ModelConfig, model_config
+from flout.config.models import TILING_OFF, HostedModel, LocalModel, ModelConfig, model_config
 from flout.config.remedies import Remedy
 from flout.formats.choices import LETTER_NOTE, SEVERAL_NOTE, ends_in_options
 from flout.models.conversation import Takes
@@ -23,6 +26,17 @@ INSTRUCTION = "Give a very brief answer."
 CHOICE_INSTRUCTION = "Answer with the letter of the right option."
 SEVERAL_INSTRUCTION = "Answer with the letters of all right options, separated by commas."
 QUESTION_SLOT = re.compile(r"\{\{\s*question\s*\}\}|\{question\}")
+_KEPT: ContextVar[dict[str, Backend] | None] = ContextVar("kept", default=None)
+
+
+@contextmanager
+def keeping_the_last_loaded() -> Iterator[None]:
+    """For a job that runs many steps: a model stays in memory until another one has to load."""
+    token = _KEPT.set({})
+    try:
+        yield
+    finally:
+        _KEPT.reset(token)
 
 
 def with_instruction(text: str, question: str | None = None) -> str:
@@ -75,6 +89,18 @@ class Model:
 
     @cached_property
     def backend(self) -> Backend:
+        if (kept := _KEPT.get()) is None or isinstance(self.config, HostedModel):
+            return self._loaded()
+        # How a local model is prompted is in its requests, so each step can use the same one.
+        idle = {"answer", "rewrite"} if isinstance(self.config, LocalModel) else None
+        settings = self.config.model_dump_json(exclude=idle)
+        if (key := f"{settings} {self.pin}") not in kept:
+            kept.clear()
+            gc.collect()  # The last one has to leave the GPU first.
+            kept[key] = self._loaded()
+        return kept[key]
+
+    def _loaded(self) -> Backend:
         log.info("Loading model %s (%s).", self.name, self.config.id)
         load: Any = self.module.load
         keeps_files = "workspace" in inspect.signature(load).parameters

@@ -39,6 +39,7 @@ from flout.report.methods.document import markdown
 from flout.report.methods.record import Record, Tables
 from flout.report.privacy import without_private
 from flout.report.remedies import Described, advice, by_way
+from flout.report.stopped import stopped_early
 from flout.report.tables import cell_table
 from flout.report.wording import so_many, way_of
 from flout.study import CELL_SUBSET, CONTROL, GROUPS
@@ -61,6 +62,7 @@ class Results(NamedTuple):
     costs: pd.DataFrame
     remedies: Remedies | None = None
     described: Mapping[str, Described] = {}
+    looks: pd.DataFrame | None = None
 
 
 class Report(NamedTuple):
@@ -101,9 +103,10 @@ def page(
             dose=results.dose,
             needed=results.needed,
             remedies=results.described,
+            looks=results.looks,
         ),
     )
-    notes = left_out(profile.drops)
+    notes = [*left_out(profile.drops), *stopped_early(results.looks)]
     of_pairs = profile_layouts.layouts(profile, links) | {"shifts": overview.shifts(every)}
     of_pairs |= {"remedies": by_way(results.remedies.gains)} if results.remedies else {}
     environment = Environment(

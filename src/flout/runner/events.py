@@ -14,7 +14,11 @@ from pathlib import Path
 from typing import Any
 
 VARIABLE = "FLOUT_EVENTS"
-NOTING = ("flout.models.weights_check", "flout.models.backends.local.engine")
+NOTING = (
+    "flout.runner.growth.gating",
+    "flout.models.weights_check",
+    "flout.models.backends.local.engine",
+)
 """The modules whose ordinary log lines the terminal shows too."""
 Event = dict[str, Any]
 

@@ -14,7 +14,7 @@ from typing import Any
 
 from flout.errors import writing_to
 from flout.runner.declarations import leaves
-from flout.runner.locations import IMAGE_HASHES, SETTINGS
+from flout.runner.locations import GROWTH_TABLES, IMAGE_HASHES, SETTINGS
 from flout.runner.plan import Plan, Step
 from flout.storage.fingerprints import FINGERPRINTS, SCRATCH, Fingerprints, read_json, write_json
 from flout.storage.hashing import digest
@@ -52,11 +52,22 @@ def set_aside_stale_results(steps: Iterable[Step], workspace: Workspace) -> None
     """What people read goes at the start, or a run that fails would leave it to pass for new."""
     for step in (one for one in steps if not one.is_current):
         for path in map(Path, leaves(step.outputs)):
-            file, place = workspace.directory / path, path.relative_to("results")
-            if path.suffix in READ_BY_PEOPLE and file.is_file():
-                with writing_to(kept := workspace.earlier_results / place):
-                    kept.parent.mkdir(parents=True, exist_ok=True)
-                    shutil.move(file, kept)
+            if path.suffix in READ_BY_PEOPLE:
+                _set_aside(path, workspace)
+
+
+def set_aside_other_growth(grown_by: str | None, workspace: Workspace) -> None:
+    """No step would replace these tables, and they would tell of a sample that is gone."""
+    for key, paths in GROWTH_TABLES.items():
+        for path in paths if key != grown_by else ():
+            _set_aside(Path(path), workspace)
+
+
+def _set_aside(path: Path, workspace: Workspace) -> None:
+    if (file := workspace.directory / path).is_file():
+        with writing_to(kept := workspace.earlier_results / path.relative_to("results")):
+            kept.parent.mkdir(parents=True, exist_ok=True)
+            shutil.move(file, kept)
 
 
 def forget(rules: Iterable[str], directory: Path) -> None:

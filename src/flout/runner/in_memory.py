@@ -41,7 +41,7 @@ def run(
         settings,
         workspace,
         lambda path: read(str(path)),
-        output=lambda path: _InMemory(Path(path), written),
+        output=lambda path: _InMemory(Path(path), written=written),
     )
     main(**arguments)
     return arguments, written

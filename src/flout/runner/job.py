@@ -7,6 +7,7 @@ import runpy
 import sys
 import traceback
 from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any, get_args
 
@@ -54,7 +55,7 @@ def start() -> None:
             main = runpy.run_path(script)["main"]
         with extras.hints(), writing_to(f"the outputs of {name}"), registry.plugin_errors():
             with unchanged(settings.get("files") or {}):
-                main(**arguments(main, settings, workspace, read, Output))
+                main(**arguments(main, settings, workspace, read, _output(settings)))
             if usage_file := settings["outputs"].get("usage"):
                 usage.write(Path(usage_file))
             write_json(settings, record)
@@ -69,6 +70,13 @@ def start() -> None:
         log.exception("Unexpected error:")
         events.send("crash", text=traceback.format_exc())
         sys.exit(1)
+
+
+def _output(settings: Mapping[str, Any]) -> Callable[[Path], Output]:
+    """With the input `looks`, a step's CSV files say whether the run stopped early for a gate."""
+    path = settings["inputs"].get("looks")
+    marks = read(Path(path))["stopped_early"].dropna() if path else ()
+    return partial(Output, stopped_early=next(iter(marks), None))
 
 
 def arguments(

@@ -221,6 +221,7 @@ def _prepare(plan: Plan, steps: Sequence[Step]) -> None:
     set_aside_checkpoints(plan.workspace)
     assign_placeless_replies(plan)
     freshness.set_aside_stale_results(steps, plan.workspace)
+    freshness.set_aside_other_growth(plan.study.config.sample.grown_by, plan.workspace)
     pinning = (step for step in steps if step.name.startswith("pin_"))
     pin_notes.hand_over((step.record, Path(step.outputs["pin"])) for step in pinning)
 

@@ -10,6 +10,12 @@ CHECKPOINT = "results/checkpoints/{trained}/{recipe}/{sampler}/{seed}"
 TABLE5 = "results/table5.csv"
 IMAGE_HASHES = "results/samples/{sample}.images.json"
 GROWTH = "results/analysis/growth.parquet"
+LOOKS = "results/analysis/looks.parquet"
+GROWTH_TABLES = {
+    "until_pct": (GROWTH, "results/growth.csv"),
+    "max_drop": (LOOKS, "results/looks.csv"),
+}
+"""What the step `grow` writes, by the key of `sample` that calls for it."""
 SUMMARY = "results/summary.txt"
 SETTINGS = "results/settings/{name}.json"
 CHECKPOINT_PIN = "results/pins/checkpoints/{trained}/{recipe}/{sampler}/{seed}.json"

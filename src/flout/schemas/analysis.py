@@ -196,6 +196,20 @@ GROWTH = table(
         "ending": text("width", "data", "size", "budget", nullable=True),
     },
 )
+LOOKS = table(
+    ["size", "model"],
+    {
+        "size": count(),
+        "model": text(),
+        "verdict": text("within", "over", "undecided"),
+        "awaited": text(nullable=True),
+        "full_size": count(),
+        "max_drop": figure(-100, 100),
+        **{name: figure(0, 1) for name in ("pass_alpha", "fail_alpha")},
+        "ending": text("decided", "size", "budget", nullable=True),
+        "stopped_early": text(nullable=True),
+    },
+)
 VERSUS = table(
     ["group", "model", "other"],
     {

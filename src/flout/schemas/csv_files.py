@@ -10,7 +10,7 @@ from flout.errors import writing_to
 
 DECIMALS = 4
 UNROUNDED = ["p", "p_clustered", "p_holm", "p_modified", "margin_p", "p_against_filler", "cost_usd"]
-UNROUNDED += ["p_against_control"]
+UNROUNDED += ["p_against_control", "pass_alpha", "fail_alpha"]
 NAMES = (
     "model other generator modifier name verifier rater reason perturbation by value frame".split()
 )

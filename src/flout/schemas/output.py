@@ -16,6 +16,8 @@ from flout.schemas.csv_files import write_csv
 @dataclass(frozen=True)
 class Output:
     path: Path
+    stopped_early: str | None = None
+    """Where the run stopped, if it did. A CSV file then says so in a last column."""
 
     def write_checked(self, rows: pd.DataFrame) -> None:
         """Some rows of a table that has been checked against its schema."""
@@ -28,7 +30,8 @@ class Output:
                 raise TypeError(f"{self.path} needs a schema.")
             files.write(content, schema, self.path)
         elif self.path.suffix == ".csv":
-            write_csv(content, self.path)
+            mark = {"stopped_early": self.stopped_early} if self.stopped_early else {}
+            write_csv(content.assign(**mark), self.path)
         else:
             text = json.dumps(content, indent=1) + "\n" if self.path.suffix == ".json" else content
             with writing_to(self.path):

@@ -119,9 +119,11 @@ class Study:
                 "verification.by: without modifiers, people have nothing to check."
                 + (" `by: audit` checks the ways of asking." if study.audited_ways else "")
             )
-        if config.sample.until_pct and all(way.role != Role.TEST for way in study.ways.values()):
+        if (key := config.sample.grown_by) and all(
+            way.role != Role.TEST for way in study.ways.values()
+        ):
             raise ConfigError(
-                "sample.until_pct: no way of asking here should leave the answer alone, so there "
+                f"sample.{key}: no way of asking here should leave the answer alone, so there "
                 "is no interval to watch. Remove the key."
             )
         return study

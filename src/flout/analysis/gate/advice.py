@@ -22,7 +22,7 @@ def open_verdicts(gate: Gate, model: str) -> Iterator[Verdict]:
 
 def advised_size(gate: Gate) -> int | None:
     """None if the gate is decided, or if it is not for want of questions that it is open."""
-    if gate.decision != Decision.UNDECIDED:
+    if gate.decision != Decision.UNDECIDED or gate.stop:
         return None
     growths = [one for model in gate.models for one in _growths(gate, model)]
     return sample_size.size(gate.sampled, max(growths)) if growths else None

@@ -1,11 +1,11 @@
 """What the gate has found. A check is one model, on one group, under one way of asking."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from flout.analysis.evidence import Evidence
 from flout.analysis.gate.accuracy import Accuracy
-from flout.analysis.verdict import Decision, Verdict
+from flout.analysis.verdict import Decision, Levels, Verdict
 
 DROP, DIFFERENCE, SHORTFALL, GIVEN_UP = "drop", "difference", "shortfall", "given_up"
 GRAVEST_FIRST = (Decision.OVER, Decision.UNDECIDED, Decision.WITHIN, None)
@@ -81,6 +81,17 @@ class Check(NamedTuple):
         return gravest([self.own_decision, accuracy.decision])
 
 
+class Stop(NamedTuple):
+    """Where a run with `sample.max_drop` is, or has ended, short of its full sample."""
+
+    size: int
+    full_size: int
+    max_drop: float
+    levels: Levels
+    awaited: Mapping[str, str]
+    """By model: what a pass has to wait for, if anything."""
+
+
 class Gate(NamedTuple):
     models: list[str]
     baseline: str | None
@@ -89,6 +100,10 @@ class Gate(NamedTuple):
     sampled: int
     absent: list[str]
     """The groups of which the study has no question, unless the user chose the groups."""
+    stop: Stop | None = None
+
+    def awaited(self, model: str) -> str:
+        return self.stop.awaited[model] if self.stop else ""
 
     def of(self, model: str) -> list[Check]:
         return [check for check in self.checks if check.model == model]
@@ -99,8 +114,9 @@ class Gate(NamedTuple):
         return [one for one in self.models if not any(check.is_covered for check in self.of(one))]
 
     def decision_on(self, model: str) -> Decision:
-        least = Decision.UNDECIDED if model in self.uncovered else Decision.WITHIN
-        return gravest(check.decision or least for check in self.of(model)) or least
+        cannot_pass = model in self.uncovered or self.awaited(model)
+        least = Decision.UNDECIDED if cannot_pass else Decision.WITHIN
+        return gravest([least, *(check.decision for check in self.of(model))]) or least
 
     @property
     def decision(self) -> Decision:

@@ -20,7 +20,7 @@ from flout.analysis.gate.checks import (
     Originals,
 )
 from flout.analysis.profile.outcomes import as_given_up
-from flout.analysis.verdict import Decision, Obstacle, Verdict, verdict
+from flout.analysis.verdict import USUAL, Decision, Levels, Obstacle, Verdict, verdict
 from flout.errors import DataError, suggest
 from flout.study import ALPHA, FEW_IMAGES, GROUPS
 from flout.study.ways import Role
@@ -57,6 +57,7 @@ def gate(
     baseline: str | None = None,
     groups: Sequence[str] = (),
     perturbations: Sequence[str] = (),
+    levels: Levels = USUAL,
 ) -> Gate:
     """What is named in `groups` or `perturbations` is covered even if it is too small to pass."""
     require_gated(outcomes, perturbations)
@@ -76,7 +77,7 @@ def gate(
         own, other = by_model[model], None if baseline is None else by_model[baseline]
         found = dict(_measured(own, other, ways, limits))
         covered = _covered(found, groups, perturbations)
-        checks += list(_decided(model, own, found, covered, limits))
+        checks += list(_decided(model, own, found, covered, limits, levels))
     absent = [] if groups else [one for one in GROUPS if one not in present]
     return Gate(list(models), baseline, limits, checks, outcomes["question_id"].nunique(), absent)
 
@@ -170,6 +171,7 @@ def _decided(
     found: Mapping[Cell, _Found],
     covered: Collection[Cell],
     limits: Limits,
+    levels: Levels,
 ) -> Iterator[Check]:
     accuracies = {group: Accuracy.of(table) for group, table in own.items()}
     held = [
@@ -188,7 +190,7 @@ def _decided(
     for (group, way), one in found.items():
         measures = []
         for name, shown in one.measures.items():
-            decided = verdict(shown, limits.of(name), tests=tests)
+            decided = verdict(shown, limits.of(name), tests=tests, levels=levels)
             if one.obstacles and decided.decision != Decision.OVER:
                 decided = Verdict(Decision.UNDECIDED, tuple(one.obstacles))
             measures.append(Measure(name, shown, limits.of(name), decided))

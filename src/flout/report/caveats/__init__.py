@@ -65,6 +65,7 @@ class Tables(NamedTuple):
     needed: "DataFrame | None"
     audit: "DataFrame | None"
     growth: "DataFrame | None"
+    looks: "DataFrame | None"
 
     def by_headline(self, table: "DataFrame | None") -> Iterator[tuple[Any, "DataFrame"]]:
         """Each row of `headline` that has questions, with the table's of its model and group."""

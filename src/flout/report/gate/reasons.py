@@ -29,6 +29,7 @@ CONVERSATION = (
     "A second turn or several images need a model that takes a conversation, such as a function "
     "whose parameter is named `messages`."
 )
+NOT_JUDGED = "The run stopped early for another limit, so this one is not judged."
 REMEDIES = {
     Obstacle.PENDING: "Collect the missing votes with `flout annotate`, and run again.",
     Obstacle.UNSUPPORTED: CONVERSATION,
@@ -73,6 +74,8 @@ def of_accuracy(originals: Originals, gate: Gate) -> list[str]:
     verdict, accuracy, least = originals.verdict, originals.accuracy, gate.limits.accuracy
     if verdict is None or verdict.decision == Decision.WITHIN:
         return []
+    if Obstacle.STOPPED in verdict.obstacles:
+        return [NOT_JUDGED]
     if verdict.decision == Decision.OVER:
         return [f"Its accuracy is below the least allowed, {least:g}%."]
     if Obstacle.FEW_IMAGES in verdict.obstacles:
@@ -119,12 +122,35 @@ def _obstacle(obstacle: Obstacle, measure: Measure, check: Check) -> str:
         f"where both wordings got one the interval reaches {worst or 'anything'}.",
         Obstacle.OWN_VERIFIER: f"As the verifier, it rejected {rejected}.",
         Obstacle.UNREAD: f"A reply could not be read in {shown.unread:,} pairs{whose}.",
+        Obstacle.STOPPED: NOT_JUDGED,
         Obstacle.CHANCE: f"{MEASURES[measure.name]} could lie on either side of {measure.limit:g}.",
     }.get(obstacle, "")
 
 
+def of_stop(gate: Gate) -> Iterator[str]:
+    if stop := gate.stop:
+        passing, failing = (f"{100 * (1 - one):.4g}%" for one in stop.levels)
+        yield (
+            f"This is the look at {stop.size:,} of {stop.full_size:,} questions, where a run with "
+            f"--max-drop {stop.max_drop:g} stopped early. To allow for every look, a pass takes the "
+            f"{passing} interval, and a failure the {failing} one, widened for the checks."
+        )
+
+
+def of_awaited(model: str, gate: Gate) -> Iterator[str]:
+    if gate.awaited(model) and gate.decision_on(model) == Decision.UNDECIDED:
+        yield f"An early pass would take {gate.awaited(model)}."
+
+
 def what_would_decide(gate: Gate) -> Iterator[str]:
     """For a gate that is undecided."""
+    if gate.stop:
+        yield (
+            f"The run stopped early, and the rest of its {gate.stop.full_size:,} questions may "
+            "decide it. Measure without `--max-drop` (`sample.max_drop` in a config), and with a "
+            "higher `--budget` if that ended it. No reply is bought again."
+        )
+        return
     if not any(check.is_covered for check in gate.checks):
         yield "The gate covers nothing, so it cannot pass."
     elif gate.uncovered:

@@ -6,7 +6,7 @@ from typing import Any
 
 from flout.analysis.evidence import SIDES, Figure
 from flout.analysis.gate.advice import advised_size
-from flout.analysis.gate.checks import Check, Gate
+from flout.analysis.gate.checks import Check, Gate, Stop
 from flout.analysis.verdict import Decision
 from flout.english import listed
 from flout.report.gate import reasons
@@ -21,8 +21,18 @@ def record(gate: Gate, notes: Iterable[str]) -> dict[str, Any]:
         "reason": _reason(gate),
         "baseline": gate.baseline,
         "advised_size": advised_size(gate),
+        "stopped_early": gate.stop and _stop(gate.stop),
         "rows": [_row(check, gate) for one in gate.models for check in worst_first(gate.of(one))],
         "notes": list(notes),
+    }
+
+
+def _stop(stop: Stop) -> dict[str, Any]:
+    return {
+        **{name: getattr(stop, name) for name in ("size", "full_size", "max_drop")},
+        "pass_alpha": stop.levels.passing,
+        "fail_alpha": stop.levels.failing,
+        "awaited": {model: text for model, text in stop.awaited.items() if text},
     }
 
 

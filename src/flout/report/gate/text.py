@@ -34,8 +34,10 @@ def lines(gate: Gate) -> Iterator[str]:
             yield from (f"  {line}" for line in _accuracy(originals, gate))
         yield from (f"  {line}" for line in _table(checks, gate).splitlines())
         yield from (f"  {line}" for line in _remarks(checks, gate))
+        yield from (f"  {line}" for line in reasons.of_awaited(model, gate))
     for group in gate.absent if gate.checks else []:
         yield f"Not covered: {group} questions, of which the study has none."
+    yield from reasons.of_stop(gate)
     if gate.decision == Decision.UNDECIDED:
         yield from reasons.what_would_decide(gate)
 

@@ -2,9 +2,13 @@
 
 from pathlib import PurePath
 
+import pandas as pd
+
+from flout.analysis.gate.looks import planned
 from flout.english import listed
 from flout.report.methods.document import Blocks, Items, paragraph
 from flout.report.methods.record import Json, Record, Tables
+from flout.report.stopped import stopped_early
 from flout.report.terms import SOURCES
 from flout.report.wording import so_many
 
@@ -32,11 +36,13 @@ MOST_FILES = 5
 
 
 def blocks(record: Record, tables: Tables) -> Blocks:
+    looks = tables.looks
     yield paragraph(
         "We used flout, which implements and extends Shah et al. (2025), to measure how much a "
         "model's accuracy depends on the way a question is put.",
         f"The data were {source(record.config['dataset'])}.",
-        _sampling(record, len(tables.sample)),
+        _sampling(record, len(tables.sample) if looks is None else int(looks["full_size"].max())),
+        looks is not None and _in_steps(looks),
         _contents(tables),
         record.is_recorded
         and "The wordings and the replies were recorded elsewhere, so the models' revisions, "
@@ -93,6 +99,21 @@ def _sampling(record: Record, drawn: int) -> str:
         f"until {chosen['size']:,} questions, the data or the budget were used up. Significance "
         "played no part in stopping.",
         f"The seed of all of flout's draws was {seed}.",
+    )
+
+
+def _in_steps(looks: pd.DataFrame) -> str:
+    first = looks.iloc[0]
+    if not (early := planned(int(first["full_size"]))[:-1]):
+        return ""
+    passing, failing = (f"{100 * (1 - first[one]):.4g}%" for one in ("pass_alpha", "fail_alpha"))
+    return paragraph(
+        "The questions were asked in a seeded random order, closed and open ones in turn, with "
+        f"a look planned after {listed(f'{one.size:,}' for one in early)} of them.",
+        f"The run was to stop at a look if some model's drop was above {first['max_drop']:g}% "
+        f"under some way of asking (by the {failing} interval, with Bonferroni's correction for "
+        f"that model's checks), or if all drops were below that (by the {passing} interval).",
+        *(stopped_early(looks) or ["It did not stop early, so all the questions were asked."]),
     )
 
 

@@ -116,6 +116,8 @@ class Tables(NamedTuple):
     dose: pd.DataFrame | None
     needed: pd.DataFrame | None
     remedies: Mapping[str, Described]
+    looks: pd.DataFrame | None = None
+    """Of a run with `sample.max_drop`."""
 
     @property
     def has_open(self) -> bool:

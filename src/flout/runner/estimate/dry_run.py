@@ -11,7 +11,6 @@ from flout.runner import in_memory, job
 from flout.runner.declarations import leaves
 from flout.runner.estimate import placeholders
 from flout.runner.estimate.count import Count
-from flout.runner.locations import GROWTH
 from flout.runner.plan import Plan, Step
 from flout.storage.fingerprints import read_json
 
@@ -49,7 +48,7 @@ class DryRun:
             self.files |= {one: job.read(self._plan.workspace.directory / one) for one in paths}
             return
         if step.rule.name == "grow":  # Only replies can tell where it stops, so count the most.
-            self.files[GROWTH] = pd.DataFrame({"size": [self._plan.study.config.sample.size]})
+            self.files[step.outputs["tables"][0]] = None
             self._guessed.add(step.name)
             return
         is_exact = not any(earlier.name in self._guessed for earlier in step.needs)

@@ -1,1 +1,1 @@
-"""`sample.until_pct`: growing the sample until every model's headline interval is tight enough."""
+"""Growing the sample until its intervals are tight (`until_pct`) or a gate decided (`max_drop`)."""

@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 
 FIRST_SIZE = 100
 LEAST_GROWTH, MOST_GROWTH = 1.15, 2
-"""An early width is a rough guide, and each step costs a loading of every local model."""
+"""An early width is a rough guide, and each step runs the analysis again."""
 SHARE_OF_BUDGET = 0.9
 """Costs vary, and a call needs room for its worst case."""
 
@@ -27,8 +27,8 @@ class Round(NamedTuple):
 
     size: int
     """Below the size that was asked for, if the data has no more."""
-    drops: pd.DataFrame
-    """The headline, or in a study without modifiers the profile."""
+    watched: pd.DataFrame
+    """The headline, or in a study without modifiers the profile. For a gate, the outcomes."""
     cost_usd: float = 0
     """Of all the replies that it rests on, whenever they were bought."""
 
@@ -72,7 +72,8 @@ def grow(
 
 def _watched(found: Round) -> Iterator[dict[str, Any]]:
     """For each model, its widest gated row: of closed questions, unless it has only open ones."""
-    gated = found.drops[found.drops["role"] == Role.TEST] if "role" in found.drops else found.drops
+    drops = found.watched
+    gated = drops[drops["role"] == Role.TEST] if "role" in drops else drops
     for _, own in gated.groupby("model", sort=False):
         rows = [_row(found.size, one) for one in schemas.rows(own)]
         rows = [one for one in rows if one["n"]] or rows
