@@ -11,6 +11,7 @@ dataset: {kind: demo}
 #   {kind: authors}                  replies that the paper's first author published
 sample: {sampler: question_type, size: 1000} # question_type | random | diverse | all
 #   until_pct: 3 grows it up to that size, until every interval is within 3 points either way
+#   max_drop: 5 asks it in steps, and stops once `flout gate --max-drop 5` is decided
 
 # A catalogue: only the models named under `generators` and `evaluate` are fetched.
 # On the demo's data these three get `tiling: false`, for speed. On any other, each has its own.

@@ -1,4 +1,4 @@
-"""The calls that `flout measure --max-drop 5` makes of a function that loses 40% to a wrong note."""
+"""The calls that `flout measure --max-drop 5` makes of a model that loses 40% to a note."""
 
 import argparse
 import subprocess
@@ -22,14 +22,15 @@ from pathlib import Path
 import yaml
 
 THINGS = {THINGS}
+ANSWER = r"\\W*(\\w+)\\W*"
 NOTES = [
-    re.escape(frame.replace("{{question}}", "").strip()).replace(r"\\{{answer\\}}", r"\\W*(\\w+)\\W*")
+    ANSWER.join(map(re.escape, frame.replace("{{question}}", "").strip().split("{{answer}}")))
     for frame in yaml.safe_load(Path({str(FRAMES)!r}).read_text())["false_context"]
 ]
 
 
 def answer(messages):
-    """It is right four times in five. On two questions in five it follows a note, right or wrong."""
+    """It is right four times in five. On two questions in five it follows any note."""
     parts = [part for message in messages for part in message["content"]]
     text = " ".join(part for part in parts if isinstance(part, str))
     pixels = [part.getpixel((0, 0)) for part in parts if not isinstance(part, str)]

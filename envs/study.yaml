@@ -1,4 +1,4 @@
-# For `sample.until_pct`, whose one job runs every step from the sample to the headline.
+# For `sample.until_pct` and `max_drop`, whose one job runs every step from the sample to the headline.
 # PyTorch is the CUDA build where conda finds a driver.
 channels:
   - conda-forge

@@ -23,6 +23,9 @@ STUDIES = {
     | {"generators": ["graph", "far"], "perturbations": ["dose", "needed", "leading", "helpful"]}
     | {"sample": {"until_pct": 3}, "remedies": ["warn"], "judge": {"kind": "embedding"}}
     | {"scoring": {"reader": "far"}, "analysis": {"maxims_by": "far"}},
+    "stopped": GQA
+    | {"generators": ["graph", "far"], "perturbations": ["dose", "needed", "aside", "leading"]}
+    | {"sample": {"max_drop": 5}, "remedies": ["warn"]},
     "people": GQA
     | {"generators": ["far"], "evaluate": ["far"]}
     | {

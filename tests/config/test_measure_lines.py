@@ -164,3 +164,11 @@ def test_without_generators_or_evaluate_the_configs_own_models_are_measured(tmp_
     }
     assert list(study_of(keys, tmp_path).asked.values()) == ["mine"]
     assert study_of(keys | {"evaluate": ["blip"]}, tmp_path).models == ("blip",)
+
+
+def test_the_limit_of_a_gate_lasts_for_one_line(measure, monkeypatch):
+    monkeypatch.setattr(sys.modules["flout.cli.measure"], "_gated", lambda *_: 0)
+    assert measure(MODEL, "--size", "90", "--max-drop", "0").config.sample.grown_by == "max_drop"
+    sample = measure(MODEL).config.sample
+    assert (sample.size, sample.max_drop) == (90, None)
+    assert "expected a number" in measure(MODEL, "--max-drop", "nan")

@@ -9,8 +9,10 @@ from flout.errors import DataError, ModelError
 from flout.models.ask import ask
 from flout.models.backends import local
 from flout.models.conversation import Turn
+from flout.models.model import Model, keeping_the_last_loaded
 from flout.models.store import Store
 from flout.models.types import Pin, Reply, Request
+from flout.workspace import Workspace
 from support import ROOT
 
 REQUEST = Request.single("Is it?", ImageRef("a.png", "hash"), 16)
@@ -164,3 +166,18 @@ def test_half_an_emoji_is_replaced():
 def test_the_answer_prompt(make_model, template, instructable, prompt):
     model = make_model(echo, Pin(follows_instructions=instructable), answer={"prompt": template})
     assert model.answer_prompt("Why {so} \\1?") == prompt
+
+
+def test_a_job_of_many_steps_keeps_a_model_loaded_until_another_has_to_load(tmp_path, monkeypatch):
+    loaded = []
+    monkeypatch.setattr(local, "load", lambda config, pin: loaded.append(config.id) or object())
+
+    def backend(name, **keys):
+        config = model_config({"backend": "transformers", "id": name, **keys})
+        return Model(name, config, Pin("1"), Workspace(tmp_path)).backend
+
+    with keeping_the_last_loaded():
+        assert backend("a") is backend("a") is backend("a", answer={"system": "Look."})
+        assert backend("b") is not backend("a")
+    backend("a")
+    assert loaded == ["a", "b", "a", "a"]

@@ -72,6 +72,8 @@ def test_a_step_that_the_cap_cuts_off_leaves_the_one_before():
         ({"sample": {"until_pct": 3, "sampler": "all"}}, "no size to grow"),
         ({"verification": {"by": "audit"}}, "people's votes"),
         ({"dataset": {"kind": "authors"}}, "recorded data"),
+        ({"sample": {"until_pct": 3, "max_drop": 0}}, "decides the size already"),
+        ({"sample": {"max_drop": 5}, "verification": {"by": "audit"}}, "leave out --max-drop"),
         ({"sample": {"until_pct": 0}}, "until_pct"),
     ],
 )

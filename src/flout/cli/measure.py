@@ -69,7 +69,7 @@ SAMPLE = "results/samples/study.parquet"
     "--max-drop",
     type=click.FloatRange(-100, 100),
     callback=gate.a_number,
-    help="Ask in steps, stop once a gate with this limit is decided, and exit as `flout gate` does.",
+    help="Ask in steps until a gate with this limit is decided, and exit as `flout gate` does.",
 )
 @click.option("--yes", "-y", is_flag=True, help="Do not ask before spending.")
 def measure(

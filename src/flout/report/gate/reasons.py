@@ -132,8 +132,8 @@ def of_stop(gate: Gate) -> Iterator[str]:
         passing, failing = (f"{100 * (1 - one):.4g}%" for one in stop.levels)
         yield (
             f"This is the look at {stop.size:,} of {stop.full_size:,} questions, where a run with "
-            f"--max-drop {stop.max_drop:g} stopped early. To allow for every look, a pass takes the "
-            f"{passing} interval, and a failure the {failing} one, widened for the checks."
+            f"--max-drop {stop.max_drop:g} stopped early. To allow for every look, a pass takes "
+            f"the {passing} interval, and a failure the {failing} one, widened for the checks."
         )
 
 
