@@ -26,7 +26,8 @@ def arm(way="typos", lost=False, original=True, model="m", **columns):
     before = np.broadcast_to(original, FULL)
     scores = {"original": 1.0 * before, "modified": 1.0 * (before & ~np.asarray(lost))}
     table = as_outcomes({"question_id": N, "image_id": N} | scores)
-    usual = {"model": model, "role": "test", "perturbation": way, "has_later_turns": False}
+    usual = {"model": model, "role": "test", "perturbation": way, "modifier": way}
+    usual |= {"has_later_turns": False}
     return table.assign(**usual | columns)
 
 
@@ -78,7 +79,7 @@ def test_a_clear_case_stops_at_the_first_look():
     assert end(arm(), arm("doubt", lost=N % 3 > 0)) == (70, "over", "decided")
 
 
-@pytest.mark.parametrize(("every", "limit", "verdict"), [(11, 20, "within"), (3, 21, "over")])
+@pytest.mark.parametrize(("every", "limit", "verdict"), [(11, 20, "within"), (3, 19, "over")])
 def test_what_the_ordinary_gate_would_just_decide_takes_another_look(every, limit, verdict):
     table = arm(lost=N % every == 1)
     assert deciding.gate(table[:70], Limits(limit), ["m"]).decision == verdict
