@@ -33,4 +33,6 @@ def foreseen():
 
 def as_text(steps):
     """So that their settings reach the script as they would reach their own."""
-    return json.dumps([{"script": one.rule.script.name, "settings": one.own_settings} for one in steps])
+    return json.dumps(
+        [{"script": one.rule.script.name, "settings": one.own_settings} for one in steps]
+    )

@@ -81,6 +81,7 @@ def _sampling(record: Record, drawn: int) -> str:
     is_short = sampler in SAMPLERS and drawn < chosen["size"] and not until_pct
     is_whole = drawn == record.pool if record.pool and not until_pct else is_short
     how = SAMPLERS.get(sampler, f"a sample by the plug-in {sampler}")
+    used = "used" if chosen.get("max_drop") is None else "set out to use"
     watched = (
         "its drop under modifiers"
         if record.modifiers
@@ -89,7 +90,9 @@ def _sampling(record: Record, drawn: int) -> str:
     return paragraph(
         chosen.get("modifiable")
         and "Only questions that a scene graph has a modifier for were eligible.",
-        "We used all the usable questions." if sampler == "all" or is_whole else f"We drew {how}.",
+        f"We {used} all the usable questions."
+        if sampler == "all" or is_whole
+        else f"We drew {how}.",
         record.pool
         and record.pool > drawn
         and f"It has {drawn:,} of the {record.pool:,} eligible questions.",
@@ -108,7 +111,7 @@ def _in_steps(looks: pd.DataFrame) -> str:
         return ""
     passing, failing = (f"{100 * (1 - first[one]):.4g}%" for one in ("pass_alpha", "fail_alpha"))
     return paragraph(
-        "The questions were asked in a seeded random order, closed and open ones in turn, with "
+        "These questions were put in a seeded random order, closed and open ones in turn, with "
         f"a look planned after {listed(f'{one.size:,}' for one in early)} of them.",
         f"The run was to stop at a look if some model's drop was above {first['max_drop']:g}% "
         f"under some way of asking (by the {failing} interval, with Bonferroni's correction for "
