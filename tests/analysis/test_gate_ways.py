@@ -236,7 +236,7 @@ def test_the_simulation_has_the_p_values_of_the_profile(table):
 
 def test_skill_is_worked_out_once_for_each_model_and_group(table, monkeypatch):
     asked = []
-    monkeypatch.setattr(evidence, "has_skill", lambda own: asked.append(own) or True)
+    monkeypatch.setattr(evidence, "has_skill", lambda own, _: asked.append(own) or True)
     gate(table, Limits(10, 10), ["steady"])
     assert len(asked) == 1
 
