@@ -1,4 +1,4 @@
-"""`sample.until_pct` through real runs."""
+"""`sample.until_pct` and `sample.max_drop` through real runs."""
 
 import shutil
 import subprocess
@@ -93,3 +93,18 @@ def test_a_budget_ends_it_with_a_whole_study_and_a_higher_one_goes_on(tmp_path, 
     project.configure(budget_usd=10)
     assert "at 300 questions because the data ran out" in project.run()
     assert (len(server.calls), server.calls.total()) == (600, 600 + 50)  # With the weights' check.
+
+
+@pytest.mark.long
+def test_a_gate_that_stays_open_loads_its_model_once_and_gives_the_ordinary_tables(tmp_path):
+    project = make_project(tmp_path)
+    sample = {"sampler": "random", "size": 160}
+    dataset = write_questions(project.directory, 200)
+    project.configure(dataset=dataset, sample=sample | {"max_drop": 30})
+    project.run()
+    assert list(project.read("looks.csv")["size"]) == [64, 128, 160]
+    assert sum("prompt" not in one for one in project.take_calls()) == 1
+    in_steps = project.tables()
+    project.configure(sample=sample)
+    project.run()
+    assert project.tables() == in_steps and project.take_calls() == []
