@@ -61,7 +61,7 @@ def best_rate() -> float:
     for product in (
         partial(layer, values),
         partial(kernels.Linear(layer.weight, layer.bias), values),
-        partial(kernels.as_convolution, layer, values),
+        partial(kernels.Convolution(layer.weight, layer.bias), values),
     ):
         for _ in range(8):
             started = time.perf_counter()

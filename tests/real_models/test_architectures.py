@@ -29,6 +29,7 @@ from flout.training.examples import batches
 from flout.training.keys import request_of
 from support import tiny, workspace_here
 from support.arms import arm_of
+from support.tiny import some
 
 pytestmark = [pytest.mark.real_models, pytest.mark.xdist_group("architectures")]
 
@@ -87,7 +88,7 @@ def test_both_paths_give_the_text_of_plain_generate(
     assert texts(model_of(folders[name], device_map="cpu"), asked) == expected
 
 
-@pytest.mark.parametrize("name", tiny.MAKERS)
+@pytest.mark.parametrize("name", some("llava", "qwen3_vl", of=tiny.MAKERS))
 def test_each_image_is_encoded_once_over_all_wordings_and_jobs(name, folders, sample, encoded):
     asked = requests(sample)
     assert texts(model_of(folders[name]), asked) == texts(model_of(folders[name]), asked)
@@ -143,7 +144,7 @@ def test_memory_follows_the_size_of_the_model(folders, tmp_path, monkeypatch):
     assert asked(folders["llava"]) == round(weights * 4 / 1000) + 4000
 
 
-@pytest.mark.parametrize("name", ["llava", "qwen2_vl", "gemma3"])
+@pytest.mark.parametrize("name", some("qwen2_vl", of=["llava", "qwen2_vl", "gemma3"]))
 def test_lanes_and_shared_decoding_change_no_reply(name, folders, sample, set_threads):
     model, shown = model_of(folders[name]), schemas.rows(sample.drop_duplicates("image")[:5])
     asked = [
@@ -245,7 +246,7 @@ def test_a_checkpoint_has_learnt_and_is_a_model_with_replies_of_its_own(
         model_of(tmp_path / "a")
 
 
-@pytest.mark.parametrize("name", ["llava", "qwen2_5_vl", "qwen3_vl", "gemma3"])
+@pytest.mark.parametrize("name", some("qwen3_vl", of=["llava", "qwen2_5_vl", "qwen3_vl", "gemma3"]))
 def test_training_and_answering_store_the_same_features(name, folders, sample, tmp_path):
     def stored():
         return {

@@ -71,7 +71,7 @@ def rows_of_calls(engine):
     return rows
 
 
-@pytest.mark.parametrize("name", tiny.MAKERS)
+@pytest.mark.parametrize("name", tiny.some("qwen3_vl", "gemma3", of=tiny.MAKERS))
 def test_one_batch_gives_the_plain_loops_text_also_after_running_out_of_memory(
     name, asked, tmp_path, caplog
 ):

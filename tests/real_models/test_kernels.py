@@ -11,8 +11,12 @@ from flout.models.backends.local import kernels
 def test_both_products_are_the_layers_own(shape, bias):
     torch.manual_seed(0)
     layer = torch.nn.Linear(24, 41, bias)
+    for product in (kernels.Linear, kernels.Convolution):
+        assert torch.equal(product(layer.weight, layer.bias).weight(), layer.weight)
     for values in (torch.randn(shape), torch.randn(shape).mT.contiguous().mT):
-        torch.testing.assert_close(kernels.as_convolution(layer, values), layer(values))
+        torch.testing.assert_close(
+            kernels.Convolution(layer.weight, layer.bias)(values), layer(values)
+        )
         torch.testing.assert_close(kernels.Linear(layer.weight, layer.bias)(values), layer(values))
 
 

@@ -111,14 +111,7 @@ def generated(model, processor, request, tiling=False):
     return processor.decode(output[0, inputs["input_ids"].shape[1] :], True).strip()
 
 
-QUICK = ("qwen3_vl", "gemma3")
-"""Between them they have all that an opening can hold besides embeddings."""
-
-
-@pytest.mark.parametrize(
-    "name",
-    [pytest.param(one, marks=[] if one in QUICK else pytest.mark.long) for one in tiny.MAKERS],
-)
+@pytest.mark.parametrize("name", tiny.some("qwen3_vl", "gemma3", of=tiny.MAKERS))
 def test_every_path_gives_the_text_of_plain_generate(name, shown, tmp_path, encoded):
     folder, asked = tiny.MAKERS[name](tmp_path / "model"), conversations(shown)
     path = folder / "chat_template.jinja"

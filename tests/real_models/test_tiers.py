@@ -15,7 +15,7 @@ from flout.models.backends.local.features import Start
 from flout.models.backends.local.holding import Held
 from flout.models.conversation import Request
 from flout.workspace import Workspace
-from support import zoo
+from support import tiny, zoo
 
 pytestmark = [pytest.mark.real_models, pytest.mark.xdist_group("tiers")]
 
@@ -54,9 +54,7 @@ def texts(engine, asked):
     return {request: reply.text for request, reply in engine.replies(asked)}
 
 
-@pytest.mark.parametrize(
-    "name", [*EXPECTED, *(pytest.param(one, marks=pytest.mark.long) for one in OTHERS)]
-)
+@pytest.mark.parametrize("name", tiny.some(*EXPECTED, of=[*EXPECTED, *OTHERS]))
 def test_an_architectures_tier_gives_the_plain_loops_text(name, folder_of, asked):
     result = architectures.tried(folder_of(name), asked)
     assert result.same == result.compared

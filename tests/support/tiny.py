@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 import torch
 import transformers as hf
 
@@ -293,3 +294,8 @@ MAKERS = {
     "llava_onevision": llava_onevision,
     "smolvlm2": smolvlm2,
 }
+
+
+def some(*quick, of):
+    """Parameters for a test. All but the quick ones are left to `make test-long`."""
+    return [pytest.param(one, marks=[] if one in quick else pytest.mark.long) for one in of]

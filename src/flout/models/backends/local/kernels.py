@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 import torch
@@ -11,10 +10,12 @@ from flout.models.backends.local.transformers_internals import image_modules, re
 
 _ONEDNN = torch.ops.mkldnn
 _HAS_ONEDNN = torch.backends.mkldnn.is_available() and all(
-    hasattr(_ONEDNN, name)
-    for name in ("_linear_pointwise", "_reorder_linear_weight", "_convolution_pointwise")
+    hasattr(_ONEDNN, f"_{kind}_pointwise") and hasattr(_ONEDNN, f"_reorder_{kind}_weight")
+    for kind in ("linear", "convolution")
 )
-_FITS_THE_CACHE = 2**16
+_FITS_THE_CACHE, _USUAL_ROWS = 2**16, 1024
+_ONE_BY_ONE = [0, 0], [1, 1], [1, 1], 1
+"""Padding, stride, dilation and groups."""
 
 
 class Linear:
@@ -34,22 +35,24 @@ class Linear:
         return _ONEDNN._linear_pointwise(values, self._weight, self._bias, "none", [], "")
 
 
-def as_convolution(layer: torch.nn.Linear, values: torch.Tensor) -> torch.Tensor:
+class Convolution:
     """For an image's many rows: on AMD, oneDNN's 1 x 1 convolution beats a matrix product."""
-    pixels = values.reshape(1, 1, -1, layer.in_features).permute(0, 3, 1, 2)
-    found = _ONEDNN._convolution_pointwise(
-        pixels,
-        layer.weight[:, :, None, None],
-        layer.bias,
-        [0, 0],
-        [1, 1],
-        [1, 1],
-        1,
-        "none",
-        [],
-        "",
-    )
-    return found.permute(0, 2, 3, 1).reshape(*values.shape[:-1], -1)
+
+    def __init__(self, weight: torch.Tensor, bias: torch.Tensor | None) -> None:
+        kernel = weight.detach()[:, :, None, None].contiguous(memory_format=torch.channels_last)
+        usual = [1, weight.shape[1], 1, _USUAL_ROWS]
+        self._weight = _ONEDNN._reorder_convolution_weight(kernel, *_ONE_BY_ONE, usual)
+        self._bias = bias
+
+    def weight(self) -> torch.Tensor:
+        return self._weight.to_dense()[:, :, 0, 0]
+
+    def __call__(self, values: torch.Tensor) -> torch.Tensor:
+        pixels = values.reshape(1, 1, -1, values.shape[-1]).permute(0, 3, 1, 2)
+        found = _ONEDNN._convolution_pointwise(
+            pixels, self._weight, self._bias, *_ONE_BY_ONE, "none", [], ""
+        )
+        return found.permute(0, 2, 3, 1).reshape(*values.shape[:-1], -1)
 
 
 def gelu(values: torch.Tensor) -> torch.Tensor:
@@ -73,37 +76,37 @@ def _is_plain(layer: Any) -> bool:
     return is_own and _suits_onednn(layer.weight)
 
 
+def _hand_over(layer: Any, product: type[Linear | Convolution]) -> None:
+    """So that no weight is held twice. A model that reads it directly finds no numbers there."""
+    layer.forward = product(layer.weight, layer.bias)
+    stand_in = torch.tensor(torch.nan).expand_as(layer.weight)
+    layer.weight = torch.nn.Parameter(stand_in, requires_grad=False)
+
+
 def use_for_images(model: Any) -> None:
     if not all(map(_suits_onednn, model.parameters())):
         return
     for part in image_modules(model):
         replace_gelu(part, gelu)
         if _is_plain(part):
-            part.forward = partial(as_convolution, part)
+            _hand_over(part, Convolution)
         elif type(part) is torch.nn.Conv2d:
             # Else the patches stay transposed in memory, and every layer copies them.
             part.weight.data = part.weight.data.contiguous(memory_format=torch.channels_last)
 
 
 def use_in(model: Any) -> Callable[[], bool]:
-    """Gives a function that takes the products out again, and says whether there were any.
-
-    The text's layers hand their weights over, so that none is held twice. A model that reads one
-    other than through the layer's `forward` finds no numbers there, and fails its probes.
-    """
-    layers = [one for one in model.modules() if _is_plain(one)]
-    use_for_images(model)
+    """Gives a function that takes the products out again, and says whether there were any."""
     output = model.get_output_embeddings()
-    for layer in layers:
-        if _is_plain(layer) and layer is not output:
-            layer.forward = Linear(layer.weight, layer.bias)
-            stand_in = torch.tensor(torch.nan).expand_as(layer.weight)
-            layer.weight = torch.nn.Parameter(stand_in, requires_grad=False)
+    layers = [one for one in model.modules() if _is_plain(one) and one is not output]
+    use_for_images(model)
+    for layer in filter(_is_plain, layers):
+        _hand_over(layer, Linear)
 
     def undo() -> bool:
         for layer in layers:
-            if layer is not output and isinstance(own := vars(layer).pop("forward", None), Linear):
-                layer.weight = torch.nn.Parameter(own.weight(), requires_grad=False)
+            weight = vars(layer).pop("forward").weight()
+            layer.weight = torch.nn.Parameter(weight, requires_grad=False)
         return bool(layers)
 
     return undo
