@@ -1,5 +1,5 @@
 """Every job starts here, and calls the `main` of its step's script."""
 
-from flout.runner.job import start
+from flout.runner.entry import start
 
 start()

@@ -9,6 +9,7 @@ noun: they make "bu" of "bus" and "len" of "lens". They also take seconds to loa
 import re
 from collections.abc import Iterable, Mapping
 from functools import cache
+from typing import Any
 
 
 def word_set(text: str) -> frozenset[str]:
@@ -74,9 +75,20 @@ def stem(word: str) -> str:
 
 @cache
 def with_article(words: str) -> str:
-    import inflect  # It takes seconds to load.
+    return str(_inflect().a(words))
 
-    return inflect.engine().a(words)
+
+@cache
+def _inflect() -> Any:
+    """Without its checks of types, for which it would compile itself again for seconds."""
+    import typeguard
+
+    usual, typeguard.typechecked = typeguard.typechecked, lambda function: function  # type: ignore[assignment]
+    try:
+        import inflect
+    finally:
+        typeguard.typechecked = usual
+    return inflect.engine()
 
 
 def followed_by(opening: str, words: str) -> str:

@@ -12,8 +12,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TextC
 
 from flout.errors import FloutError
 from flout.runner import last_run, process
-from flout.runner.declarations import Stage
-from flout.runner.events import Event
+from flout.runner.events import Event, Stage
 from flout.runner.locations import FINDINGS, REMEDY_FINDINGS, REPORT, SUMMARY
 
 MOST_WARNINGS, MOST_STEPS = 5, 15

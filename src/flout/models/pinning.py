@@ -2,15 +2,17 @@
 
 from collections.abc import Callable
 from contextvars import ContextVar
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from flout.config.models import LocalModel, ModelConfig
 from flout.models import hub
 from flout.models.model import backend_module
 from flout.models.types import Pin
-from flout.schemas import Output
 from flout.storage.fingerprints import read_json
 from flout.storage.pin_notes import note_for
+
+if TYPE_CHECKING:
+    from flout.schemas import Output
 
 UNFETCHED = "(not fetched yet)"
 FETCHING: ContextVar[bool] = ContextVar("fetching", default=True)
@@ -23,7 +25,7 @@ def pin_of(config: ModelConfig) -> Pin:
     return backend_module(config.backend).pin(config)
 
 
-def write_pin(resolve: Callable[[], dict[str, Any]], output: Output) -> None:
+def write_pin(resolve: Callable[[], dict[str, Any]], output: "Output") -> None:
     """A name that the pin had resolved before keeps its commit."""
     note = note_for(output.path)
     with hub.keeping(read_json(note) or {}) as resolved:

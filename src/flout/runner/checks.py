@@ -1,16 +1,20 @@
-"""The checks for new weights that a command adds to its run."""
+"""The checks for new weights that a command adds to its run.
+
+A command imports this before it starts Snakemake, so the config's classes are not loaded yet.
+"""
 
 import json
 import os
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
-from flout.config.replayed import bundle_of
-from flout.config.weights import hides_its_weights
 from flout.errors import FloutError
-from flout.runner.plan import Plan
 from flout.storage.fingerprints import read_json
 from flout.study import path_safe
+
+if TYPE_CHECKING:
+    from flout.runner.plan import Plan
 
 VARIABLE = "FLOUT_CHECK"
 
@@ -20,8 +24,11 @@ def environment(models: Iterable[str] | None = None) -> dict[str, str]:
     return {VARIABLE: json.dumps(None if models is None else list(models))}
 
 
-def wanted(plan: Plan) -> dict[str, str]:
+def wanted(plan: "Plan") -> dict[str, str]:
     """For each model that the command wants checked, the file that its check writes."""
+    from flout.config.replayed import bundle_of
+    from flout.config.weights import hides_its_weights
+
     names, config = json.loads(os.getenv(VARIABLE, "[]")), plan.study.config
     if bundle_of(config):
         return {}
@@ -32,7 +39,7 @@ def wanted(plan: Plan) -> dict[str, str]:
     }
 
 
-def behind(plan: Plan, targets: Iterable[str], checks: Mapping[str, str]) -> list[str]:
+def behind(plan: "Plan", targets: Iterable[str], checks: Mapping[str, str]) -> list[str]:
     """Those of the checks whose model has a part in the targets."""
     asked = set[str]()
     for target in targets:
@@ -46,7 +53,7 @@ def behind(plan: Plan, targets: Iterable[str], checks: Mapping[str, str]) -> lis
     ]
 
 
-def is_behind_tables(plan: Plan, label: str) -> bool:
+def is_behind_tables(plan: "Plan", label: str) -> bool:
     """Whether a step that will not run again has used replies of this model."""
     directory = plan.workspace.directory
     for file in directory.glob("results/usage/**/*.json"):

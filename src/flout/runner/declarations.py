@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
@@ -11,23 +10,8 @@ from flout.config.models import ModelConfig
 from flout.data.readers.text import read_text
 from flout.errors import ConfigError, DataError
 from flout.registry import PACKAGE, Parts
+from flout.runner.events import Stage as Stage
 from flout.runner.locations import BUDGET_VARIABLE
-
-
-class Stage(StrEnum):
-    """The label under which a terminal counts a rule's jobs, in the order of its lines."""
-
-    READING = "Reading the data"
-    CHECKING = "Checking for new weights"
-    FETCHING = "Fetching models"
-    GROWING = "Growing the sample"
-    REWRITING = "Rewriting"
-    VERIFYING = "Verifying"
-    TRAINING = "Training"
-    ANSWERING = "Answering"
-    SCORING = "Scoring"
-    ANALYSING = "Analysing"
-    REPORTING = "Writing the report"
 
 
 @dataclass(frozen=True)
@@ -130,7 +114,9 @@ def template(name: str, own: Path | str | None = None, key: str = "") -> str:
     """A prompt's text: the user's own from the config's `key`, or else flout's."""
     if isinstance(own, str):
         return own
+    if own is None:
+        return (PACKAGE / "prompts" / f"{name}.jinja").read_text(encoding="utf-8")
     try:
-        return read_text(own or PACKAGE / "prompts" / f"{name}.jinja")
+        return read_text(own)
     except DataError as error:
         raise ConfigError(f"{key}: {error}") from None

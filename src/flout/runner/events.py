@@ -10,6 +10,7 @@ import socket
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,22 @@ NOTING = (
 )
 """The modules whose ordinary log lines the terminal shows too."""
 Event = dict[str, Any]
+
+
+class Stage(StrEnum):
+    """The label under which a terminal counts a rule's jobs, in the order of its lines."""
+
+    READING = "Reading the data"
+    CHECKING = "Checking for new weights"
+    FETCHING = "Fetching models"
+    GROWING = "Growing the sample"
+    REWRITING = "Rewriting"
+    VERIFYING = "Verifying"
+    TRAINING = "Training"
+    ANSWERING = "Answering"
+    SCORING = "Scoring"
+    ANALYSING = "Analysing"
+    REPORTING = "Writing the report"
 
 
 def send(kind: str, **fields: Any) -> None:

@@ -6,7 +6,6 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from flout.config.loading import read_yaml
 from flout.errors import DataError, FloutError
 from flout.storage.fingerprints import read_json, write_json
 from flout.storage.hashing import digest
@@ -23,6 +22,8 @@ class Source(NamedTuple):
 
     def content(self, directory: Path) -> str:
         """A hash of what the config says, whatever its layout and comments."""
+        from flout.config.loading import read_yaml  # `flout run` itself needs no config.
+
         own = [one for one in [directory / "config.yaml"] if one.is_file()]
         return digest([_as_text(read_yaml(one)) for one in self.files or own], self.overrides)[:16]
 

@@ -31,7 +31,8 @@ from flout.runner.locations import (
     WORKFLOW,
 )
 from flout.runner.plan import Plan, Step
-from flout.runner.scheduling import check_keys, kinds_of_work
+from flout.runner.scheduling import check_keys
+from flout.runner.warm import ahead
 from flout.storage import pin_notes
 from flout.storage.fingerprints import SCRATCH, read_json, write_json
 from flout.storage.hashing import digest
@@ -65,7 +66,11 @@ class Launch:
     def begin(self, workflow: Any, names: dict[str, Any]) -> None:
         """Before the rules."""
         self.names, self._workflow = names, workflow
+        # A check runs even if all is current. Its imports can go on while the rules are read.
+        if self.checks and _starts_warm(workflow) and not snakemake_internals.is_dry_run(workflow):
+            warm.expect([ahead.ENTRY, *ahead.modules_of(WORKFLOW / "scripts/check_weights.py")])
         snakemake_internals.drop_default_rate_limit(workflow)
+        snakemake_internals.record_params_without_pandas()
         # Jobs on one provider take turns under any profile, unless --resources says otherwise.
         for model in self.study.selected_models:
             if isinstance(model, HostedModel):
@@ -149,7 +154,7 @@ class Launch:
             freshness.forget(self._withdrawn, self.plan.workspace.directory)
             _prepare(self.plan, steps)
         if _starts_warm(workflow):
-            warm.start(kinds_of_work(steps, self.study.config))
+            warm.expect(*ahead.for_steps(steps, self.study.config))
         # A cluster's job reads the Snakefile again, and must not see an edit made in mid-run.
         frozen = {"config": self.study.config.model_dump(mode="json"), "offered": self.offered}
         path = SCRATCH.absolute() / f"config-{digest(frozen)[:16]}.json"

@@ -24,4 +24,7 @@ FINDINGS = "results/findings.txt"
 REMEDY_FINDINGS = "results/remedies.txt"
 REPORT = "results/report.html"
 RUN_LOG = "logs/run.log"
-SNAKEMAKE = (sys.executable, "-P", "-m", "snakemake", "--snakefile", str(WORKFLOW / "Snakefile"))
+SNAKEMAKE = (
+    *(sys.executable, "-P", "-m", "flout.runner.quick_snakemake"),
+    *("--snakefile", str(WORKFLOW / "Snakefile")),
+)

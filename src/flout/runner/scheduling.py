@@ -101,19 +101,6 @@ def hosted_on_submit_host(study: Study, names: Iterable[str]) -> str:
     return any_of(one for one in names if Needs(study, Ask(study.model_label(one))).stays_local)
 
 
-def kinds_of_work(steps: Sequence[Step], config: Config) -> list[str]:
-    """Whose libraries these steps are likely to import, in the order in which they will."""
-    rules = {step.rule.name for step in steps}
-    is_needed = {
-        "language": bool(rules & {"recorded", "rewrite", "control"}),
-        "model": any(isinstance(one, LocalModel) for one in _asked(steps, config)),
-        "statistics": "cell" in rules,
-        "text model": "embed" in rules and config.text_model is not None,
-        "report": "figures" in rules,
-    }
-    return [kind for kind, holds in is_needed.items() if holds]
-
-
 def check_keys(steps: Sequence[Step], config: Config) -> None:
     """Name every key that these steps need and the environment lacks."""
     problems = set()

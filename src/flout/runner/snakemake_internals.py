@@ -179,6 +179,14 @@ def drop_default_rate_limit(workflow: Any) -> None:
         workflow.scheduling_settings.max_jobs_per_timespan = None
 
 
+def record_params_without_pandas() -> None:
+    """Snakemake would import pandas, only to find that no param is a table."""
+    from snakemake.persistence import PersistenceBase
+
+    if plain := getattr(PersistenceBase, "_serialize_param_builtin", None):
+        PersistenceBase._serialize_param_pandas = plain
+
+
 def keep_going(workflow: Any) -> None:
     if workflow.execution_settings:
         workflow.execution_settings.keep_going = True

@@ -5,8 +5,6 @@ import re
 from pathlib import Path
 from typing import Any
 
-from bs4.dammit import UnicodeDammit
-
 from flout.errors import DataError
 
 ENCODINGS = ["utf-8", "windows-1252"]
@@ -25,6 +23,8 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path, encoding: str | None = None) -> str:
+    from bs4.dammit import UnicodeDammit  # Every command imports this module, and few read a text.
+
     expected = [encoding] if encoding else ENCODINGS
     found = UnicodeDammit(read_bytes(path), user_encodings=expected)
     # Where none of those fits, the library goes on to guess, and a guess may be wrong.

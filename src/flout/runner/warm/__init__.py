@@ -1,10 +1,11 @@
-"""Warm starts. Most jobs take less time than importing their libraries does.
+"""Warm starts. Most jobs take less time than importing their modules does.
 
-So local jobs are forked from a server that has those imported. It holds no data and none of flout's
-own code, so a job behaves as in a fresh Python, which is what it gets without the server.
+So local jobs are forked from a server that has those imported. It lives for one run, and holds no
+data and no plug-in, so a job behaves as in a fresh Python, which it gets without the server.
 """
 
 import atexit
+import json
 import os
 import shlex
 import shutil
@@ -15,6 +16,7 @@ import tempfile
 import uuid
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 HERE = Path(__file__).parent
@@ -31,18 +33,27 @@ def shell_function() -> str:
     return f'python() {{ {command} "$@"; }}; '
 
 
-def start(expected: Iterable[str] = ()) -> None:
-    """The server ends with this process, when its standard input closes.
+def expect(first: Iterable[str], later: Iterable[str] = ()) -> None:
+    """Have the server import these before it forks a job, and the `later` ones while none waits.
 
-    While no job waits, it imports the libraries of the `expected` kinds of work in its `LIBRARIES`.
+    Those may also be kinds of work, which stand for their `LIBRARIES` in the server.
     """
+    if (server := _server()) and server.stdin:
+        with suppress(OSError):
+            server.stdin.write(json.dumps([list(first), list(later)]).encode() + b"\n")
+            server.stdin.flush()
+
+
+@cache
+def _server() -> "subprocess.Popen[bytes] | None":
+    """It ends with this process, when its standard input closes."""
     with suppress(OSError), socket.socket(socket.AF_UNIX) as listener:
         ADDRESS.parent.mkdir(mode=0o700)
         atexit.register(shutil.rmtree, ADDRESS.parent, ignore_errors=True)
         listener.bind(str(ADDRESS))
         listener.listen(256)
         server = subprocess.Popen(
-            [sys.executable, "-P", HERE / "server.py", str(listener.fileno()), *expected],
+            [sys.executable, "-P", HERE / "server.py", str(listener.fileno())],
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
@@ -53,3 +64,5 @@ def start(expected: Iterable[str] = ()) -> None:
             | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "PYTHONHASHSEED": "0"},
         )
         atexit.register(server.terminate)
+        return server
+    return None

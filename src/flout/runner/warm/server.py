@@ -1,7 +1,8 @@
-"""Forks a process for each job, after importing the libraries that jobs need."""
+"""Forks a process for each job, after importing the modules that jobs need."""
 
 import gc
 import json
+import marshal
 import os
 import runpy
 import select
@@ -10,18 +11,13 @@ import socket
 import sys
 import threading
 import traceback
-from collections.abc import Sequence
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
-ALWAYS = ["pandas", "pandera.pandas", "pyarrow.parquet", "pydantic.main", "yaml"]
-# Pandera imports these when it checks its first table, which takes longer than most jobs' work.
-ALWAYS += ["pandera.backends.pandas.register", "pandera.backends.pandas.builtin_checks"]
 LIBRARIES = {
     "files": ["bs4", "requests"],
     "language": ["textblob.en"],
-    "articles": ["inflect"],
     "model": [
         "torch",
         "transformers.modeling_utils",
@@ -38,21 +34,29 @@ if any(Path("/dev", name).exists() for name in ("nvidiactl", "kfd", "dxg")):
 ONCE_USED = [name for kind, names in LIBRARIES.items() if kind != "report" for name in names]
 
 
-def serve(listener: socket.socket, expected: Sequence[str] = ()) -> None:
+def serve(listener: socket.socket) -> None:
+    """Each line of the standard input says what to import: see `warm.expect`."""
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     gc.disable()
-    wanted, (reports, report) = list(ALWAYS), os.pipe()
-    later = [name for kind in expected for name in LIBRARIES[kind]]
+    wanted, later, told = list[str](), list[str](), b""
+    reports, report = os.pipe()
     sources = [0, reports, listener.fileno()]
-    while 0 not in (ready := select.select(sources, [], [], 0 if later else None)[0]):
+    while True:
+        ready = select.select(sources, [], [], 0 if wanted or later else None)[0]
+        if 0 in ready:
+            if not (more := os.read(0, 2**16)):
+                return
+            *lines, told = (told + more).split(b"\n")
+            for first, others in map(json.loads, lines):
+                wanted += first
+                later += [name for one in others for name in LIBRARIES.get(one, [one])]
+            continue
         if reports in ready:
             wanted += os.read(reports, 2**16).decode().split()
             continue
-        while wanted:
-            import_module(wanted.pop(0))
-        if not ready:
-            with suppress(ImportError):  # The job that needs it says what to install.
-                import_module(later.pop(0))
+        if wanted or not ready:
+            with suppress(Exception):  # The job that needs it fails too, and says why.
+                import_module((wanted or later).pop(0))
             continue
         gc.freeze()
         connection = listener.accept()[0]
@@ -71,15 +75,15 @@ def run(connection: socket.socket, report: int) -> None:
     for target, descriptor in enumerate(socket.recv_fds(connection, 1, 2)[1], start=1):
         os.dup2(descriptor, target)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    job = json.loads(connection.makefile("rb").readline())
-    os.chdir(job["directory"])
+    command, directory, environment = marshal.load(connection.makefile("rb"))
+    os.chdir(directory)
     os.environ.clear()
-    os.environ.update(job["environment"])
+    os.environ.update(environment)
     if "torch" in sys.modules:
         sys.modules["torch"].set_num_threads(int(os.getenv("OMP_NUM_THREADS", 1)))
     connection.sendall(b".")
     threading.Thread(target=_end_with_client, args=[connection], daemon=True).start()
-    sys.argv, status = job["command"], 0
+    sys.argv, status = list(command), 0
     try:
         runpy.run_path(sys.argv[0], run_name="__main__")
     except SystemExit as ending:
@@ -100,4 +104,4 @@ def _end_with_client(connection: socket.socket) -> None:
 
 
 if __name__ == "__main__":
-    serve(socket.socket(fileno=int(sys.argv[1])), sys.argv[2:])
+    serve(socket.socket(fileno=int(sys.argv[1])))

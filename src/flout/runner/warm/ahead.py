@@ -1,0 +1,56 @@
+"""What the server of warm starts imports for the jobs that a run will have."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import Path
+
+from flout.config.models import LocalModel
+from flout.config.schema import Config
+from flout.runner.events import Stage
+from flout.runner.plan import Step
+
+ENTRY = "flout.runner.entry"
+TABLES = "flout.runner.job"
+"""A script that imports this handles tables."""
+# pandas, pandera and Arrow import these at their first table, which is most of a small job's time.
+FOR_TABLES = ["pandera.backends.pandas.register", "pandera.backends.pandas.builtin_checks"]
+FOR_TABLES += ["pyarrow.pandas_compat", "pandas.core.arrays.arrow.extension_types"]
+WITH_PYTORCH = ("flout.training", "flout.models.backends")
+"""Left to the jobs, since a GPU's driver does not survive a fork."""
+
+_IMPORT = re.compile(r"^from (flout[\w.]*) import (\([^)]*\)|.+)", re.MULTILINE)
+
+
+@cache
+def modules_of(script: Path) -> list[str]:
+    """Those of flout that it imports at its top. Some of the names may be no modules."""
+
+    def names() -> Iterator[str]:
+        for package, imported in _IMPORT.findall(script.read_text(encoding="utf-8")):
+            yield package
+            yield from (f"{package}.{one}" for one in re.findall(r"\w+", imported))
+
+    return [one for one in names() if not one.startswith(WITH_PYTORCH)]
+
+
+def for_steps(steps: Iterable[Step], config: Config) -> tuple[list[str], list[str]]:
+    """What every job should wait for, and the rest in the order in which the steps will need it."""
+    later = [
+        name
+        for step in sorted(steps, key=lambda one: list(Stage).index(one.rule.stage))
+        for name in (*modules_of(step.rule.script), *_kinds_of_work(step, config))
+    ]
+    return [ENTRY, *([TABLES, *FOR_TABLES] if TABLES in later else [])], list(dict.fromkeys(later))
+
+
+def _kinds_of_work(step: Step, config: Config) -> list[str]:
+    """Those whose libraries it is likely to import later than at its top."""
+    rule, models = step.rule.name, [config.models[one] for one in step.models.values()]
+    is_needed = {
+        "language": rule in ("recorded", "rewrite", "control"),
+        "model": any(isinstance(one, LocalModel) for one in models),
+        "text model": rule == "embed" and config.text_model is not None,
+        "report": rule == "cluster",
+    }
+    return [kind for kind, holds in is_needed.items() if holds]
