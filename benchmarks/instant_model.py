@@ -2,15 +2,13 @@
 
 import zlib
 
-CLOSED = ("is", "are", "do", "does")
+CLOSED = ("is ", "are ", "do ", "does ")
 OPEN = ["left", "right", "man", "The table.", "white", "It is a chair."]
 
 
 def answer(prompt, image):
     """The reply follows from the prompt alone."""
-    is_closed = any(
-        part.split()[0] in CLOSED for part in prompt.lower().split(". ") if part.strip()
-    )
+    is_closed = any(part.startswith(CLOSED) for part in prompt.lower().split(". "))
     replies = ["Yes.", "No"] if is_closed else OPEN
     return replies[zlib.crc32(prompt.encode()) % len(replies)]
 

@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from flout.analysis import pairs
 from flout.schemas import CheckedArms
@@ -28,31 +30,35 @@ def attrition(
             arm = arm_name(generator, modifier)
             fates = pairs.fates(sample, rewrites, verdicts, scored, arm)
             is_checked = verdicts["verified_by"].iloc[0] != "none"
-            unread = {one: pairs.unread(scored, one) for one in (ORIGINAL, arm)}
-            for side, name in {"original": ORIGINAL, "modified": arm}.items():
-                ids = answered.loc[answered["arm"] == name, "question_id"]
-                fates[f"{side}_answered"] = fates["question_id"].isin(ids)
+            ids, counted = fates["question_id"], fates["fate"] == pairs.COUNTED
+            sides = {"original": ORIGINAL, "modified": arm}
+            unanswered = {
+                side: ~ids.isin(answered["question_id"][answered["arm"] == name].tolist())
+                for side, name in sides.items()
+            }
+            unanswered["modified"] &= fates["rewritten"]
+            flags = {
+                "rewritten": fates["rewritten"],
+                "well_formed": fates["well_formed"],
+                "verified": fates["verdict"].isin(VERIFIED),
+                "scored": counted,
+                **{f"{side}_unanswered": one for side, one in unanswered.items()},
+            }
+            unread = {
+                f"{side}_unread": counted & ids.isin(pairs.unread(scored, name))
+                for side, name in sides.items()
+            }
             for kind in kinds:
-                part = fates.loc[fates["kind"] == kind]
-                counted = part.loc[part["fate"] == pairs.COUNTED, "question_id"]
+                is_in = (fates["kind"] == kind).to_numpy()
+                names = {"model": model, "generator": generator, "modifier": modifier}
                 rows.append(
-                    {
-                        "model": model,
-                        "generator": generator,
-                        "modifier": modifier,
-                        "answer_kind": kind,
-                        "sampled": len(part),
-                        "rewritten": part["rewritten"].sum(),
-                        "well_formed": part["well_formed"].sum(),
-                        "verified": part["verdict"].isin(VERIFIED).sum() if is_checked else None,
-                        "scored": len(counted),
-                        "original_unanswered": (~part["original_answered"]).sum(),
-                        "modified_unanswered": (
-                            part["rewritten"] & ~part["modified_answered"]
-                        ).sum(),
-                        "reasons": pairs.tally(part["fate"]),
-                        "original_unread": counted.isin(unread[ORIGINAL]).sum(),
-                        "modified_unread": counted.isin(unread[arm]).sum(),
-                    }
+                    names
+                    | {"answer_kind": kind, "sampled": is_in.sum(), **_counts(flags, is_in)}
+                    | ({} if is_checked else {"verified": None})
+                    | {"reasons": pairs.tally(fates["fate"][is_in]), **_counts(unread, is_in)}
                 )
     return pd.DataFrame(rows).astype({"verified": "Int64"})
+
+
+def _counts(flags: Mapping[str, pd.Series], is_in: NDArray[np.bool_]) -> dict[str, int]:
+    return {name: int(one.to_numpy()[is_in].sum()) for name, one in flags.items()}

@@ -1,8 +1,11 @@
 """What became of each question in one arm: the single account behind cells and attrition."""
 
-from functools import reduce
+from collections import Counter
+from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from flout.formats import FORMATS
 from flout.schemas.study import PASSING_VERDICTS as PASSING_VERDICTS
@@ -45,22 +48,55 @@ def fates(
     table = sample.merge(rewrites, on="question_id", validate="1:1").merge(
         verdicts, on="question_id", validate="1:1"
     )
-    table["rewritten"] = table["modified_question"].notna()
-    table["well_formed"] = table["status"] == "ok"
-    table["supported"] = ~table["question_id"].isin(
-        unsupported(metrics, ORIGINAL) | unsupported(metrics, arm)
-    )
+    # In NumPy, since each analysis does this for every arm, and pandas is slow on small tables.
+    before, after = (_replies(table, metrics, one) for one in (ORIGINAL, arm))
+    usable, passes = is_usable(table).to_numpy(bool), table["verdict"].isin(PASSING_VERDICTS)
+    supported = (before.status != UNSUPPORTED) & (after.status != UNSUPPORTED)
     reasons = [
-        table["status"].mask(is_usable(table)),
-        table["verdict"].mask(table["verdict"].isin(PASSING_VERDICTS)),
-        pd.Series(UNSUPPORTED, table.index).mask(table["supported"]),
-        _why_unscored(table, metrics, ORIGINAL, "original"),
-        _why_unscored(table, metrics, arm, "modified"),
+        (~usable, table["status"].to_numpy(object)),
+        (~passes.to_numpy(), table["verdict"].to_numpy(object)),
+        (~supported, UNSUPPORTED),
+        (~before.is_scored, "original_" + before.status),
+        (~after.is_scored, "modified_" + after.status),
     ]
-    table["due"] = reasons[0].isna() & reasons[1].isna() & table["supported"]
-    table["fate"] = reduce(pd.Series.fillna, (one.astype("str") for one in reasons)).fillna(COUNTED)
-    table["read"] = ~table["question_id"].isin(unread(metrics, ORIGINAL) | unread(metrics, arm))
-    return table
+    fate = np.full(len(table), COUNTED, object)
+    for applies, reason in reversed(reasons):
+        fate = np.where(applies, reason, fate)
+    added = {
+        "rewritten": table["modified_question"].notna(),
+        "well_formed": table["status"] == "ok",
+        "supported": supported,
+        "due": usable & passes & supported,
+        "fate": pd.array(fate, "str"),
+        "read": ~(before.is_unread | after.is_unread),
+    }
+    return table.assign(**added)
+
+
+class _Replies(NamedTuple):
+    """One arm's, with an entry for each question."""
+
+    status: NDArray[np.object_]
+    """As the reason why it has no score, if it has none."""
+    is_scored: NDArray[np.bool_]
+    is_unread: NDArray[np.bool_]
+
+
+def _replies(table: pd.DataFrame, metrics: pd.DataFrame, arm: str) -> _Replies:
+    rows = np.flatnonzero(metrics["arm"] == arm)
+    ids = pd.Index(metrics["question_id"].array[rows].to_numpy(object), dtype=object)
+    places = ids.get_indexer(pd.Index(table["question_id"].to_numpy(object), dtype=object))
+
+    def of(column: str, absent: Any) -> NDArray[Any]:
+        """A question without a reply has the place -1, and so gets what is appended."""
+        values = metrics[column].array[rows].to_numpy(object, na_value=absent)
+        return np.append(values, np.array([absent], object))[places]
+
+    is_closed, status = (table["group"] == "closed").to_numpy(), of("status", "missing")
+    score = np.where(is_closed, of("correct", None), of("judge_score", None))
+    return _Replies(
+        np.where(status == "ok", "unjudged", status), pd.notna(score), of("read", "") == "unread"
+    )
 
 
 def unread(metrics: pd.DataFrame, arm: str) -> set[str]:
@@ -98,16 +134,7 @@ def true_answers(sample: pd.DataFrame) -> list[str]:
     ]
 
 
-def _why_unscored(table: pd.DataFrame, metrics: pd.DataFrame, arm: str, side: str) -> pd.Series:
-    own = metrics.loc[metrics["arm"] == arm, ["question_id", "status", "correct", "judge_score"]]
-    replies = table[["question_id"]].merge(own, how="left")
-    closed = table["group"] == "closed"
-    scored = replies["correct"].notna().where(closed, replies["judge_score"].notna())
-    reason = replies["status"].fillna("missing").replace("ok", "unjudged")
-    return (f"{side}_" + reason).mask(scored)
-
-
 def tally(fates: pd.Series) -> str:
     """The reasons why questions were not counted, as `reason: how many`."""
-    counts = fates[fates != COUNTED].value_counts().sort_index()
-    return "; ".join(f"{reason}: {count}" for reason, count in counts.items())
+    counts = Counter(one for one in fates.tolist() if one != COUNTED)
+    return "; ".join(f"{reason}: {count}" for reason, count in sorted(counts.items()))

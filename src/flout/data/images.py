@@ -69,7 +69,7 @@ def decode(content: bytes) -> Image.Image:
     if image.has_transparency_data:
         # Dropping the alpha channel would reveal whatever colour the hidden pixels have.
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
-    return image.convert("RGB")
+    return image if image.mode == "RGB" else image.convert("RGB")
 
 
 def _to_eight_bits(image: Image.Image) -> Image.Image:

@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from itertools import repeat
 from typing import Any
 
 import pandas as pd
 
 from flout import schemas
-from flout.data.images import ImageRef
+from flout.data.images import THREADS, ImageRef
 from flout.report.conversations import conversations, images, thumbnail
 from flout.report.flips import BY
 from flout.storage.hashing import number
@@ -79,8 +81,10 @@ def _held(flips: pd.DataFrame) -> pd.DataFrame:
 def _thumbnails(photos: list[ImageRef]) -> Iterator[tuple[str, str]]:
     fitting = (one for one in SIDES if one**2 * BYTES_PER_SQUARED_SIDE * len(photos) < IMAGE_BYTES)
     side, left = next(fitting, SIDES[-1]), IMAGE_BYTES
-    for photo in photos:
-        text = thumbnail(photo, side)
-        if (left := left - len(text)) < 0:
-            return
-        yield photo.sha256[:16], text
+    with ThreadPoolExecutor(THREADS) as pool:
+        texts = pool.map(thumbnail, photos, repeat(side))
+        for photo, text in zip(photos, texts, strict=True):
+            if (left := left - len(text)) < 0:
+                pool.shutdown(cancel_futures=True)
+                return
+            yield photo.sha256[:16], text

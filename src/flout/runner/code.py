@@ -96,15 +96,19 @@ def _text(path: Path) -> str:
 
 
 def _imports(text: str) -> list[Path]:
+    return [source for statement in _IMPORT.findall(text) for source in _imported_by(statement)]
+
+
+@cache
+def _imported_by(statement: str) -> list[Path]:
     modules = []
-    for statement in _IMPORT.findall(text):
-        with suppress(SyntaxError):  # A line of a docstring may begin like an import.
-            match ast.parse(statement).body[0]:
-                case ast.ImportFrom(module=module, names=names):
-                    modules += [f"{module}.{name.name}" for name in names]
-                case ast.Import(names=names):
-                    modules += [name.name for name in names]
-    return [source for module in modules for source in _with_packages(module)]
+    with suppress(SyntaxError):  # A line of a docstring may begin like an import.
+        match ast.parse(statement).body[0]:
+            case ast.ImportFrom(module=module, names=names):
+                modules = [f"{module}.{name.name}" for name in names]
+            case ast.Import(names=names):
+                modules = [name.name for name in names]
+    return list(dict.fromkeys(source for module in modules for source in _with_packages(module)))
 
 
 def _data_files(folder: Path) -> Iterator[Path]:
@@ -134,6 +138,9 @@ def _with_packages(module: str) -> Iterator[Path]:
 
 @cache
 def _source(module: str) -> Path | None:
+    parent = _source(module.rpartition(".")[0]) if "." in module else None
+    if parent and parent.name != "__init__.py":
+        return None  # It is a name within a module.
     base = SOURCE_ROOT.joinpath(*module.split("."))
     return next((p for p in (base / "__init__.py", base.with_suffix(".py")) if p.is_file()), None)
 

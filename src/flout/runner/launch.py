@@ -71,6 +71,7 @@ class Launch:
             warm.expect([ahead.ENTRY, *ahead.modules_of(WORKFLOW / "scripts/check_weights.py")])
         snakemake_internals.drop_default_rate_limit(workflow)
         snakemake_internals.record_params_without_pandas()
+        snakemake_internals.keep_translations()
         # Jobs on one provider take turns under any profile, unless --resources says otherwise.
         for model in self.study.selected_models:
             if isinstance(model, HostedModel):

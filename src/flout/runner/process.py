@@ -3,6 +3,7 @@
 import os
 import signal
 import subprocess
+import threading
 import uuid
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -26,9 +27,10 @@ class Run:
 
     def follow(self) -> Iterator[events.Event]:
         """Each event as it comes, until the run has ended."""
+        # Waiting with a time limit would poll, and notice the end late.
+        (waiter := threading.Thread(target=self._process.wait, daemon=True)).start()
         while True:
-            with suppress(subprocess.TimeoutExpired):
-                self._process.wait(SECONDS_BETWEEN_LOOKS)
+            waiter.join(SECONDS_BETWEEN_LOOKS)
             has_ended = self._process.returncode is not None
             self._seen += (new := list(self._inbox.new()))
             yield from new

@@ -3,15 +3,16 @@
 import gc
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from types import ModuleType
 from typing import Any
 
 FOR_SLURM_REPORTS = ("numpy", "pandas")
 """The SLURM plug-in imports these in every run, though only its report on efficiency uses them."""
-FOR_REMOTE_RULES = ("azure", "boto3", "google", "paramiko", "requests")
-"""With these, smart_open could fetch a Snakefile from a cloud. flout's own is on the disk."""
+OPTIONAL = {"smart_open": ["azure", "boto3", "google", "paramiko", "requests"], "yte": ["numpy"]}
+"""What two of its libraries import if they can: for a Snakefile in a cloud, and for arrays in a
+profile. flout has neither."""
 
 
 class _Deferred(ModuleType):
@@ -39,10 +40,11 @@ def _in_place_of(modules: dict[str, Any]) -> Iterator[None]:
 def main() -> None:
     # Nearly all that the imports and the rules make stays in use, so collecting finds little.
     gc.set_threshold(500_000)
+    for library, unused in OPTIONAL.items():
+        with _in_place_of(dict.fromkeys(unused)), suppress(ImportError):
+            import_module(library)
     with _in_place_of({name: _Deferred(name) for name in FOR_SLURM_REPORTS}):
         from snakemake import cli
-    with _in_place_of(dict.fromkeys(FOR_REMOTE_RULES)):
-        import_module("smart_open")
     sys.argv[0] = "snakemake"
     try:
         cli.main()

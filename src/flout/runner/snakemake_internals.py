@@ -6,13 +6,16 @@
 import re
 import sys
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from flout.errors import FloutError
 from flout.runner.declarations import Ask, leaves
 from flout.runner.locations import WORKFLOW
+from flout.storage.fingerprints import read_json, write_json
+from flout.storage.hashing import digest, file_digest
 
 
 class Rule:
@@ -185,6 +188,31 @@ def record_params_without_pandas() -> None:
 
     if plain := getattr(PersistenceBase, "_serialize_param_builtin", None):
         PersistenceBase._serialize_param_pandas = plain
+
+
+def keep_translations() -> None:
+    """Snakemake translates each file of rules into Python at every reading. From now on, the
+    result is kept as Python keeps bytecode, and serves while the file's content is the same."""
+    from snakemake import __version__, parser, workflow
+
+    def parse(file: Any, flow: Any, linemap: dict[int, int], rulecount: int) -> tuple[str, int]:
+        path = Path(file.get_path_or_uri(secret_free=True))
+        if not path.is_relative_to(WORKFLOW / "rules"):
+            return parser.parse(file, flow, linemap=linemap, rulecount=rulecount)
+        store = path.parent / "__pycache__" / f"{path.name}.{rulecount}.json"
+        key = digest(__version__, sys.version, str(path), content := file_digest(path))
+        if (kept := read_json(store) or {}).get("key") == key:
+            linemap.update(kept["lines"])
+            return kept["code"], kept["rules"]
+        code, rules = parser.parse(file, flow, linemap=linemap, rulecount=rulecount)
+        # Snakemake translates its own copy, and the file may have been edited in between.
+        if file_digest(Path(flow.sourcecache.get_path(file))) == content:
+            kept = {"key": key, "code": code, "rules": rules, "lines": list(linemap.items())}
+            with suppress(FloutError, OSError):  # The installation may not be the user's.
+                write_json(kept, store)
+        return code, rules
+
+    workflow.parse = parse
 
 
 def keep_going(workflow: Any) -> None:

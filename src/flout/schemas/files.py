@@ -1,5 +1,6 @@
 """Reading and writing artifacts."""
 
+from collections import namedtuple
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -35,7 +36,7 @@ def conform(table: pd.DataFrame, schema: DataFrameSchema) -> pd.DataFrame:
             table[name] = table.get(name)
             if not column.nullable:
                 table[name] = [one if isinstance(one, list) else [] for one in table[name]]
-    return schema.validate(table)[list(schema.columns)]
+    return schema.validate(table, inplace=True)[list(schema.columns)]
 
 
 def write(table: pd.DataFrame, schema: DataFrameSchema, path: Path) -> None:
@@ -43,7 +44,7 @@ def write(table: pd.DataFrame, schema: DataFrameSchema, path: Path) -> None:
 
 
 def write_checked(table: pd.DataFrame, path: Path) -> None:
-    arrow = pa.Table.from_pandas(table, preserve_index=False)
+    arrow = pa.Table.from_pandas(table, preserve_index=False, nthreads=1)
     metadata = {**arrow.schema.metadata, FORMAT_KEY: str(FORMAT)}
     with writing_to(path):
         pq.write_table(arrow.replace_schema_metadata(metadata), path)
@@ -51,14 +52,14 @@ def write_checked(table: pd.DataFrame, path: Path) -> None:
 
 def read(path: Path) -> pd.DataFrame:
     try:
-        arrow = pq.ParquetFile(path).read()
+        arrow = pq.ParquetFile(path, pre_buffer=False).read(use_threads=False)
     except FileNotFoundError:
         raise
     except (pa.ArrowException, OSError) as error:
         raise damaged(path) from error
     if int((arrow.schema.metadata or {}).get(FORMAT_KEY, FORMAT)) > FORMAT:
         raise DataError(f"{path} was written by a newer flout. Upgrade flout.")
-    table: pd.DataFrame = arrow.to_pandas()
+    table: pd.DataFrame = arrow.to_pandas(use_threads=False)
     for column in arrow.schema:
         if pa.types.is_list(column.type):
             table[column.name] = table[column.name].map(list)
@@ -85,4 +86,9 @@ def read_checked_arms(
 
 def rows(table: pd.DataFrame) -> list[Any]:
     """The rows as named tuples."""
-    return list(table.itertuples(index=False))
+    # As `itertuples`, which takes texts out of Arrow one at a time.
+    row: Any = namedtuple("Row", list(table.columns), rename=True)  # type: ignore[misc]
+    columns = (
+        one.tolist() if isinstance(one.dtype, pd.StringDtype) else one for _, one in table.items()
+    )
+    return list(map(row._make, zip(*columns, strict=True)))

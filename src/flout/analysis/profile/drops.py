@@ -60,7 +60,9 @@ def found(shown: Evidence, p_holm: float, effect_pct: float) -> dict[str, Any]:
 
 
 def _shares(own: pd.DataFrame, shown: Evidence) -> dict[str, Any]:
-    pairs, due = counted(own), own[own["due"].to_numpy(bool)]
+    answers = ["answer_type", "original_answer", "modified_answer"]
+    pairs = counted(own[["due", *SIDES, *answers]])
+    due = own[["modified", "modified_silent", "modified_abstained"]][own["due"].to_numpy(bool)]
     yes_no = pairs[pairs["answer_type"] == YES_NO.answer_type]
     unanswered = due[["modified_silent", "modified_abstained"]].any(axis=1) | due["modified"].isna()
     said_yes = {side: yes_no[f"{side}_answer"].map({"yes": 100, "no": 0}) for side in SIDES}
@@ -80,7 +82,7 @@ def _shares(own: pd.DataFrame, shown: Evidence) -> dict[str, Any]:
 
 
 def _losses(own: pd.DataFrame) -> dict[str, Any]:
-    pairs, kept = counted(own), as_given_up(own)
+    pairs, kept = counted(own[["due", *SIDES]]), as_given_up(own)
     return {
         "lost": (pairs["was_right"] & ~pairs["is_right"]).sum(),
         "gained": (~pairs["was_right"] & pairs["is_right"]).sum(),

@@ -37,7 +37,8 @@ def spread(own: pd.DataFrame) -> dict[str, Any]:
 
 
 def _frames(own: pd.DataFrame) -> pd.DataFrame:
-    pairs = counted(own[own["frame"].notna()])
+    narrow = own[["frame", "due", "original", "modified"]]
+    pairs = counted(narrow[narrow["frame"].notna()])
     sums = (
         pairs[["original", "modified"]]
         .assign(n=1, right=pairs["was_right"], lost=pairs["was_right"] & ~pairs["is_right"])

@@ -59,7 +59,8 @@ def rows_of(table: pd.DataFrame) -> Iterator[tuple[dict[str, str], pd.DataFrame]
 
 def counted(table: pd.DataFrame) -> pd.DataFrame:
     """The pairs that have both scores, with whether each answer `was_right` and `is_right`."""
-    pairs = table[table["due"].to_numpy(bool) & table[["original", "modified"]].notna().all(axis=1)]
+    is_scored = table["original"].notna().to_numpy() & table["modified"].notna().to_numpy()
+    pairs = table[table["due"].to_numpy(bool) & is_scored]
     return pairs.assign(
         was_right=pairs["original"] >= RIGHT_FROM, is_right=pairs["modified"] >= RIGHT_FROM
     )

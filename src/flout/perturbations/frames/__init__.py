@@ -7,10 +7,9 @@ from importlib.resources import files
 from random import Random
 from typing import Any
 
-import yaml
-
 from flout import formats, limits
 from flout.config.frames import LATEST
+from flout.storage.own_yaml import own_yaml
 from flout.study.perturbation import Wording
 
 QUESTION = "{question}"
@@ -20,7 +19,7 @@ _SLOT = re.compile(r"\{(question|answer)\}")
 
 @cache
 def _added_in(version: int) -> dict[str, list[str]]:
-    return dict(yaml.safe_load((files(__package__) / f"{version}.yaml").read_bytes()))
+    return dict(own_yaml((files(__package__) / f"{version}.yaml").read_bytes()))
 
 
 def frames_of(way: str, version: int | Mapping[str, list[str]]) -> list[str]:

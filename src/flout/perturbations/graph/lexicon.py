@@ -3,13 +3,12 @@
 from functools import cache
 from importlib.resources import files
 
-import yaml
-
 from flout.english import group_of_each, possible_singulars, word_set
 from flout.perturbations.language import nouns
 from flout.perturbations.language.nouns import Noun
+from flout.storage.own_yaml import own_yaml
 
-_LISTS = yaml.safe_load((files(__package__) / "lexicon.yaml").read_bytes())
+_LISTS = own_yaml((files(__package__) / "lexicon.yaml").read_bytes())
 
 
 def _column(key: str, column: str) -> dict[str, str]:

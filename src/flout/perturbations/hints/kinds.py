@@ -8,10 +8,9 @@ from importlib.resources import files
 from itertools import pairwise
 from typing import NamedTuple
 
-import yaml
-
 from flout.english import FUNCTION_WORDS, singular, word_set
 from flout.formats import words
+from flout.storage.own_yaml import own_yaml
 
 _SAME = (
     "gray grey, color colour, wood wooden, metal metallic, large big, small little, middle center "
@@ -66,7 +65,7 @@ def _names(text: str) -> frozenset[str]:
 @cache
 def kinds() -> dict[str, Kind]:
     found = {}
-    for name, entry in yaml.safe_load((files(__package__) / "kinds.yaml").read_bytes()).items():
+    for name, entry in own_yaml((files(__package__) / "kinds.yaml").read_bytes()).items():
         groups = entry["alike"].split("|")
         suggested = " ".join(group.partition("/")[0] for group in groups)
         asked, general = _names(entry["asked"]), _names(entry.get("any", ""))

@@ -3,9 +3,8 @@
 from importlib.resources import files
 from typing import NamedTuple
 
-import yaml
-
 from flout.english import group_of_each, possible_singulars
+from flout.storage.own_yaml import own_yaml
 
 WORN = frozenset({"top", "clothing", "accessory"})
 SURROUNDINGS = frozenset({"room", "surface", "ground", "backdrop", "spot"})
@@ -21,7 +20,7 @@ class Noun(NamedTuple):
     """How to say that something is at this place, if it is one."""
 
 
-_LISTS = yaml.safe_load((files(__package__) / "nouns.yaml").read_bytes())
+_LISTS = own_yaml((files(__package__) / "nouns.yaml").read_bytes())
 _KINDS, _PREPOSITIONS = group_of_each(_LISTS["kinds"]), group_of_each(_LISTS["at"])
 
 

@@ -104,7 +104,8 @@ def save(figure: Figure, svg: Path, pdf: Path) -> None:
     _choose_fonts(figure)
     figure.savefig(svg, metadata={"Date": None})
     figure.set_layout_engine(None)  # It is laid out now, which takes longer than drawing it.
-    figure.savefig(pdf, metadata={"CreationDate": None})
+    with fonts.without_shaping_tables():
+        figure.savefig(pdf, metadata={"CreationDate": None})
 
 
 def _choose_fonts(artist: Artist) -> None:

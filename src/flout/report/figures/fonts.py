@@ -1,10 +1,13 @@
 """A font for each character of a name, from among those on this machine."""
 
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from fontTools import subset
 from matplotlib import font_manager, patheffects
 from matplotlib.ft2font import FT2Font
 from matplotlib.text import Text
@@ -37,6 +40,17 @@ def choose(text: Text) -> None:
     if not all(font.is_true_type for font in needed):
         # It would embed such a font under the wrong type. With any effect, it draws outlines.
         text.set_path_effects([patheffects.Normal()])
+
+
+@contextmanager
+def without_shaping_tables() -> Iterator[None]:
+    """A PDF's glyphs are already chosen and placed. Cutting these down is most of its time."""
+    usual = getattr(subset.Options, "_drop_tables_default", [])
+    subset.Options._drop_tables_default = [*usual, "GSUB", "GPOS", "GDEF", "MATH", "kern"]
+    try:
+        yield
+    finally:
+        subset.Options._drop_tables_default = usual
 
 
 @cache

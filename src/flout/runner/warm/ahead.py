@@ -15,7 +15,9 @@ TABLES = "flout.runner.job"
 """A script that imports this handles tables."""
 # pandas, pandera and Arrow import these at their first table, which is most of a small job's time.
 FOR_TABLES = ["pandera.backends.pandas.register", "pandera.backends.pandas.builtin_checks"]
-FOR_TABLES += ["pyarrow.pandas_compat", "pandas.core.arrays.arrow.extension_types"]
+FOR_TABLES += ["pandera.accessors.pandas_accessor", "pandera.api.geopandas"]
+FOR_TABLES += ["pyarrow.pandas_compat", "pyarrow.vendored.version", "pandas.io.formats.csvs"]
+FOR_TABLES += ["pandas.core.arrays.arrow.extension_types"]
 WITH_PYTORCH = ("flout.training", "flout.models.backends")
 """Left to the jobs, since a GPU's driver does not survive a fork."""
 
@@ -51,6 +53,8 @@ def _kinds_of_work(step: Step, config: Config) -> list[str]:
         "language": rule in ("recorded", "rewrite", "control"),
         "model": any(isinstance(one, LocalModel) for one in models),
         "text model": rule == "embed" and config.text_model is not None,
+        "reading": rule in ("judge", "score"),
         "report": rule == "cluster",
+        "figures": rule == "figures",
     }
     return [kind for kind, holds in is_needed.items() if holds]

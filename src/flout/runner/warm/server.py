@@ -25,8 +25,9 @@ LIBRARIES = {
         "transformers.models.auto.processing_auto",
     ],
     "text model": ["sentence_transformers"],
-    "statistics": ["scipy.stats"],
-    "report": ["sklearn.manifold", "statsmodels.regression.linear_model", "matplotlib.figure"],
+    "reading": [f"flout.scoring.rules.{one}" for one in ("yes_no", "either", "number", "open")],
+    "report": ["sklearn.manifold"],
+    "figures": ["matplotlib.backends.backend_pdf", "matplotlib.backends.backend_svg"],
 }
 # A GPU's driver does not survive a fork, and importing these may start it.
 if any(Path("/dev", name).exists() for name in ("nvidiactl", "kfd", "dxg")):
