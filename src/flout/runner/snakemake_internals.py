@@ -195,22 +195,23 @@ def keep_translations() -> None:
     result is kept as Python keeps bytecode, and serves while the file's content is the same."""
     from snakemake import __version__, parser, workflow
 
-    def parse(file: Any, flow: Any, linemap: dict[int, int], rulecount: int) -> tuple[str, int]:
+    def parse(file: Any, flow: Any, linemap: dict[int, int], **more: Any) -> Any:
         path = Path(file.get_path_or_uri(secret_free=True))
         if not path.is_relative_to(WORKFLOW / "rules"):
-            return parser.parse(file, flow, linemap=linemap, rulecount=rulecount)
-        store = path.parent / "__pycache__" / f"{path.name}.{rulecount}.json"
+            return parser.parse(file, flow, linemap=linemap, **more)
+        # `more` has the number of earlier rules, which differs with the config.
+        store = path.parent / "__pycache__" / f"{path.name}.{digest(more)[:8]}.json"
         key = digest(__version__, sys.version, str(path), content := file_digest(path))
         if (kept := read_json(store) or {}).get("key") == key:
             linemap.update(kept["lines"])
-            return kept["code"], kept["rules"]
-        code, rules = parser.parse(file, flow, linemap=linemap, rulecount=rulecount)
+            return kept["result"]
+        result = parser.parse(file, flow, linemap=linemap, **more)
         # Snakemake translates its own copy, and the file may have been edited in between.
-        if file_digest(Path(flow.sourcecache.get_path(file))) == content:
-            kept = {"key": key, "code": code, "rules": rules, "lines": list(linemap.items())}
+        is_same = file_digest(Path(flow.sourcecache.get_path(file))) == content
+        if is_same and not sys.dont_write_bytecode:
             with suppress(FloutError, OSError):  # The installation may not be the user's.
-                write_json(kept, store)
-        return code, rules
+                write_json({"key": key, "result": result, "lines": list(linemap.items())}, store)
+        return result
 
     workflow.parse = parse
 
