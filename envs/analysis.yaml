@@ -18,6 +18,7 @@ dependencies:
   - jinja2>=3.1
   - anyascii>=0.3
   - matplotlib-base>=3.11
+  - fonttools>=4.22
   - pylatexenc>=2.10
   - rouge-score>=0.1.2
   - sacrebleu>=2.4

@@ -22,6 +22,7 @@ dependencies:
   - pip
   - pip:
       - inflect>=7.4
+      - typeguard>=4
       - pyspellchecker>=0.8
       - remotezip>=0.12
       - textblob>=0.19

@@ -22,5 +22,6 @@ dependencies:
       - openai>=3.76,<4
       - tenacity>=9
       - inflect>=7.4
+      - typeguard>=4
       - textblob>=0.19
       - math-verify>=0.9

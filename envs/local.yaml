@@ -23,6 +23,7 @@ dependencies:
       - num2words>=0.5
       - peft>=0.22
       - inflect>=7.4
+      - typeguard>=4
       - textblob>=0.19
       # For a judging job with one local and one hosted judge.
       - anthropic[bedrock,vertex]>=2.25,<3

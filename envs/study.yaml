@@ -34,6 +34,7 @@ dependencies:
       - peft>=0.22
       - textblob>=0.19
       - inflect>=7.4
+      - typeguard>=4
       - pyspellchecker>=0.8
       - remotezip>=0.12
       - sentence-transformers>=6

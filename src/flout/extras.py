@@ -6,7 +6,8 @@ from contextlib import contextmanager
 from flout.errors import FloutError
 
 MODULES = {
-    "report": "anyascii matplotlib pylatexenc rouge_score sacrebleu sklearn statsmodels umap",
+    "report": "anyascii fontTools matplotlib pylatexenc rouge_score sacrebleu sklearn statsmodels "
+    "umap",
     "raters": "fastapi multipart python_multipart starlette uvicorn",
     "hub": "huggingface_hub",
     "local": "bert_score peft safetensors sentence_transformers torch torchvision transformers",

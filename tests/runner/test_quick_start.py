@@ -6,7 +6,6 @@ import sys
 
 import pytest
 from click.testing import CliRunner
-from snakemake import parser, workflow
 from snakemake.api import SnakemakeApi
 from snakemake.settings.types import OutputSettings, ResourceSettings
 
@@ -36,6 +35,8 @@ def test_snakemake_starts_without_pandas_and_still_gets_it_when_it_needs_it(tmp_
 @pytest.fixture
 def included(tmp_path, monkeypatch):
     """A file of rules, the files that Snakemake has translated, and a way to read the Snakefile."""
+    from snakemake import parser, workflow  # These cannot be imported before its `api`.
+
     (tmp_path / "rules").mkdir()
     (tmp_path / "Snakefile").write_text('include: "rules/one.smk"\n')
     monkeypatch.chdir(tmp_path)
