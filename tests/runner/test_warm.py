@@ -41,19 +41,18 @@ def test_a_job_runs_alike_with_and_without_the_server(tmp_path):
 IMPORTING = """
 import sys, threading
 from importlib import import_module
-from importlib.util import find_spec
 
 for name in sys.argv[1:]:
-    parent = name.rpartition(".")[0]
-    if hasattr(import_module(parent), "__path__") and find_spec(name):
-        import_module(name)
+    import_module(name)
 print(threading.active_count(), *sys.modules)
 """
 
 
 def after_importing(names):
     """How many threads a fresh Python then has, and its modules."""
-    output = subprocess.check_output([sys.executable, "-c", IMPORTING, *names], text=True).split()
+    output = subprocess.check_output(
+        [sys.executable, "-c", IMPORTING, *dict.fromkeys(names)], text=True
+    ).split()
     return int(output[0]), set(output[1:])
 
 

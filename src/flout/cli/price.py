@@ -1,5 +1,6 @@
 """What `flout measure` shows before it asks a model."""
 
+import gc
 import logging
 import multiprocessing
 import os
@@ -55,6 +56,7 @@ def _worked_out_apart(config: Config, directory: Path) -> "Outlook":
 
 
 def _work_out(config: Config, directory: Path, result: Connection) -> None:
+    gc.set_threshold(200_000)  # As in a job: collecting at the usual rate slows the imports.
     from flout.runner.estimate.summary import outlook
     from flout.runner.launch import planned
 

@@ -57,6 +57,12 @@ def code_hashes(script: Path, selected: Iterable[Part]) -> dict[str, str]:
     return hashes | dict(sorted(map(_named_hash, files)))
 
 
+def imported_modules(path: Path) -> list[str]:
+    """The names of flout's modules that the file itself imports."""
+    files = (one.relative_to(SOURCE_ROOT).with_suffix("") for one in _needs(path).modules)
+    return list(dict.fromkeys(".".join(one.parts).removesuffix(".__init__") for one in files))
+
+
 def _with_all_they_need(modules: list[Path], narrowed: list[object]) -> set[Path]:
     found: set[Path] = set()
     waiting = set(modules)

@@ -1,12 +1,12 @@
 """What the server of warm starts imports for the jobs that a run will have."""
 
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
 from flout.config.models import LocalModel
 from flout.config.schema import Config
+from flout.runner.code import imported_modules
 from flout.runner.events import Stage
 from flout.runner.plan import Step
 
@@ -21,19 +21,10 @@ FOR_TABLES += ["pandas.core.arrays.arrow.extension_types"]
 WITH_PYTORCH = ("flout.training", "flout.models.backends")
 """Left to the jobs, since a GPU's driver does not survive a fork."""
 
-_IMPORT = re.compile(r"^from (flout[\w.]*) import (\([^)]*\)|.+)", re.MULTILINE)
-
 
 @cache
 def modules_of(script: Path) -> list[str]:
-    """Those of flout that it imports at its top. Some of the names may be no modules."""
-
-    def names() -> Iterator[str]:
-        for package, imported in _IMPORT.findall(script.read_text(encoding="utf-8")):
-            yield package
-            yield from (f"{package}.{one}" for one in re.findall(r"\w+", imported))
-
-    return [one for one in names() if not one.startswith(WITH_PYTORCH)]
+    return [one for one in imported_modules(script) if not one.startswith(WITH_PYTORCH)]
 
 
 def for_steps(steps: Iterable[Step], config: Config) -> tuple[list[str], list[str]]:
@@ -47,7 +38,7 @@ def for_steps(steps: Iterable[Step], config: Config) -> tuple[list[str], list[st
 
 
 def _kinds_of_work(step: Step, config: Config) -> list[str]:
-    """Those whose libraries it is likely to import later than at its top."""
+    """Those whose libraries it is likely to import later."""
     rule, models = step.rule.name, [config.models[one] for one in step.models.values()]
     is_needed = {
         "language": rule in ("recorded", "rewrite", "control"),
