@@ -1,5 +1,6 @@
 import os
 import shlex
+import socket
 import subprocess
 import sys
 
@@ -31,7 +32,9 @@ def run(folder, ending):
 @pytest.mark.skipif(not warm.is_possible(), reason="jobs start cold here")
 def test_a_job_runs_alike_with_and_without_the_server(tmp_path):
     assert run(tmp_path, "ok").stdout == f"False {tmp_path} mine é x\n"
-    warm.expect(["no_such_module", "pandas"])
+    warm.expect({"job.py": ["no_such_module", "pandas"]})
+    with socket.socket(socket.AF_UNIX) as stopped_client:
+        stopped_client.connect(str(warm.ADDRESS))
     done = {ending: run(tmp_path, ending) for ending in ("ok", "exit", "raise", "killed")}
     assert done["ok"].stdout == f"True {tmp_path} mine é x\n"
     assert [one.returncode for one in done.values()] == [0, 1, 1, 137]
@@ -66,6 +69,6 @@ def test_what_the_server_imports_of_flout_is_safe_to_fork():
 
 def test_a_check_for_new_weights_needs_no_pandas():
     names = ahead.modules_of(ROOT / "scripts/check_weights.py")
-    _, modules = after_importing([ahead.ENTRY, *names, "flout.models.backends.python"])
+    _, modules = after_importing([*names, "flout.models.backends.python"])
     assert "flout.models.weights_check" in modules
     assert "pandas" not in modules

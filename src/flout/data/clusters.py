@@ -1,7 +1,6 @@
 """Questions that share an image are not independent, so the tests take them as one cluster."""
 
 import pandas as pd
-from scipy.cluster.hierarchy import DisjointSet
 
 
 def clustered(questions: pd.DataFrame) -> pd.DataFrame:
@@ -11,6 +10,8 @@ def clustered(questions: pd.DataFrame) -> pd.DataFrame:
     """
     if not questions["more_images"].map(len).any():
         return questions
+    from scipy.cluster.hierarchy import DisjointSet  # The first jobs of a run would wait for it.
+
     ids = DisjointSet(questions["image_id"])
     first: dict[str, str] = {}
     for one in questions.to_dict("records"):

@@ -68,7 +68,7 @@ class Launch:
         self.names, self._workflow = names, workflow
         # A check runs even if all is current. Its imports can go on while the rules are read.
         if self.checks and _starts_warm(workflow) and not snakemake_internals.is_dry_run(workflow):
-            warm.expect([ahead.ENTRY, *ahead.modules_of(WORKFLOW / "scripts/check_weights.py")])
+            warm.expect({}, ahead.modules_of(WORKFLOW / "scripts/check_weights.py"))
         snakemake_internals.drop_default_rate_limit(workflow)
         snakemake_internals.record_params_without_pandas()
         snakemake_internals.keep_translations()

@@ -10,6 +10,7 @@ an answer in the rest. What is left is unread.
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from flout.formats import FORMS, NUMBER, OPEN, SEVERAL, AnswerFormat, Number
@@ -66,6 +67,12 @@ def read(
     reply: str, question: str, form: str, *, cut_off: bool = False, choices: Sequence[str] = ()
 ) -> Reading:
     """What the reply says, and how that was found."""
+    return _read(reply, question, form, cut_off, tuple(choices))
+
+
+# The arms of a question share its first reply and its suggestions, which a second turn reads often.
+@lru_cache(maxsize=2**16)
+def _read(reply: str, question: str, form: str, cut_off: bool, choices: Sequence[str]) -> Reading:
     spoken = without_thinking(reply)
     if len(spoken) > _LONGEST:
         spoken = f"{spoken[: _LONGEST // 2]}\n{spoken[-_LONGEST // 2 :]}"

@@ -14,7 +14,7 @@ import subprocess
 import sys
 import tempfile
 import uuid
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -33,14 +33,14 @@ def shell_function() -> str:
     return f'python() {{ {command} "$@"; }}; '
 
 
-def expect(first: Iterable[str], later: Iterable[str] = ()) -> None:
-    """Have the server import these before it forks a job, and the `later` ones while none waits.
+def expect(needs: Mapping[str, list[str]], later: Iterable[str] = ()) -> None:
+    """Have the server import what a script `needs` before its job, and `later` while none waits.
 
     Those may also be kinds of work, which stand for their `LIBRARIES` in the server.
     """
     if (server := _server()) and server.stdin:
         with suppress(OSError):
-            server.stdin.write(json.dumps([list(first), list(later)]).encode() + b"\n")
+            server.stdin.write(json.dumps([needs, list(later)]).encode() + b"\n")
             server.stdin.flush()
 
 

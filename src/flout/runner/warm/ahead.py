@@ -1,6 +1,6 @@
 """What the server of warm starts imports for the jobs that a run will have."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -24,17 +24,20 @@ WITH_PYTORCH = ("flout.training", "flout.models.backends")
 
 @cache
 def modules_of(script: Path) -> list[str]:
-    return [one for one in imported_modules(script) if not one.startswith(WITH_PYTORCH)]
+    """What its job imports in any case."""
+    own = [one for one in imported_modules(script) if not one.startswith(WITH_PYTORCH)]
+    return [ENTRY, *own, *(FOR_TABLES if TABLES in own else [])]
 
 
-def for_steps(steps: Iterable[Step], config: Config) -> tuple[list[str], list[str]]:
-    """What every job should wait for, and the rest in the order in which the steps will need it."""
-    later = [
+def for_steps(steps: Sequence[Step], config: Config) -> tuple[dict[str, list[str]], list[str]]:
+    """Each script's modules, and all that is likely to be needed, in the order of the stages."""
+    later = (
         name
         for step in sorted(steps, key=lambda one: list(Stage).index(one.rule.stage))
         for name in (*modules_of(step.rule.script), *_kinds_of_work(step, config))
-    ]
-    return [ENTRY, *([TABLES, *FOR_TABLES] if TABLES in later else [])], list(dict.fromkeys(later))
+    )
+    scripts = {step.rule.script for step in steps}
+    return {str(one): modules_of(one) for one in scripts}, list(dict.fromkeys(later))
 
 
 def _kinds_of_work(step: Step, config: Config) -> list[str]:
