@@ -33,7 +33,7 @@ def for_steps(steps: Sequence[Step], config: Config) -> tuple[dict[str, list[str
     """Each script's modules, and all that is likely to be needed, in the order of the stages."""
     later = (
         name
-        for step in sorted(steps, key=lambda one: list(Stage).index(one.rule.stage))
+        for step in sorted(steps, key=lambda one: list(Stage).index(Stage(one.rule.stage)))
         for name in (*modules_of(step.rule.script), *_kinds_of_work(step, config))
     )
     scripts = {step.rule.script for step in steps}
