@@ -82,3 +82,17 @@ def test_every_subcommand_is_listed_and_a_slip_gets_a_suggestion():
     listed = CliRunner().invoke(main, ["--help"]).output.partition("Commands:")[2]
     assert [line.split()[0] for line in listed.strip().splitlines()] == sorted(HOMES)
     assert "measure" in CliRunner().invoke(main, ["mesure"]).output
+
+
+TAGGING = """
+import sys
+from flout.perturbations.language.tagger import parser
+assert "nltk" not in sys.modules
+from textblob import TextBlob, en
+words = "Is the small dog skateboarding in Paris ?".split()
+assert parser.find_tags(words) == en.parser.find_tags(words)
+"""
+
+
+def test_the_tagger_loads_without_nltk_and_leaves_textblob_whole():
+    subprocess.run([sys.executable, "-c", TAGGING], check=True)

@@ -66,9 +66,8 @@ class Launch:
     def begin(self, workflow: Any, names: dict[str, Any]) -> None:
         """Before the rules."""
         self.names, self._workflow = names, workflow
-        # A check runs even if all is current. Its imports can go on while the rules are read.
-        if self.checks and _starts_warm(workflow) and not snakemake_internals.is_dry_run(workflow):
-            warm.expect({}, ahead.modules_of(WORKFLOW / "scripts/check_weights.py"))
+        if _starts_warm(workflow) and not snakemake_internals.is_dry_run(workflow):
+            self._import_for_certain_jobs()
         snakemake_internals.drop_default_rate_limit(workflow)
         snakemake_internals.record_params_without_pandas()
         snakemake_internals.keep_translations()
@@ -79,6 +78,13 @@ class Launch:
         # The job that waits for votes fails, and the run is to do all else.
         if self.study.config.verification.asks_people:
             snakemake_internals.keep_going(workflow)
+
+    def _import_for_certain_jobs(self) -> None:
+        """While the rules are read. A check runs even if all is current."""
+        is_new = not (self.plan.workspace.directory / SETTINGS).parent.exists()
+        for script, is_certain in {"dataset": is_new, "check_weights": self.checks}.items():
+            if is_certain:
+                warm.expect({}, ahead.modules_of(WORKFLOW / f"scripts/{script}.py"))
 
     def step(self, rule: str, stage: str) -> Callable[[Any], str]:
         """The `settings` input of the rule of this name. A terminal shows its jobs as `stage`."""

@@ -45,7 +45,8 @@ def _slips(word: str, place: int) -> list[str]:
 def _dictionary() -> Container[str]:
     """Imported here, since the Snakefile loads this module. The second list has names too."""
     from spellchecker import SpellChecker
-    from textblob.en import lexicon
+
+    from flout.perturbations.language.tagger import lexicon
 
     return {*SpellChecker().word_frequency.keys(), *map(str.lower, lexicon.keys())}
 

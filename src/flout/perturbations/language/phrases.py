@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-from textblob.en import parser
-
 from flout.english import AUXILIARIES, DEMONSTRATIVES, POSSESSIVES, followed_by, word_set
 from flout.formats.answers import is_number, normalise
 from flout.perturbations.language.nouns import Noun, look_up
+from flout.perturbations.language.tagger import parser
 
 DEFINITE = DEMONSTRATIVES | POSSESSIVES | {"the", "your", "'s"}
 INDEFINITE = word_set("a an any some each both several")

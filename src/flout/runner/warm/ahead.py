@@ -44,7 +44,6 @@ def _kinds_of_work(step: Step, config: Config) -> list[str]:
     """Those whose libraries it is likely to import later."""
     rule, models = step.rule.name, [config.models[one] for one in step.models.values()]
     is_needed = {
-        "language": rule in ("recorded", "rewrite", "control"),
         "model": any(isinstance(one, LocalModel) for one in models),
         "text model": rule == "embed" and config.text_model is not None,
         "reading": rule in ("judge", "score"),

@@ -19,7 +19,6 @@ from typing import NamedTuple
 
 LIBRARIES = {
     "files": ["bs4", "requests"],
-    "language": ["textblob.en"],
     "model": [
         "torch",
         "transformers.modeling_utils",
