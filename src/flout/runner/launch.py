@@ -68,7 +68,6 @@ class Launch:
         self.names, self._workflow = names, workflow
         if _starts_warm(workflow) and not snakemake_internals.is_dry_run(workflow):
             self._import_for_certain_jobs()
-        snakemake_internals.drop_default_rate_limit(workflow)
         snakemake_internals.record_params_without_pandas()
         snakemake_internals.keep_translations()
         # Jobs on one provider take turns under any profile, unless --resources says otherwise.
@@ -127,6 +126,7 @@ class Launch:
     @contextmanager
     def _running(self, workflow: Any, source: last_run.Source) -> Iterator[None]:
         directory = self.plan.workspace.directory
+        snakemake_internals.drop_default_rate_limit(workflow)
         with ExitStack() as stack:
             with _plain_errors():
                 lifelines.watch()

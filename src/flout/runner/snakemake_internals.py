@@ -176,7 +176,10 @@ def all_jobs(workflow: Any) -> list[Any]:
 
 
 def drop_default_rate_limit(workflow: Any) -> None:
-    """No study nears it, and under it each finished job wakes Snakemake once a second."""
+    """No study nears it, and under it a run ends up to a second after its last job.
+
+    Snakemake sets it only once the rules have been read.
+    """
     limit = workflow.scheduling_settings and workflow.scheduling_settings.max_jobs_per_timespan
     if limit and (limit.max_jobs, limit.timespan) == (100, 1):
         workflow.scheduling_settings.max_jobs_per_timespan = None
