@@ -12,6 +12,7 @@ from snakemake.settings.types import OutputSettings, ResourceSettings
 from flout.cli import HOMES, main
 from flout.runner import snakemake_internals
 from flout.runner.locations import SNAKEMAKE
+from support import tables
 
 RULES = """
 import sys
@@ -96,3 +97,23 @@ assert parser.find_tags(words) == en.parser.find_tags(words)
 
 def test_the_tagger_loads_without_nltk_and_leaves_textblob_whole():
     subprocess.run([sys.executable, "-c", TAGGING], check=True)
+
+
+NOTING_TIMERS = """
+import threading
+from flout.runner.quick_snakemake import main
+threading.Timer.start = lambda timer: print("A timer of", timer.interval)
+main()
+"""
+
+
+@pytest.mark.slow
+def test_no_timer_keeps_a_run_alive_after_its_last_job(tmp_path):
+    tables.write(tmp_path / "pairs.csv", tables.RECORDED, tables.recorded_rows(4))
+    (tmp_path / "config.yaml").write_text("dataset: {kind: recorded, path: pairs.csv}")
+    command = [sys.executable, "-c", NOTING_TIMERS, *SNAKEMAKE[SNAKEMAKE.index("--snakefile") :]]
+    output = subprocess.check_output(
+        [*command, target := "results/datasets/study.parquet"], cwd=tmp_path
+    )
+    assert (tmp_path / target).exists()
+    assert b"A timer" not in output
