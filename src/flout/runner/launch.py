@@ -74,9 +74,6 @@ class Launch:
         for model in self.study.selected_models:
             if isinstance(model, HostedModel):
                 snakemake_internals.limit_by_default(workflow, model.resource, 1)
-        # The job that waits for votes fails, and the run is to do all else.
-        if self.study.config.verification.asks_people:
-            snakemake_internals.keep_going(workflow)
 
     def _import_for_certain_jobs(self) -> None:
         """While the rules are read. A check runs even if all is current."""
@@ -127,6 +124,9 @@ class Launch:
     def _running(self, workflow: Any, source: last_run.Source) -> Iterator[None]:
         directory = self.plan.workspace.directory
         snakemake_internals.drop_default_rate_limit(workflow)
+        # The job that waits for votes fails, and the run is to do all else.
+        if self.study.config.verification.asks_people:
+            snakemake_internals.keep_going(workflow)
         with ExitStack() as stack:
             with _plain_errors():
                 lifelines.watch()

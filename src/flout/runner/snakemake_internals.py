@@ -220,8 +220,8 @@ def keep_translations() -> None:
 
 
 def keep_going(workflow: Any) -> None:
-    if workflow.execution_settings:
-        workflow.execution_settings.keep_going = True
+    """Snakemake has these settings only once the rules have been read."""
+    workflow.execution_settings.keep_going = True
 
 
 def limit_by_default(workflow: Any, resource: str, limit: int) -> None:
