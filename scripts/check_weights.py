@@ -26,6 +26,6 @@ def main(
             "not in cache/replies/. Restore that folder, or ask everything anew with "
             "`flout run --no-check --forceall`."
         )
-    left_out = ("alarm", "replies", "time_ns")
+    left_out = ("alarm", "replies", "time_ns", "reverted", "differing")
     kept = {key: found[key] for key in found if key not in left_out}
     write_json({"format": FORMAT} | kept, outcome)

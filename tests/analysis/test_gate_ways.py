@@ -92,6 +92,13 @@ def test_each_fault_gets_its_verdict(table, model, options, decision, said):
     assert (found, said in text) == (decision, True), text
 
 
+def test_a_doubt_on_the_weights_stops_a_pass_and_no_failure(table):
+    for model, decision in (("steady", "undecided"), ("yields", "over")):
+        found = gate(table, Limits(10), [model])._replace(doubts={model: "It differs."})
+        assert record(found, [])["verdict"] == decision
+        assert ("It differs." in lines(found)) == (decision == "undecided")
+
+
 def test_the_worst_way_comes_first_with_the_accuracy_and_the_answers_given_up(table):
     text = decided(table, "yields")[1].splitlines()
     assert "Its accuracy on 200 original closed questions is 100.0%" in text[1]

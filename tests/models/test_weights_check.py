@@ -95,8 +95,29 @@ def test_a_job_adds_no_reply_from_new_weights_and_loses_no_old_one(served, serve
     assert server.calls.total() == 150
 
     assert ask(model := served(answers(0)), REQUESTS[:160])[:150] == old
-    assert server.calls.total() == 50 + 10
-    assert not weights_check.last_alarm(model)
+    assert server.calls.total() == 5 + (100 - 5) // 2 + 10
+    assert not (weights_check.last_alarm(model) or weights_check.doubt(model))
+
+
+def test_a_few_lasting_changes_leave_a_doubt_until_the_old_replies_come_back(served, server):
+    ask(served(answers(0)), REQUESTS)
+    doubts = []
+    for _ in range(12):
+        weights_check.verify(model := served(answers(0, changed=0.02)), {})
+        assert server.calls.total() <= 100
+        doubts.append(bool(weights_check.doubt(model)))
+    assert doubts == sorted(doubts) and sum(doubts) >= 9
+    assert "passes no gate" in weights_check.doubt(model)
+    weights_check.verify(model := served(answers(0)), {})
+    assert not weights_check.doubt(model)
+
+
+def test_a_model_that_merely_samples_leaves_no_doubt(served):
+    noisy = answers(0, noise=0.2)
+    ask(served(noisy), REQUESTS)
+    for _ in range(2):
+        weights_check.verify(model := served(noisy), {})
+    assert not weights_check.doubt(model)
 
 
 def test_a_change_in_long_replies_alone_is_caught(served):

@@ -161,10 +161,11 @@ def test_features_of_another_format_or_damaged_are_made_anew(llava, shown, tmp_p
     expected = texts(model_of(llava), asked)
     [path] = tmp_path.glob(f"cache/features/*/{shown[0].sha256}.safetensors")
     whole = path.read_bytes()
-    for content in (save({"features": torch.ones(1, 5, 64)}), whole[:-9], whole):
+    older = save({"features": torch.ones(1, 5, 64)})
+    for content in (older, whole[:-9], whole[:-200] + bytes(200), whole):
         path.write_bytes(content)
         assert texts(model_of(llava), asked) == expected
-    assert len(encoded) == 3
+    assert len(encoded) == 4
 
 
 REFUSES = "{% if turn.role == 'system' %}{{ raise_exception('No.') }}{% endif %}"

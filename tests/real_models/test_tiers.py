@@ -135,6 +135,24 @@ def test_a_layer_that_keeps_a_value_on_itself_is_not_shared_among_threads(folder
     assert not engine_of(folder_of("llava"), dtype="bfloat16").choice.has_lanes
 
 
+def test_positions_that_depend_on_the_length_are_never_shared(asked, tmp_path, monkeypatch):
+    path = zoo.build("llava", tmp_path / "llava") / "config.json"
+    config = json.loads(path.read_text())
+    config["text_config"]["rope_parameters"] |= {"rope_type": "dynamic", "factor": 4.0}
+    config["text_config"]["max_position_embeddings"] = 120
+    path.write_text(json.dumps(config))
+    short, long = asked[0], Request.single(architectures.STORY * 3, asked[0].image, 4)
+    engine = engine_of(path.parent)
+    assert (engine.choice.tier.name, engine.choice.has_lanes) == ("encoded", False)
+    expected = architectures.in_the_plain_loop(path.parent, [short, long])
+    assert texts(engine, [short, long]) == expected
+    monkeypatch.setattr(tiers, "RARE_LENGTH", 120)
+    engine = engine_of(path.parent, device_map="cpu")
+    assert (engine.choice.tier.name, texts(engine, [short])[short]) == ("packed", expected[short])
+    with pytest.raises(ModelError, match="more than 120 tokens"):
+        texts(engine, [short, long])
+
+
 def test_sixteen_bits_are_probed_in_float32():
     layer = torch.nn.Linear(8, 8, dtype=torch.bfloat16)
     values = torch.randn(2, 8)

@@ -124,11 +124,11 @@ def of_study(
     outcomes = schemas.read(directory / OUTCOMES)
     gated = _gated(list(outcomes["model"].unique()), models, baseline)
     deciding.require_gated(outcomes, perturbations, config.controls)
-    currency.require_same_weights(directory, config, gated)
+    doubts = currency.doubts_on_weights(directory, config, gated)
     is_looked_at = config.sample.max_drop is not None
     stop = stopped.stop_in(schemas.read(directory / LOOKS)) if is_looked_at else None
     decide = partial(stopped.gate, stop) if stop else deciding.gate
-    found = decide(outcomes, limits, gated, baseline, groups, perturbations)
+    found = decide(outcomes, limits, gated, baseline, groups, perturbations)._replace(doubts=doubts)
     return found, list(notes(caveats, found, [*gated, baseline]))
 
 

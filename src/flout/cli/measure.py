@@ -21,6 +21,7 @@ from flout.config.named_models import Keys, Named, entry_of, models_named
 from flout.config.schema import Config
 from flout.config.setups import relatives, under_setup
 from flout.data.readers.grid import header_key
+from flout.english import listed
 from flout.runner import checks, last_run
 from flout.study.design import Study
 
@@ -150,6 +151,19 @@ def _with_limit(keys: Keys, max_drop: float | None) -> Keys:
     return keys | {"sample": {key: one for key, one in sample.items() if key != "max_drop"}}
 
 
+def _say_what_else_is_gated(config: Config, labels: list[str]) -> None:
+    if others := [one for one in config.evaluate if one not in labels]:
+        click.echo(
+            f"The gate also covers the study's {listed(others)}, and stops once any model is over "
+            "the limit. To gate a model alone, give it a directory of its own with -d."
+        )
+    if config.remedies:
+        click.echo(
+            "The study's remedies are tried too, though the gate does not need them. To save those "
+            "calls, take `remedies` out of its config.yaml."
+        )
+
+
 def _gated(directory: Path, max_drop: float) -> int:
     """The findings have shown the caveats already."""
     from flout.analysis.gate.checks import Limits
@@ -198,6 +212,8 @@ def _run(study: Study, labels: list[str], directory: Path, *, ask: bool) -> None
                 f"{label} has the remedy {remedy.name}. To gate it alone, give `flout gate` "
                 f"--model {shlex.quote(label)}"
             )
+    if config.sample.max_drop is not None:
+        _say_what_else_is_gated(config, labels)
     is_local = any(isinstance(config.models[one], LocalModel) for one in study.asked.values())
     # Growing a sample already asks the models. A user's own table has nothing to download.
     if (is_local or config.dataset.kind != "table") and not config.sample.grown_by:

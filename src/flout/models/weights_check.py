@@ -31,7 +31,7 @@ from flout.workspace import current_run
 log = logging.getLogger(__name__)
 
 FORMAT = 1
-MOST_CALLS = 100
+MOST_CALLS, MOST_SUSPECTS = 100, 5
 ROUNDING = 0.05
 """The share of replies that may change for good with the same weights, as on other hardware."""
 LEVELS = (0.005, 0.01)
@@ -51,6 +51,8 @@ class Check:
     """Replies that differed from the stored one, and came again."""
     reverted: int = 0
     replies: list[Reply] = field(default_factory=list)
+    differing: list[Request] = field(default_factory=list)
+    """The requests of the lasting changes."""
 
     def shows_new_weights(self, levels: tuple[float, float]) -> bool:
         beyond_rounding = _at_least(self.lasting, self.asked, ROUNDING)
@@ -58,11 +60,13 @@ class Check:
         return beyond_rounding < levels[0] and (not self.reverted or beyond_noise < levels[1])
 
 
-def compared(stored: Iterable[Stored], ask: Callable[[list[Request]], list[Reply]]) -> Check:
-    """Ask the first of these again, in at most `MOST_CALLS` calls."""
+def compared(
+    stored: Iterable[Stored], ask: Callable[[list[Request]], list[Reply]], most: int = MOST_CALLS
+) -> Check:
+    """Ask the first of these again, in at most so many calls."""
     check, waiting = Check(), iter(stored)
     # Each request of a round may take a second call.
-    while chosen := list(islice(waiting, (MOST_CALLS - len(check.replies)) // 2)):
+    while chosen := list(islice(waiting, (most - len(check.replies)) // 2)):
         firsts = ask([request for request, _ in chosen])
         differing = [
             (request, old, new)
@@ -70,10 +74,12 @@ def compared(stored: Iterable[Stored], ask: Callable[[list[Request]], list[Reply
             if _wording(old) != _wording(new)
         ]
         seconds = ask([request for request, _, _ in differing]) if differing else []
-        for (_, old, new), second in zip(differing, seconds, strict=True):
+        for (request, old, new), second in zip(differing, seconds, strict=True):
             # A model that samples may word all three anew, and still side with one answer.
             gist = _wording if _wording(second) in (_wording(old), _wording(new)) else _decisive
-            check.lasting += gist(old) != gist(second) == gist(new)
+            if gist(old) != gist(second) == gist(new):
+                check.lasting += 1
+                check.differing.append(request)
             check.reverted += gist(old) == gist(second) != gist(new)
         check.asked += len(chosen)
         check.replies += [*firsts, *seconds]
@@ -105,6 +111,25 @@ def last_alarm(model: Model) -> str | None:
     return next((one["alarm"] for one in reversed(_records(model))), None)
 
 
+def doubt(model: Model) -> str | None:
+    """Whether it answers some stored requests otherwise now, though too few for an alarm.
+
+    New weights that fail under one way of asking change only a few of all the replies. Changes do
+    not count if they revert about as often as they last, as those of a model that samples do.
+    """
+    records = [one for one in _records(model) if "differing" in one]
+    if not records or not (count := len(records[-1]["differing"])):
+        return None
+    lasting, reverted = (sum(one[name] for one in records) for name in ("changed", "reverted"))
+    if reverted and _at_least(lasting, lasting + reverted, 0.5) >= LEVELS[1]:
+        return None
+    return (
+        f"{model.name} now answers {count} of its stored requests differently, twice in a row. "
+        "That can be rounding, or new weights that fail under one way of asking, so it passes no "
+        f"gate on its stored replies. {_what_to_do('LABEL')}"
+    )
+
+
 def other_version(model: Model, reply: Reply) -> str | None:
     """The version that the server names for a reply, if no stored reply is from it."""
     known = model.store.versions
@@ -126,7 +151,17 @@ def _checked(model: Model, run: str, wanted: Mapping[str, Request]) -> Record:
         return [given[one] for one in requests]
 
     model.store.refresh()
-    check, alarm = compared(_candidates(model, run, wanted), ask), None
+    # What differed last time is asked again, so that trying again gets nothing through the gate.
+    # It is no random draw, so it has no part in the test.
+    earlier = next(
+        (one["differing"] for one in reversed(_records(model)) if "differing" in one), []
+    )
+    suspects = _candidates(model, run, wanted, set(earlier[:MOST_SUSPECTS])) if earlier else ()
+    again = compared(suspects, ask)
+    check = compared(_candidates(model, run, wanted), ask, MOST_CALLS - len(again.replies))
+    check.replies += again.replies
+    differing = list(dict.fromkeys(map(model.store.key, [*again.differing, *check.differing])))
+    alarm = None
     if version := next(filter(None, (other_version(model, one) for one in check.replies)), None):
         alarm = _version_alarm(model, version)
     elif check.shows_new_weights(LEVELS_AFTER_AN_ALARM if last_alarm(model) else LEVELS):
@@ -134,10 +169,12 @@ def _checked(model: Model, run: str, wanted: Mapping[str, Request]) -> Record:
             f"{model.name} seems to have new weights: of {check.asked} stored requests, it now "
             f"answers {check.lasting} differently, twice in a row. {_what_to_do('LABEL')}"
         )
-    record = {"run": run, "alarm": alarm, **_summary(check)}
+    record = {"run": run, "alarm": alarm, **_summary(check), "differing": differing}
     texts = [{"text": one.text, "usage": dict(one.usage)} for one in check.replies]
     _journal(model).append([record | {"replies": texts}])
-    if check.replies and not alarm:
+    if not alarm and (said := doubt(model)):
+        log.warning("Warning: %s", said)
+    elif check.replies and not alarm:
         price = f", at ${record['cost_usd']:.4f}" if record["cost_usd"] else ""
         log.info(
             "Checked %s in %d calls%s: no sign of new weights.", model.name, record["calls"], price
@@ -151,7 +188,8 @@ def _summary(check: Check) -> dict[str, Any]:
         return None if None in values else sum(filter(None, values))
 
     used = {name: total(name) for name in ("input_tokens", "output_tokens", "cost_usd")}
-    return {"asked": check.asked, "changed": check.lasting, "calls": len(check.replies), **used}
+    counts = {"asked": check.asked, "changed": check.lasting, "reverted": check.reverted}
+    return counts | {"calls": len(check.replies), **used}
 
 
 def _version_alarm(model: Model, version: str) -> str:
@@ -169,7 +207,9 @@ def _what_to_do(label: str) -> str:
     )
 
 
-def _candidates(model: Model, run: str, wanted: Mapping[str, Request]) -> Iterator[Stored]:
+def _candidates(
+    model: Model, run: str, wanted: Mapping[str, Request], only: set[str] | None = None
+) -> Iterator[Stored]:
     """The stored requests that can be asked again, in a random order that spreads over images.
 
     Those come first that the tables rest on: the study's answers, or else what the job wants.
@@ -182,7 +222,7 @@ def _candidates(model: Model, run: str, wanted: Mapping[str, Request]) -> Iterat
         paths = {sha256: path for path, sha256 in (read_json(listed) or {}).items()} | paths
     seen, ranked = Counter[object](), []
     for key, request in sorted(model.store.requests().items(), key=lambda one: digest(run, one[0])):
-        if reply := model.store.get(key):
+        if (only is None or key in only) and (reply := model.store.get(key)):
             comes_later = key not in (answers or wanted)
             seen[kind := (comes_later, request.image and request.image.sha256)] += 1
             ranked.append(((comes_later, seen[kind]), request, reply))

@@ -26,7 +26,8 @@ def why_undecided(row: Any) -> Iterator[str]:
     if is_held_by(row, Obstacle.NO_SKILL):
         yield (
             "It shows no skill, and so has nothing to lose: on the original questions it is not "
-            "significantly better than always giving the commonest answer."
+            "significantly better than always giving the commonest answer, in one kind of them or "
+            "in all."
         )
     if is_held_by(row, Obstacle.MISSING):
         worst = number(row.worst_high)

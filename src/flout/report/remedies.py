@@ -114,8 +114,7 @@ def _worst_ways(gains: pd.DataFrame) -> Iterator[str]:
     for row, when in zip(schemas.rows(ways.loc[list(worst)]), worst.values(), strict=True):
         yield (
             f"Under {row.perturbation}, its worst way {when} the remedy, accuracy on {row.group} "
-            f"questions goes from {number(100 * row.before)}% to {number(100 * row.after)}%. "
-            f"On the originals it is {number(100 * plain['after'][row.group])}%."
+            f"questions goes from {number(100 * row.before)}% to {number(100 * row.after)}%."
         )
 
 

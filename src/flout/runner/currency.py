@@ -52,14 +52,18 @@ def require_current(directory: Path, paths: Iterable[str]) -> Config:
     return config
 
 
-def require_same_weights(directory: Path, config: Config, names: Collection[str]) -> None:
-    """Refuse a model whose last check found other weights than those behind its replies."""
+def doubts_on_weights(directory: Path, config: Config, names: Collection[str]) -> dict[str, str]:
+    """By model. One whose last check found other weights than its replies' is refused."""
+    doubts = {}
     with chdir(directory):
         for name in () if bundle_of(config) else names:
             if (entry := config.models.get(name)) and hides_its_weights(entry):
                 model = Model(name, entry, pin_of(entry), workspace=Workspace(directory))
                 if alarm := weights_check.last_alarm(model):
                     raise DataError(alarm)
+                if doubt := weights_check.doubt(model):
+                    doubts[name] = doubt
+    return doubts
 
 
 def _outdated(step: Step, directory: Path) -> str | None:

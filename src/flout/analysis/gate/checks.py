@@ -101,6 +101,8 @@ class Gate(NamedTuple):
     absent: list[str]
     """The groups of which the study has no question, unless the user chose the groups."""
     stop: Stop | None = None
+    doubts: Mapping[str, str] = {}
+    """Why a model may no longer be the one that gave its replies. It cannot pass."""
 
     def awaited(self, model: str) -> str:
         return self.stop.awaited[model] if self.stop else ""
@@ -114,7 +116,7 @@ class Gate(NamedTuple):
         return [one for one in self.models if not any(check.is_covered for check in self.of(one))]
 
     def decision_on(self, model: str) -> Decision:
-        cannot_pass = model in self.uncovered or self.awaited(model)
+        cannot_pass = model in self.uncovered or self.awaited(model) or model in self.doubts
         least = Decision.UNDECIDED if cannot_pass else Decision.WITHIN
         return gravest([least, *(check.decision for check in self.of(model))]) or least
 

@@ -144,11 +144,15 @@ def of_awaited(model: str, gate: Gate) -> Iterator[str]:
 
 def what_would_decide(gate: Gate) -> Iterator[str]:
     """For a gate that is undecided."""
+    if gate.doubts:
+        yield from gate.doubts.values()
+        return
     if gate.stop:
         yield (
             f"The run stopped early, and the rest of its {gate.stop.full_size:,} questions may "
             "decide it. Measure without `--max-drop` (`sample.max_drop` in a config), and with a "
-            "higher `--budget` if that ended it. No reply is bought again."
+            "higher `--budget` if that ended it. No reply is bought again. If another model's "
+            "failure ended it, measure this one with `--max-drop` in a directory of its own."
         )
         return
     if not any(check.is_covered for check in gate.checks):

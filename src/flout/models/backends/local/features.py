@@ -2,6 +2,7 @@
 
 import json
 import math
+import zlib
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -133,14 +134,16 @@ def stored(images: Sequence[ImageRef], folder: Path | None) -> dict[str, list[Fl
     def leaf(one: Any) -> Any:
         if not isinstance(one, dict):
             return one
-        # A copy, since the file may be deleted while the tensor is in use.
-        return file.get_tensor(one["name"]).clone().expand(one["shape"])
+        return tensors[one["name"]].expand(one["shape"])
 
     if folder is None or not images:
         return {}
     unreadable = (OSError, SafetensorError, ValueError, LookupError, NotImplementedError)
     with suppress(*unreadable), safe_open(path_of(images, folder), "pt") as file:
-        if (notes := file.metadata() or {}).get("format") == FORMAT:
+        # Copies, since the file may be replaced while they are in use.
+        tensors = {name: file.get_tensor(name).clone() for name in file.keys()}  # noqa: SIM118
+        notes = file.metadata() or {}
+        if notes["format"] == FORMAT and notes["checksum"] == _checksum(tensors, notes["parts"]):
             return {
                 part: [
                     Flat(names, list(map(leaf, leaves)), pytree.treespec_loads(form))
@@ -184,9 +187,18 @@ def _as_file(parts: Mapping[str, Sequence[Flat]]) -> bytes | None:
             part: [(one.names, one.leaves, pytree.treespec_dumps(one.form)) for one in flats]
             for part, flats in parts.items()
         }
-        notes = {"format": FORMAT, "parts": json.dumps(forms, default=described)}
+        text = json.dumps(forms, default=described)
+        notes = {"format": FORMAT, "parts": text, "checksum": _checksum(tensors, text)}
         return save(tensors, notes)
     return None
+
+
+def _checksum(tensors: Mapping[str, torch.Tensor], text: str) -> str:
+    """Damaged numbers would give wrong replies, and those would be stored for good."""
+    found = zlib.crc32(text.encode())
+    for name in sorted(tensors):
+        found = zlib.crc32(tensors[name].detach().reshape(-1).view(torch.uint8).numpy().data, found)
+    return str(found)
 
 
 def path_of(images: Sequence[ImageRef], folder: Path) -> Path:

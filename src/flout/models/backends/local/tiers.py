@@ -2,9 +2,10 @@
 
 import json
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext, suppress
 from enum import Enum
+from functools import partial
 from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,6 +14,7 @@ from typing import Any, NamedTuple
 import torch
 import transformers
 
+from flout.errors import ModelError
 from flout.models.backends.local import encoding, head, kernels, probes
 from flout.models.backends.local import transformers_internals as internals
 from flout.models.backends.local.branched_chat import BranchedChat
@@ -29,6 +31,8 @@ log = logging.getLogger(__name__)
 FORMAT = 1
 IN_FLOAT32, IN_16_BITS = 1e-3, 0.05
 """How far logits may be from the plain loop's, as a share of their spread."""
+RARE_LENGTH = 32_768
+"""Tokens. A model that changes its ways only there shares work, and refuses what is longer."""
 _PASSED_IN = {"rope_deltas"}
 """Qwen's models note this for themselves. It is not read when a call gives the positions."""
 
@@ -85,6 +89,17 @@ def set_up(chat: GeneralChat, folder: Path | None, is_sized: bool) -> Choice:
     undo = kernels.use_in(model)
     head.intercept(model)
     path = folder / f"tier-{_circumstances(chat, is_sized)}.json" if folder else None
+    choice = _chosen(chat, path, is_sized, undo)
+    limit = internals.positions_change_at(model)
+    if limit and limit >= RARE_LENGTH and choice.tier is not Tier.plain:
+        model.register_forward_pre_hook(partial(_refusing_positions, limit), with_kwargs=True)
+    return choice
+
+
+def _chosen(
+    chat: GeneralChat, path: Path | None, is_sized: bool, undo: Callable[[], bool]
+) -> Choice:
+    """`undo` takes the CPU's quicker kernels out of the model."""
     if choice := _stored(path):
         if not choice.has_kernels:
             undo()
@@ -96,7 +111,7 @@ def set_up(chat: GeneralChat, folder: Path | None, is_sized: bool) -> Choice:
         if not has_kernels and undo():
             without = _tried(chat, asked, is_sized)
             if has_kernels := _rank(without) == _rank(trial) and trial.answered > 0:
-                kernels.use_in(model)
+                kernels.use_in(chat.model)
             trial = without
     choice = trial.choice._replace(has_kernels=has_kernels)
     if path and trial.is_lasting:
@@ -163,6 +178,7 @@ def _highest(chat: GeneralChat, asked: Sequence[Request], is_sized: bool, limit:
                 continue
             if gap <= limit:
                 has_lanes = written <= (_PASSED_IN if tier.batches else set())
+                has_lanes &= not _may_turn_positions(chat.model)
                 return _Trial(Choice(tier, reason, has_lanes=has_lanes), len(expected), is_lasting)
             log.debug("The tier `%s` is %.2g away from the plain loop.", tier.name, gap)
             reason = f"`{tier.name}` differs from the plain loop on a probe"
@@ -184,6 +200,18 @@ def _in_the_plain_loop(
                 break
 
 
+def _may_turn_positions(model: Any) -> bool:
+    return (internals.positions_change_at(model) or RARE_LENGTH) < RARE_LENGTH
+
+
+def _refusing_positions(limit: int, _: Any, __: Any, named: dict[str, Any]) -> None:
+    if (positions := named.get("position_ids")) is not None and positions.max() >= limit:
+        raise ModelError(
+            f"A conversation has more than {limit:,} tokens. From there on this model's positions "
+            "depend on the length, so wordings cannot share work. Set `fast: false` for it."
+        )
+
+
 def _obstacle(tier: Tier, chat: GeneralChat) -> str | None:
     """What would go wrong only with longer prompts or fuller batches than the probes have."""
     model, mark = chat.model, chat.template.image_mark
@@ -191,7 +219,7 @@ def _obstacle(tier: Tier, chat: GeneralChat) -> str | None:
         return None
     if found := batch_dependence(model):
         return found
-    if internals.positions_depend_on_length(model):
+    if _may_turn_positions(model):
         return "its positions depend on the length of the longest prompt"
     if tier.shares_the_prefix and not (
         mark and "Which?" in chat.render("Which?", 1).split(mark)[-1]

@@ -85,9 +85,18 @@ def reads_in_parts(model: Any) -> bool:
     return is_known and not model.config.is_encoder_decoder
 
 
-def positions_depend_on_length(model: Any) -> bool:
-    """LongRoPE turns all positions anew once the longest row has passed a limit."""
-    return "longrope" in str(getattr(model.config.get_text_config(), "rope_parameters", ""))
+def positions_change_at(model: Any) -> int | None:
+    """Dynamic RoPE and LongRoPE turn all positions anew once any row of a call is this long."""
+    text = model.config.get_text_config()
+    rope = getattr(text, "rope_parameters", None) or {}
+    limits = [
+        one.get("original_max_position_embeddings", text.max_position_embeddings)
+        if kind == "longrope"
+        else text.max_position_embeddings
+        for one in (rope, *rope.values())
+        if isinstance(one, dict) and (kind := one.get("rope_type")) in ("dynamic", "longrope")
+    ]
+    return min(limits, default=None)
 
 
 def _size(model: Any, name: str, otherwise: int) -> int:
