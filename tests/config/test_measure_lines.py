@@ -1,6 +1,6 @@
 """The study that a line of `flout measure` makes, or adds to."""
 
-import sys
+from importlib import import_module
 
 import pytest
 import yaml
@@ -24,7 +24,7 @@ RULE_WRITTEN = {
 def measure(tmp_path, monkeypatch):
     """Gives the study, or what a line that failed has printed."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys.modules["flout.cli.measure"], "_run", lambda *_, **__: None)
+    monkeypatch.setattr(import_module("flout.cli.measure"), "_run", lambda *_, **__: None)
     (tmp_path / "my.py").write_text("def answer(prompt, image): ...\ndef shout(question, rng): ...")
     rows = [f"{n}.png,Is it red?,yes,line {n % 2},{n}" for n in range(101)]
     (tmp_path / "my.csv").write_text("\n".join(["image,question,answer,Product Line,sku", *rows]))
@@ -167,7 +167,7 @@ def test_without_generators_or_evaluate_the_configs_own_models_are_measured(tmp_
 
 
 def test_the_limit_of_a_gate_lasts_for_one_line(measure, monkeypatch):
-    monkeypatch.setattr(sys.modules["flout.cli.measure"], "_gated", lambda *_: 0)
+    monkeypatch.setattr(import_module("flout.cli.measure"), "_gated", lambda *_: 0)
     assert measure(MODEL, "--size", "90", "--max-drop", "0").config.sample.grown_by == "max_drop"
     sample = measure(MODEL).config.sample
     assert (sample.size, sample.max_drop) == (90, None)

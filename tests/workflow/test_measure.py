@@ -1,7 +1,7 @@
 """`flout measure`, `flout gate` and the report, on planted models."""
 
 import re
-import sys
+from importlib import import_module
 
 import pytest
 import yaml
@@ -209,7 +209,7 @@ def test_a_local_model_is_asked_as_it_is_deployed_unless_the_line_says_otherwise
     tmp_path, monkeypatch
 ):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys.modules["flout.cli.measure"], "_run", lambda *_, **__: None)
+    monkeypatch.setattr(import_module("flout.cli.measure"), "_run", lambda *_, **__: None)
     (tmp_path / "questions.csv").touch()
 
     def settings(*line):

@@ -117,7 +117,7 @@ def doubt(model: Model) -> str | None:
     New weights that fail under one way of asking change only a few of all the replies. Changes do
     not count if they revert about as often as they last, as those of a model that samples do.
     """
-    records = [one for one in _records(model) if "differing" in one]
+    records = _finished_checks(model)
     if not records or not (count := len(records[-1]["differing"])):
         return None
     lasting, reverted = (sum(one[name] for one in records) for name in ("changed", "reverted"))
@@ -153,9 +153,7 @@ def _checked(model: Model, run: str, wanted: Mapping[str, Request]) -> Record:
     model.store.refresh()
     # What differed last time is asked again, so that trying again gets nothing through the gate.
     # It is no random draw, so it has no part in the test.
-    earlier = next(
-        (one["differing"] for one in reversed(_records(model)) if "differing" in one), []
-    )
+    earlier = [key for one in _finished_checks(model)[-1:] for key in one["differing"]]
     suspects = _candidates(model, run, wanted, set(earlier[:MOST_SUSPECTS])) if earlier else ()
     again = compared(suspects, ask)
     check = compared(_candidates(model, run, wanted), ask, MOST_CALLS - len(again.replies))
@@ -261,3 +259,8 @@ def _records(model: Model) -> list[Record]:
     found: list[Record] = []
     _journal(model).read(lambda record, _: found.append(record), lambda _: None)
     return sorted(found, key=lambda one: one["time_ns"])
+
+
+def _finished_checks(model: Model) -> list[Record]:
+    """The journal also has the alarms that a server's new version raised."""
+    return [one for one in _records(model) if "differing" in one]
