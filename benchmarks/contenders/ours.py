@@ -39,7 +39,7 @@ def load(setup: Setup, **keys: Any) -> Ours:
         device=setup.device,
         **keys,
     )
-    return Ours(Engine(config, local.pin(config), features=None), setup.max_tokens)
+    return Ours(Engine(config, local.pin(config), None, local.IMAGES_HELD), setup.max_tokens)
 
 
 def _linear(values: Any, *_: Any, out_shape: Any) -> int:

@@ -79,6 +79,7 @@ def test_a_hybrid_reads_the_image_and_a_first_turn_once(folder_of, asked, encode
     own = len(engine.processor.tokenizer.encode("a</s>\nassistant:\n"))
     assert sum(lengths) < whole + 6 * own
     assert len(encoded) == 1
+    assert engine.images_at_once == local.IMAGES_HELD
 
 
 @pytest.mark.parametrize("dtype", ["float32", "bfloat16"])

@@ -24,6 +24,8 @@ INFERENCE_VERSION = 1
 A change for some models only is a new entry under `mended` in `traits.py`.
 """
 
+IMAGES_HELD = 8
+"""At least. Their prefixes are held from one call to the next, for their later turns."""
 PROBE_TOKENS = 8
 """As with any limit on a local model's reply, thinking does not count towards it."""
 
@@ -126,7 +128,7 @@ def features_folder(config: LocalModel, pin: Pin, workspace: Workspace) -> Path:
 def load(config: LocalModel, pin: Pin, workspace: Workspace) -> Backend:
     with _needing_the_extra():
         from flout.models.backends.local.engine import Engine
-    return Engine(config, pin, features_folder(config, pin, workspace))
+    return Engine(config, pin, features_folder(config, pin, workspace), IMAGES_HELD)
 
 
 @contextmanager

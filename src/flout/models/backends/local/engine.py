@@ -39,8 +39,8 @@ IMAGES_TOGETHER, WORDINGS_TOGETHER = 4, 64
 """In a CPU's lane. Images share their steps of decoding while each has too few wordings for one."""
 THINKING_TOGETHER = 8
 """Thinking fills memory as it goes, and a CPU that runs out of it cannot go on with fewer."""
-IMAGES_ON_A_CPU, IMAGES_ON_A_GPU = 8, 32
-"""Their prefixes are held from one call to the next, for their second turns."""
+IMAGES_ON_A_GPU = 32
+"""Held, and asked about at once."""
 HELD_ON_A_GPU = 0.25
 """Of the memory that the weights leave free."""
 GROW_AFTER = 4
@@ -48,7 +48,9 @@ GROW_AFTER = 4
 
 
 class Engine:
-    def __init__(self, config: LocalModel, pin: Pin, features: Path | None) -> None:
+    def __init__(
+        self, config: LocalModel, pin: Pin, features: Path | None, images_held: int
+    ) -> None:
         self._version = f"{(pin.base or {}).get('id', config.id)}@{pin.revision}"
         self.model, self.processor = load(config, pin)
         # `device_map` may move weights about during a call.
@@ -64,7 +66,7 @@ class Engine:
         is_long = not self._is_sized and "thinking" in pin.traits.get("mended", ())
         self._batch = self._most = THINKING_TOGETHER if is_long else batching.MOST_WORDINGS
         self._fitted, self._thinking_tokens = 0, config.thinking_tokens
-        self.images_at_once = IMAGES_ON_A_GPU if self._is_sized else IMAGES_ON_A_CPU
+        self.images_at_once = IMAGES_ON_A_GPU if self._is_sized else images_held
         room = free_bytes(self.model) * (HELD_ON_A_GPU if self._is_sized else 1)
         self._held = Held(self.images_at_once, room)
         self._spelled = cache(lambda token: self.processor.tokenizer.decode([token]))
