@@ -11,6 +11,7 @@ import tenacity
 
 from flout.config.models import HostedModel
 from flout.errors import FloutError, ModelError
+from flout.models.backends.hosted import interrupts
 from flout.models.backends.hosted.failures import (
     Blocked,
     Failure,
@@ -60,12 +61,15 @@ class Dispatcher:
         """
         waiting = Schedule(requests)
         throttle = Throttle(self._config.concurrency)
-        finished: SimpleQueue[Future[Reply]] = SimpleQueue()
+        finished: SimpleQueue[Future[Reply] | None] = SimpleQueue()
         out: dict[Future[Reply], tuple[Subject, Request]] = {}
         # The first request goes alone, so that a bad key or option costs one call.
         window, given_up = 1, 0
         ending: BaseException | None = None
-        with ThreadPoolExecutor(self._config.concurrency) as pool:
+        with (
+            interrupts.deferred(lambda: finished.put(None)),
+            ThreadPoolExecutor(self._config.concurrency) as pool,
+        ):
             try:
                 while out or not ending:
                     try:
@@ -82,10 +86,11 @@ class Dispatcher:
                             future.add_done_callback(finished.put)
                         if not out:
                             break
-                        future = finished.get()
-                        subject, request = out.pop(future)
+                        if (done := finished.get()) is None:
+                            raise KeyboardInterrupt
+                        subject, request = out.pop(done)
                         waiting.finish(subject)
-                        reply = future.result()
+                        reply = done.result()
                     except Stopped:
                         continue
                     except Passing as failure:
