@@ -24,6 +24,7 @@ EXPECTED = {
     "qwen3_5": "prefix",  # Linear attention.
     "mllama": "prefix",  # Cross-attention.
     "paligemma": "batched",  # A prompt's tokens all see each other.
+    "git": "unpadded",  # Its cache is longer than its prompt.
 }
 OTHERS = sorted({*zoo.ARCHITECTURES} - {*zoo.CANNOT_BE_BUILT, *architectures.REFUSED, *EXPECTED})
 

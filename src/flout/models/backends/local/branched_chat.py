@@ -93,13 +93,20 @@ class BranchedChat(SplitChat):
         for at, call in waiting.items():
             # A layer that attends to the images has no cache in a row without one.
             has_images = bool(wordings[at].prepared.seen.images)
-            alike[has_images, 0 if self._can_pad else call.length][at] = call
+            alike[has_images, self._likeness(call)][at] = call
         for some in alike.values():
             yield from self._together(some, wordings)
 
+    def _likeness(self, call: Call) -> Any:
+        """Calls that agree in this can be joined."""
+        return 0 if self._can_pad else call.length
+
+    def _joined(self, some: Sequence[Call]) -> Call:
+        return calls.replying_together(some)
+
     def _together(self, waiting: Mapping[int, Call], wordings: Sequence[Wording]) -> Iterator[int]:
         running = list(waiting)
-        call = calls.replying_together([*waiting.values()]) if running[1:] else waiting[running[0]]
+        call = self._joined([*waiting.values()]) if running[1:] else waiting[running[0]]
         while True:
             output = _run(call, call.length - 1)
             now = [wordings[one] for one in running]
@@ -115,6 +122,19 @@ class BranchedChat(SplitChat):
     def _chosen(self, output: Any, wordings: Sequence[Wording]) -> list[int]:
         logits: torch.Tensor = output.logits.flatten(0, 1)[-len(wordings) :].float()
         return chosen(logits, wordings, self.chat.dtype, self.chat.replying.suppressed)
+
+
+class UnpaddedChat(BranchedChat):
+    """For a model that counts positions by its cache, or looks at the images at every step."""
+
+    def __init__(self, chat: GeneralChat, library: Library) -> None:
+        super().__init__(chat, library, shares=False, batches=True)
+
+    def _likeness(self, call: Call) -> Any:
+        return call.shapes()
+
+    def _joined(self, some: Sequence[Call]) -> Call:
+        return calls.as_rows(some)
 
 
 def _read(

@@ -83,7 +83,7 @@ class Call(NamedTuple):
         return self._replace(tokens=torch.cat([self.tokens, more], dim=1), options=options)
 
     def only(self, rows: Sequence[int]) -> Self:
-        """Of a call that `replying_together` gave."""
+        """Of a call that `as_rows` gave."""
         tokens, options = _walked(
             [(self.tokens, self.options)],
             lambda name, parts: parts[0].index_select(
@@ -129,7 +129,12 @@ def replying_together(calls: Sequence[Call]) -> Call:
     Padding comes first, so that every token keeps its distance to the next. It is put into the
     cache afterwards, and so never passes through a layer that keeps a running state.
     """
-    parts = [(one.tokens, _for_replying(one)) for one in calls]
+    return as_rows([one._replace(options=_for_replying(one)) for one in calls])
+
+
+def as_rows(calls: Sequence[Call]) -> Call:
+    """Calls that have read their prompts, with all their options."""
+    parts = [(one.tokens, one.options) for one in calls]
     tokens, options = _walked(parts, lambda name, some: _rows(name, some, is_before=True))
     return Call(calls[0].model, tokens, options)
 

@@ -17,7 +17,7 @@ import transformers
 from flout.errors import ModelError
 from flout.models.backends.local import encoding, head, kernels, probes
 from flout.models.backends.local import transformers_internals as internals
-from flout.models.backends.local.branched_chat import BranchedChat
+from flout.models.backends.local.branched_chat import BranchedChat, UnpaddedChat
 from flout.models.backends.local.chat import GeneralChat
 from flout.models.backends.local.decoding import Decoder, Wording, batch_dependence
 from flout.models.backends.local.encoding import Library
@@ -44,6 +44,7 @@ class Tier(Enum):
     prefix = "wordings share their prefix, and replies are decoded together"
     prefix_only = "wordings share their prefix"
     batched = "each image is encoded once, and replies are decoded together"
+    unpadded = "each image is encoded once, and equally long prompts are answered together"
     encoded = "each image is encoded once"
     plain = "each wording has a `generate` call"
 
@@ -53,7 +54,7 @@ class Tier(Enum):
 
     @property
     def batches(self) -> bool:
-        return self in (Tier.packed, Tier.prefix, Tier.batched)
+        return self in (Tier.packed, Tier.prefix, Tier.batched, Tier.unpadded)
 
 
 class Choice(NamedTuple):
@@ -78,6 +79,8 @@ def decoder_of(tier: Tier, chat: GeneralChat, library: Library, is_sized: bool) 
         return chat
     if tier is Tier.packed:
         return PackedChat(chat, library, is_sized)
+    if tier is Tier.unpadded:
+        return UnpaddedChat(chat, library)
     return BranchedChat(chat, library, tier.shares_the_prefix, tier.batches)
 
 
