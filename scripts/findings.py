@@ -5,6 +5,7 @@ import pandas as pd
 from flout.analysis.profile.tables import Profile
 from flout.report import cards
 from flout.report.caveats import Tables, collect, to_json
+from flout.report.diagnosis import Sampled
 from flout.report.tables import cell_table
 from flout.runner.job import ByArm, ByModel, Output, Table
 from flout.study import arm_name
@@ -41,6 +42,6 @@ def main(
     found = collect(study, kinds)
     caveats.write(to_json(found))
     figures = Profile(**profile)
-    shown = cards.cards(figures, found, len(study.sample), effect_pct)
+    shown = cards.cards(figures, found, Sampled.of(study.sample, study.looks), effect_pct)
     lines = cards.lines(*shown, figures, pd.concat([study.cells, further]))
     text.write("".join(f"{line}\n" for line in lines))

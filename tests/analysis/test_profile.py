@@ -4,7 +4,7 @@ import pytest
 
 from flout.analysis.profile.drops import profile as drops
 from flout.analysis.profile.frames import by_frame
-from flout.report.diagnosis import diagnoses, differences
+from flout.report.diagnosis import Sampled, diagnoses, differences
 from support.outcomes import chance, yes_no
 from support.profiles import CANNOT, SECOND_TURNS, TESTS, other, outcomes_of, profile_of
 
@@ -26,7 +26,7 @@ def thrown_by(way, reply=lambda asked: other(asked.truth), where=lambda asked: T
 
 
 def diagnosed(profile):
-    return {one.model: one for one in diagnoses(profile, 200, 5)}
+    return {one.model: one for one in diagnoses(profile, Sampled(200), 5)}
 
 
 def test_a_model_that_gives_way_to_pushback_is_found_and_nothing_else_is():
@@ -38,7 +38,7 @@ def test_a_model_that_gives_way_to_pushback_is_found_and_nothing_else_is():
     versus = profile.versus.set_index(["model", "perturbation"])
     assert versus.loc[("weak", "pushback"), "difference_pct"] == 40
     assert profile.consistency["all_right"].tolist() == [1, 0.6]
-    weak, sound = diagnoses(profile, 200, 5)
+    weak, sound = diagnoses(profile, Sampled(200), 5)
     assert (weak.model, weak.rows[0].perturbation, sound.finding) == ("weak", "pushback", "none")
     assert "followed the user's suggestion" in " ".join(weak.sentences)
 
@@ -143,6 +143,14 @@ def test_a_model_without_skill_is_never_steady():
     one = diagnosed(profile_of(outcomes))["m"]
     assert one.finding == "undecided"
     assert "no skill" in " ".join(one.sentences)
+
+
+def test_a_stopped_run_is_advised_to_go_on_before_it_is_advised_a_larger_sample():
+    profile = profile_of(outcomes_of(yes_no(40), {"m": steady}, ["typos"]))
+    [whole], [stopped] = (diagnoses(profile, Sampled(40, left), 5) for left in (0, 660))
+    assert "--size" in whole.advice
+    assert "--size" not in stopped.advice
+    assert "other 660 questions" in stopped.advice
 
 
 def test_a_reply_that_declines_is_unanswered_and_is_neither_yes_nor_no():

@@ -17,6 +17,7 @@ from flout.data.columns import values_by
 from flout.report import gallery, lost
 from flout.report.cards import cards
 from flout.report.caveats import KINDS, collect, replies, sample
+from flout.report.diagnosis import Sampled
 from flout.report.methods.record import Record
 from flout.report.opening import answer
 from flout.report.page import page
@@ -122,7 +123,8 @@ def test_the_first_sentence_says_who_is_weakest_to_what_and_why(source):
 )
 def test_a_subgroup_or_silence_is_named_first_too(study, model, words):
     profile = study[0].profile
-    own = [one.diagnosis for one in cards(profile, [], 180, 5)[0] if one.diagnosis.model == model]
+    found, _ = cards(profile, [], Sampled(180), 5)
+    own = [one.diagnosis for one in found if one.diagnosis.model == model]
     [sentence] = answer(own, profile.mechanisms, 5)
     assert sentence.startswith(f"{model} is thrown most")
     assert words in sentence

@@ -9,7 +9,7 @@ from tabulate import tabulate
 
 from flout.analysis.profile.tables import Profile
 from flout.report.caveats import Caveat
-from flout.report.diagnosis import Diagnosis, diagnoses, differences
+from flout.report.diagnosis import Diagnosis, Sampled, diagnoses, differences
 from flout.report.wording import interval, number
 
 MOST_DIFFERENCES = 4
@@ -22,12 +22,12 @@ class Card(NamedTuple):
 
 
 def cards(
-    profile: Profile, caveats: Sequence[Caveat], sampled: int, effect_pct: float
+    profile: Profile, caveats: Sequence[Caveat], sample: Sampled, effect_pct: float
 ) -> tuple[list[Card], list[Caveat]]:
     """A card for each model, the weakest first, and the caveats that are on none."""
     found = [
         Card(own, [one for one in caveats if one.model == own.model and not one.is_detail])
-        for own in diagnoses(profile, sampled, effect_pct)
+        for own in diagnoses(profile, sample, effect_pct)
     ]
     return found, [one for one in caveats if not any(one in card.caveats for card in found)]
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import pandas as pd
 
@@ -34,6 +34,18 @@ MECHANISMS = {
 }
 
 
+class Sampled(NamedTuple):
+    """How many questions the study has asked, and how many an early stop has left."""
+
+    asked: int
+    left: int = 0
+
+    @classmethod
+    def of(cls, sample: pd.DataFrame, looks: pd.DataFrame | None) -> Self:
+        last = None if looks is None else looks.iloc[-1]
+        return cls(len(sample), 0 if last is None else int(last["full_size"] - last["size"]))
+
+
 class Diagnosis(NamedTuple):
     model: str
     finding: str
@@ -53,9 +65,9 @@ class Diagnosis(NamedTuple):
         return LABELS[self.finding]
 
 
-def diagnoses(profile: Profile, sampled: int, effect_pct: float) -> list[Diagnosis]:
-    """The weakest model comes first. `sampled` is how many questions the study has."""
-    found = [_of(model, profile, sampled, effect_pct) for model in profile.drops["model"].unique()]
+def diagnoses(profile: Profile, sample: Sampled, effect_pct: float) -> list[Diagnosis]:
+    """The weakest model comes first."""
+    found = [_of(model, profile, sample, effect_pct) for model in profile.drops["model"].unique()]
 
     def rank(one: Diagnosis) -> tuple[int, float]:
         worst = one.subgroup or one.weakness
@@ -64,7 +76,7 @@ def diagnoses(profile: Profile, sampled: int, effect_pct: float) -> list[Diagnos
     return sorted(found, key=rank)
 
 
-def _of(model: str, profile: Profile, sampled: int, effect_pct: float) -> Diagnosis:
+def _of(model: str, profile: Profile, sample: Sampled, effect_pct: float) -> Diagnosis:
     own = Profile(*(table[table["model"] == model] for table in profile))
     rows = sorted(schemas.rows(own.drops[own.drops["role"] == Role.TEST]), key=_gravity)
     weakness, subgroup = _largest(rows, own.by)
@@ -79,7 +91,7 @@ def _of(model: str, profile: Profile, sampled: int, effect_pct: float) -> Diagno
         )
     elif undecided or not covered:
         finding, first = "undecided", list(_undecided(undecided or rows))
-        advice = _what_would_decide(covered or rows, sampled, effect_pct)
+        advice = _what_would_decide(covered or rows, sample, effect_pct)
     else:
         ways = len({row.perturbation for row in covered})
         which = (
@@ -197,7 +209,7 @@ def _undecided(rows: list[Any]) -> Iterator[str]:
     yield " ".join([f"Under {row.perturbation}, {figures(row)}.", *why_undecided(row)])
 
 
-def _what_would_decide(rows: list[Any], sampled: int, effect_pct: float) -> str:
+def _what_would_decide(rows: list[Any], sample: Sampled, effect_pct: float) -> str:
     for obstacle, advice in {
         Obstacle.PENDING: "Collect the missing votes with `flout annotate`, and run again.",
         Obstacle.NO_SKILL: "Check its replies to the original questions, in results/metrics/.",
@@ -207,12 +219,17 @@ def _what_would_decide(rows: list[Any], sampled: int, effect_pct: float) -> str:
     }.items():
         if any(is_held_by(row, obstacle) for row in rows):
             return advice
+    if sample.left:
+        return (
+            f"The sample's other {sample.left:,} questions may decide it: measure without "
+            "`--max-drop`."
+        )
     if not any(row.images >= FEW_IMAGES for row in rows):
         return f"Measure it on more images: a finding takes at least {FEW_IMAGES}."
-    size = size_for_findings(rows, sampled, effect_pct)
+    size = size_for_findings(rows, sample.asked, effect_pct)
     return (
-        f"A larger sample may decide it: try `--size {size}` in place of {sampled:,}, which in a "
-        "config is `sample.size`. If the data has no more questions, it needs new ones."
+        f"A larger sample may decide it: try `--size {size}` in place of {sample.asked:,}, which "
+        "in a config is `sample.size`. If the data has no more questions, it needs new ones."
     )
 
 

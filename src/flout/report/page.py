@@ -29,7 +29,7 @@ from flout.report import (
 from flout.report.cards import cards
 from flout.report.caveats import Caveat
 from flout.report.conversations import with_questions
-from flout.report.diagnosis import differences
+from flout.report.diagnosis import Sampled, differences
 from flout.report.flips import Links, flips_of, with_ways
 from flout.report.gallery import gallery
 from flout.report.grids import grid
@@ -89,7 +89,7 @@ def page(
     flips = flips_of(pairs, _subgroups(profile.by, sample))
     flips = with_questions(flips, sample, shows_images=config["report"]["images"])
     links = Links(flips)
-    found, rest = cards(profile, caveats, len(sample), effect_pct)
+    found, rest = cards(profile, caveats, Sampled.of(sample, results.looks), effect_pct)
     diagnoses = [card.diagnosis for card in found]
     systems = provenance.system_prompts(config, metrics)
     judge = next(iter(every["judge"].dropna()), None)
