@@ -51,6 +51,18 @@ def test_weights_that_change_a_fifth_of_the_answers_are_caught(wordy):
     assert alarms({"wordy": wordy}, {"changed": 0.2, "wordy": wordy}) >= 95
 
 
+def test_a_change_under_one_way_of_asking_in_fifteen_is_mostly_seen():
+    seen = 0
+    for seed in range(400):
+        old, new = answers(seed), answers(seed, changed=0.4 / 15)
+        check = weights_check.compared(
+            ((one, Reply(old(one.prompt), "ok")) for one in REQUESTS),
+            lambda asked, new=new: [Reply(new(one.prompt), "ok") for one in asked],
+        )
+        seen += bool(check.differing)
+    assert seen / 400 >= 0.9
+
+
 @pytest.mark.parametrize(
     ("before", "after"),
     [
@@ -95,7 +107,7 @@ def test_a_job_adds_no_reply_from_new_weights_and_loses_no_old_one(served, serve
     assert server.calls.total() == 150
 
     assert ask(model := served(answers(0)), REQUESTS[:160])[:150] == old
-    assert server.calls.total() == 5 + (100 - 5) // 2 + 10
+    assert server.calls.total() == 99 + 10
     assert not (weights_check.last_alarm(model) or weights_check.doubt(model))
 
 
@@ -136,9 +148,9 @@ def test_a_run_checks_once_and_counts_the_price_apart(served, server):
     for start in (100, 110):
         ask(model, REQUESTS[start : start + 10])
     found = weights_check.verify(model, {})
-    assert (found["calls"], server.calls.total()) == (50, 70)
+    assert (found["calls"], server.calls.total()) == (99, 119)
     assert found["cost_usd"] == pytest.approx(
-        50 * ask(model, REQUESTS[100:101])[0].usage["cost_usd"]
+        99 * ask(model, REQUESTS[100:101])[0].usage["cost_usd"]
     )
 
 

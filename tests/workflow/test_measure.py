@@ -108,7 +108,7 @@ def test_the_same_line_again_gives_the_same_findings(folder, server, printed):
     again = measure(folder, server)
     assert "Still to ask: 0 calls" in again and set(server.calls) == asked
     assert re.findall("(.+): done", again) == ["Checking for new weights"]
-    assert f"Checked {STEADY} in 50 calls: no sign of new weights." in again
+    assert f"Checked {STEADY} in 99 calls: no sign of new weights." in again
     assert again.endswith(printed[printed.rindex(f"\n\n{YIELDING}: ") :])
 
 

@@ -138,8 +138,8 @@ class TestAFinishedStudy:
 
     def test_new_weights_stop_the_run_and_the_gate_until_they_are_named(self, folder):
         code, said = run(folder)
-        assert (code, take_calls(folder)) == (0, 50), said
-        assert json.loads((folder / "study/results/checks/mine.json").read_text())["calls"] == 50
+        assert (code, take_calls(folder)) == (0, 99), said
+        assert json.loads((folder / "study/results/checks/mine.json").read_text())["calls"] == 99
 
         (folder / "weights.txt").write_text("new")
         code, said = run(folder)
@@ -171,7 +171,7 @@ class TestAFinishedStudy:
         moved = shutil.move(folder, tmp_path / "moved")
         (moved / "notes.py").write_text("")
         assert run(moved)[0] == 0
-        assert (take_calls(moved), gate(moved)[0]) == (50, 0)
+        assert (take_calls(moved), gate(moved)[0]) == (99, 0)
 
 
 @pytest.mark.parametrize(

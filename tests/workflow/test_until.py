@@ -92,7 +92,7 @@ def test_a_budget_ends_it_with_a_whole_study_and_a_higher_one_goes_on(tmp_path, 
     assert server.calls.total() == 300
     project.configure(budget_usd=10)
     assert "at 300 questions because the data ran out" in project.run()
-    assert (len(server.calls), server.calls.total()) == (600, 600 + 50)  # With the weights' check.
+    assert (len(server.calls), server.calls.total()) == (600, 600 + 99)  # With the weights' check.
 
 
 @pytest.mark.long

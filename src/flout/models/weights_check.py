@@ -83,8 +83,6 @@ def compared(
             check.reverted += gist(old) == gist(second) != gist(new)
         check.asked += len(chosen)
         check.replies += [*firsts, *seconds]
-        if len(check.replies) == check.asked:
-            break  # A first round without a difference is evidence enough.
     return check
 
 
