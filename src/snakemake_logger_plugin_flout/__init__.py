@@ -3,12 +3,14 @@
 Snakemake finds a logger by the name of its package.
 """
 
+import shlex
 from logging import LogRecord
+from pathlib import Path
 
 from snakemake_interface_logger_plugins.base import LogHandlerBase
 from snakemake_interface_logger_plugins.common import LogEvent
 
-LOCKED = "Another run is using the study. If none is, as after a kill: flout run --unlock"
+LOCKED = "Another run is using the study. If none is, as after a kill: flout run --unlock -d "
 
 
 class LogHandler(LogHandlerBase):
@@ -27,4 +29,4 @@ class LogHandler(LogHandlerBase):
             case {"event": LogEvent.JOB_FINISHED, "job_id": job}:
                 send("finished", rule=self._rules.get(job))
             case {"event": LogEvent.ERROR, "exception": "LockException"}:
-                send("error", text=LOCKED)
+                send("error", text=LOCKED + shlex.quote(str(Path.cwd())))

@@ -31,9 +31,17 @@ def run_quietly(
     # A shell's background job ignores Ctrl-C. The run would inherit that, and could not be stopped.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     with last_run.noting_failure(directory):
-        with process.started(arguments, directory, environment) as run, _passing_signals(run):
+        with (
+            process.started(arguments, directory, environment) as run,
+            _passing_signals(run) as received,
+        ):
             current = show(run.follow())
-        if cause := run.failure():
+        if (cause := run.failure()) and received:
+            raise FloutError(
+                "The run was interrupted. The replies so far are kept: run the same command to "
+                "go on."
+            )
+        if cause:
             raise FloutError(
                 f"{cause}\nThe replies so far are kept. Once the cause is gone, "
                 f"run the same command again. The whole log is in {run.log}."
@@ -44,10 +52,12 @@ def run_quietly(
 
 
 @contextmanager
-def _passing_signals(run: process.Run) -> Iterator[None]:
+def _passing_signals(run: process.Run) -> Iterator[list[int]]:
     """A run must not go on paying for calls once its command has been stopped."""
+    received: list[int] = []
 
     def stop(number: int, _: object) -> None:
+        received.append(number)
         # A terminal's Ctrl-C has reached the run already, and a second would cut its cleanup short.
         if number != signal.SIGINT or not sys.stdin.isatty():
             run.interrupt()
@@ -56,7 +66,7 @@ def _passing_signals(run: process.Run) -> Iterator[None]:
         one: signal.signal(one, stop) for one in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
     }
     try:
-        yield
+        yield received
     finally:
         for number, handler in usual.items():
             signal.signal(number, handler)
