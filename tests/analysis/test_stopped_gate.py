@@ -156,6 +156,14 @@ def test_a_budget_ends_it_at_a_planned_look():
         run(unclear, cap=50)
 
 
+def test_the_gate_says_that_the_budget_ended_a_run():
+    unclear = arm(lost=N % 5 == 0)
+    stop = stopped.stop_in(run(unclear, cap=200))
+    said = " ".join(lines(stopped.gate(stop, unclear[: stop.size], Limits(LIMIT), ["m"])))
+    assert "The budget did not reach to the next look" in said
+    assert "without `--max-drop`" not in said
+
+
 def test_the_gate_then_repeats_a_pass_and_decides_nothing_else():
     arms = [arm(), arm("doubt"), arm(model="b"), arm("doubt", model="b")]
     assert later(arms).decision == later(arms, perturbations=["doubt"]).decision == "within"

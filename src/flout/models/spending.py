@@ -70,7 +70,8 @@ class Ledger:
         raise BudgetError(
             f"The budget of ${self.cap:g} is reached: ${spent + held:.4f} is charged, counting the "
             f"worst case where an outcome is not known, and the next call could cost "
-            f"${costs[0]:.4f}. All replies so far are stored. Raise `budget_usd` and run again."
+            f"${costs[0]:.4f}. All replies so far are stored. Raise `budget_usd`, which "
+            "`--budget` sets, and run again."
         )
 
     def settle(self, charge: str, usd: float, overruns: Mapping[str, int] | None = None) -> None:

@@ -90,6 +90,7 @@ class Stop(NamedTuple):
     levels: Levels
     awaited: Mapping[str, str]
     """By model: what a pass has to wait for, if anything."""
+    is_out_of_budget: bool = False
 
 
 class Gate(NamedTuple):

@@ -32,7 +32,8 @@ def stop_in(looks: pd.DataFrame) -> Stop | None:
         return None
     waits = {one.model: one.awaited if pd.notna(one.awaited) else "" for one in rows}
     levels = Levels(last.pass_alpha, last.fail_alpha)
-    return Stop(int(last.size), int(last.full_size), last.max_drop, levels, waits)
+    sizes = int(last.size), int(last.full_size)
+    return Stop(*sizes, last.max_drop, levels, waits, is_out_of_budget=last.ending == "budget")
 
 
 def gate(

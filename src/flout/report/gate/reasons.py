@@ -147,12 +147,18 @@ def what_would_decide(gate: Gate) -> Iterator[str]:
     if gate.doubts:
         yield from gate.doubts.values()
         return
+    if gate.stop and gate.stop.is_out_of_budget:
+        yield (
+            "The budget did not reach to the next look. Measure again with a higher `--budget` "
+            "(`budget_usd` in a config). No reply is bought again."
+        )
+        return
     if gate.stop:
         yield (
             f"The run stopped early, and the rest of its {gate.stop.full_size:,} questions may "
-            "decide it. Measure without `--max-drop` (`sample.max_drop` in a config), and with a "
-            "higher `--budget` if that ended it. No reply is bought again. If another model's "
-            "failure ended it, measure this one with `--max-drop` in a directory of its own."
+            "decide it. Measure without `--max-drop` (`sample.max_drop` in a config). No reply is "
+            "bought again. If another model's failure ended it, measure this one with "
+            "`--max-drop` in a directory of its own."
         )
         return
     if not any(check.is_covered for check in gate.checks):
