@@ -86,6 +86,8 @@ def test_the_arithmetic_of_a_tiled_image_is_counted(monkeypatch, tmp_path):
     first = Request.single("Which?", images.ImageRef(*images.check([path]).popitem()), None)
     estimator = effort.Estimator(entry, local.pin(entry))
     assert estimator.of([first], 0, is_tiled=True) == pytest.approx((13 * 215 + 180, 13), rel=0.05)
+    plain = effort.Estimator(entry.model_copy(update={"fast": False}), local.pin(entry))
+    assert plain.of([first], 10, is_tiled=True).seconds == pytest.approx(10 * 2975, rel=0.05)
 
 
 @pytest.mark.parametrize(

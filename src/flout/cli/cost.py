@@ -98,7 +98,9 @@ def print_estimate(found: "Outlook", config: Config, vote_usd: float) -> None:
             calls.query("stage == 'answer' and calls > 0")
         ):
             click.echo("That leaves out the flips of replies that are still to come.")
-    if found.closed_questions:
+    if found.closed_questions and found.detectable_drop_pct >= 100:
+        click.echo(f"{found.closed_questions:,} closed questions are too few to detect any drop.")
+    elif found.closed_questions:
         click.echo(
             f"With {found.closed_questions:,} closed questions, a cell could detect a drop of "
             f"about {found.detectable_drop_pct:.1f}% at best. Attrition raises that."

@@ -52,7 +52,7 @@ class Estimator:
         self._rate = EFFICIENCY * _operations_per_second(device, dtype, self._threads)
 
     def of(self, firsts: Sequence[Request], requests: float, is_tiled: bool) -> Effort:
-        """The images of each of `firsts` get so many requests, and are read once for all."""
+        """The images of each of `firsts` get so many requests. Only the plain loop reads anew."""
         started = time.perf_counter()
         inputs = [self._processed(one, is_tiled) for one in firsts]
         resizing = (time.perf_counter() - started) / self._threads
@@ -82,8 +82,10 @@ class Estimator:
         layers = getattr(vision, "num_hidden_layers", None) or getattr(vision, "depth", 1)
         width = math.sqrt(self._in_encoder / (12 * layers))
         attention = 4 * layers * width * patches**2 / _tiles(pixels)
-        tokens = inputs["input_ids"].shape[1] + requests * TOKENS_PER_REQUEST
-        return float(2 * self._in_encoder * patches + attention + 2 * self._in_text * tokens)
+        readings = 1 if self._config.fast else requests
+        tokens = readings * inputs["input_ids"].shape[1] + requests * TOKENS_PER_REQUEST
+        encoding = 2 * self._in_encoder * patches + attention
+        return float(readings * encoding + 2 * self._in_text * tokens)
 
 
 def _tiles(pixels: torch.Tensor) -> int:
