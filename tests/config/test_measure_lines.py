@@ -8,6 +8,7 @@ from click.testing import CliRunner
 
 from flout.cli import main
 from flout.config.loading import load
+from flout.config.weights import hides_its_weights
 from flout.errors import ConfigError
 from flout.study.design import Study
 from support import ROOT
@@ -111,6 +112,25 @@ def test_each_system_prompt_of_a_model_has_a_row_of_its_own(measure):
     assert prompts(study) == {"m": "Be {firm}.", "m+no-system": None, "m+system": "Be brief."}
     places = {(one.base_url, one.revision) for one in study.selected_models}
     assert places == {("http://127.0.0.1:2/v1", "two")}
+
+
+def test_a_revision_vouches_for_its_own_line_alone(measure):
+    def checked(*line):
+        return [(one.revision, hides_its_weights(one)) for one in measure(*line).selected_models]
+
+    assert checked(MODEL) == [(None, True)]
+    assert checked(MODEL, "--revision", "r1") == [("r1", False)]
+    assert checked(MODEL) == [("r1", True)]
+    assert checked(MODEL, "--system", "Be brief.", "--revision", "r2") == [("r2", False)] * 2
+    assert checked("my.py:answer") == [("r2", True)] * 2
+
+
+def test_a_revision_in_the_users_own_entry_is_trusted(measure, tmp_path):
+    measure(MODEL)
+    keys = written(tmp_path)
+    keys["models"]["my.py:answer"]["revision"] = "r1"
+    (tmp_path / "flout-study/config.yaml").write_text(yaml.safe_dump(keys))
+    assert not any(map(hides_its_weights, measure(MODEL).selected_models))
 
 
 def test_a_system_prompt_leaves_a_model_of_the_catalogue_as_it_is(measure):

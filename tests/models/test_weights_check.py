@@ -124,6 +124,20 @@ def test_a_few_lasting_changes_leave_a_doubt_until_the_old_replies_come_back(ser
     assert not weights_check.doubt(model)
 
 
+def test_no_reply_is_added_in_doubt_unless_the_user_vouches(served, server):
+    ask(served(answers(0)), REQUESTS[:40])
+    old = answers(0)
+
+    def changed(prompt):
+        return "Maybe." if prompt == REQUESTS[0].prompt else old(prompt)
+
+    with pytest.raises(ModelError, match=r"answers 1 of its stored.*check_weights: false"):
+        ask(served(changed), REQUESTS[:50])
+    assert {call.prompt for call in server.calls} == {one.prompt for one in REQUESTS[:40]}
+    ask(served(check_weights=False), REQUESTS[:50])
+    assert server.calls.total() == 10
+
+
 def test_a_model_that_merely_samples_leaves_no_doubt(served):
     noisy = answers(0, noise=0.2)
     ask(served(noisy), REQUESTS)

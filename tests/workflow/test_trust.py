@@ -155,6 +155,18 @@ class TestAFinishedStudy:
         assert pd.read_csv(folder / "study/results/headline.csv").loc[0, "original"] == 0
         assert len(list(folder.glob("study/cache/replies/*"))) == 2
 
+        (folder / "weights.txt").write_text("old")
+        checked = {"revision": "2", "check_weights": True}
+        configure(folder, models={"mine": CONFIG["models"]["mine"] | checked})
+        assert "mine seems to have new weights" in run(folder)[1]
+        assert (take_calls(folder), gate(folder)[0]) == (100, 1)
+
+    def test_a_locked_study_is_named_in_the_advice(self, folder):
+        (locks := folder / "study/.snakemake/locks").mkdir(exist_ok=True)
+        (locks / "0.output.lock").write_text("results/headline.csv\n")
+        (folder / "study/results/headline.csv").unlink()
+        assert f"flout run --unlock -d {folder.resolve() / 'study'}\n" in run(folder)[1]
+
     def test_a_run_stops_if_it_has_no_stored_reply_to_check_against(self, folder):
         shutil.rmtree(folder / "study/cache/replies")
         code, said = run(folder)
@@ -202,3 +214,19 @@ def test_no_call_is_made_five_seconds_after_a_kill(tmp_path, server, more):
     stored = [one.read_text() for one in tmp_path.glob("study/cache/replies/*/*.jsonl")]
     assert "".join(stored).count("\n") == server.calls.total() < 400
     assert gate(tmp_path)[0] == 1
+
+
+def test_ctrl_c_ends_in_one_sentence_and_loses_no_reply(tmp_path, server):
+    write_gqa(tmp_path / "gqa", images=100, questions=QUESTIONS)
+    configure(tmp_path, models={"mine": server.entry("openai-compatible", concurrency=2)})
+    server.latency = 0.2
+    pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
+    with subprocess.Popen([*FLOUT, *RUN], cwd=tmp_path, text=True, **pipes) as process:
+        while server.calls.total() < 6:
+            assert process.poll() is None
+            time.sleep(0.05)
+        process.send_signal(signal.SIGINT)
+        [said] = process.stderr.readlines()
+    assert (process.returncode, "The run was interrupted" in said) == (1, True)
+    stored = [one.read_text() for one in tmp_path.glob("study/cache/replies/*/*.jsonl")]
+    assert "".join(stored).count("\n") == server.calls.total() < 400

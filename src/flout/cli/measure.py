@@ -20,6 +20,7 @@ from flout.config.models import HostedModel, LocalModel
 from flout.config.named_models import Keys, Named, entry_of, models_named
 from flout.config.schema import Config
 from flout.config.setups import relatives, under_setup
+from flout.config.weights import hides_its_weights, setting_for_line
 from flout.data.readers.grid import header_key
 from flout.english import listed
 from flout.runner import checks, last_run
@@ -120,9 +121,9 @@ def measure(
         keys |= {"sample": keys.get("sample", {}) | {"size": size}} if size else {}
         keys = _with_limit(keys, max_drop)
         keys |= {} if budget is None else {"budget_usd": budget}
-        if revision is not None:
-            same = [*labels, *relatives(labels[0], _catalogue(keys))]
-            keys = _with_setting(keys, same, {"revision": revision})
+        for label in labels:
+            if setting := setting_for_line(entry_of(label, _catalogue(keys)), revision):
+                keys = _with_setting(keys, [label, *relatives(label, _catalogue(keys))], setting)
         if tiling is not None:
             keys = _with_setting(
                 keys, _to_tile(keys, earlier, labels, directory), {"tiling": tiling}
@@ -202,7 +203,8 @@ def _run(study: Study, labels: list[str], directory: Path, *, ask: bool) -> None
     config, arguments = study.config, ["--directory", str(directory)]
     for label in labels:
         if (model := config.models[label]).revision and not isinstance(model, LocalModel):
-            click.echo(f"{label} is taken to have the weights of revision {model.revision}.")
+            how = "checked against" if hides_its_weights(model) else "taken to have"
+            click.echo(f"{label} is {how} the weights of revision {model.revision}.")
     for label in config.evaluate:
         if system := config.models[label].answer.system:
             shown = " ".join(system.split())

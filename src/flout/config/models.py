@@ -187,6 +187,8 @@ class HostedModel(Section):
     id: Text
     revision: Revision | None = None
     """Any label for the weights behind `id`. Replies under another one are not used."""
+    check_weights: bool | None = None
+    """Unless it is set, a compatible server is checked if it has no `revision`."""
     base_url: str
     api_key_env: VariableName | None = None
     region: Annotated[str, Field(pattern=r"^[a-z0-9-]+$")] | None = None
@@ -285,6 +287,8 @@ class OtherModel(Section):
     backend: Annotated[str, part_of(registry.BACKENDS)]
     id: Text
     revision: Revision | None = None
+    check_weights: bool | None = None
+    """Unless it is set, a function is checked if it has no `revision`."""
     options: dict[str, JsonValue] = Field(default_factory=dict)
     resources: Resources = Resources(gpus=0, cpus=1)
     rewrite: Rewrite = "prompt"

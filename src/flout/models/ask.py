@@ -52,7 +52,7 @@ def _replies(model: Model, requests: Sequence[Request], quiet: bool) -> list[Rep
         pretended = stand_in(model, new)
         return [pretended.get(key) or cast(Reply, store.get(key)).spoken() for key in keys]
     if new:
-        weights_check.verify(model, distinct)
+        weights_check.before_adding(model, distinct)
     if new or buying.has_loose_ends(model):
         progress = Progress(f"{model.name} replies", len(new))
         with buying.Buyer(model) as buyer:

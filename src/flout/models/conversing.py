@@ -47,7 +47,7 @@ def converse(model: Model, conversations: Iterable[Conversation[T]]) -> list[T]:
         if tree.lacking:
             if not isinstance(model.config, LocalModel):
                 buyer.enter_context(locks.holding(_lock(model, tree)))
-            weights_check.verify(model, tree.requests)
+            weights_check.before_adding(model, tree.requests)
             rounds = _Rounds(model, tree, buyer)
             for part in _parts(model, tree):
                 rounds.finish(part)

@@ -6,6 +6,7 @@ either. New weights side with the new reply.
 """
 
 import logging
+import shlex
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -87,7 +88,7 @@ def compared(
 
 
 def verify(model: Model, wanted: Mapping[str, Request]) -> Record | None:
-    """Check the model, once in a run, unless its `revision` vouches for its weights.
+    """Check the model, once in a run, unless the user vouches for its weights.
 
     `wanted` has the requests of the job that is about to ask it, by key.
     """
@@ -102,6 +103,12 @@ def verify(model: Model, wanted: Mapping[str, Request]) -> Record | None:
             raise ModelError(found["alarm"])
         _passed[folder, run] = found
     return _passed[folder, run]
+
+
+def before_adding(model: Model, wanted: Mapping[str, Request]) -> None:
+    """A reply from other weights would stay among the stored ones, so a doubt stops the job too."""
+    if (found := verify(model, wanted)) and found["differing"] and (said := doubt(model)):
+        raise ModelError(said)
 
 
 def last_alarm(model: Model) -> str | None:
@@ -123,8 +130,14 @@ def doubt(model: Model) -> str | None:
         return None
     return (
         f"{model.name} now answers {count} of its stored requests differently, twice in a row. "
-        "That can be rounding, or new weights that fail under one way of asking, so it passes no "
-        f"gate on its stored replies. {_what_to_do('LABEL')}"
+        "That can be rounding, or new weights that fail under one way of asking. So its findings "
+        "may be out of date, it passes no gate, and no reply is added to the stored ones. "
+        f"{_what_to_do('LABEL')} If you know that the weights are the same, "
+        + (
+            f"say so with `--revision {shlex.quote(model.config.revision)}`."
+            if model.config.revision
+            else "set `check_weights: false` in its entry."
+        )
     )
 
 
