@@ -48,14 +48,16 @@ def studies(options: argparse.Namespace) -> dict[str, dict]:
 
 
 def runs(checkout: Path, keys: dict, compiled: Path) -> Iterator[tuple[str, Taken, int]]:
-    """The study and its rerun, each with how many replies its tables rest on."""
+    """The study and its reruns, each with how many replies its tables rest on."""
     with tempfile.TemporaryDirectory() as directory:
         Path(directory, "config.yaml").write_text(yaml.safe_dump(keys | {"seed": 0}))
         command = [Path(sys.executable).with_name("flout"), "run", "--directory", directory]
         environment = {"PYTHONPATH": str(checkout / "src"), "NUMBA_CACHE_DIR": str(compiled)}
         results, written = Path(directory, "results"), set()
-        for kind in ("study", "rerun"):
-            taken = taken_by(command, environment)
+        # An earlier commit has no check for new weights, and so no option to leave it out.
+        unchecked = ["--no-check"] if checkout == ROOT else []
+        for kind, more in {"study": [], "rerun": [], "rerun, unchecked": unchecked}.items():
+            taken = taken_by([*command, *more], environment)
             written.add((results / "report.html").stat().st_mtime_ns)
             if len(written) > 1:
                 sys.exit(f"The rerun in {checkout} had something to do.")
