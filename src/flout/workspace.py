@@ -1,15 +1,21 @@
 """Where a study keeps what it has paid for, and how much it may spend."""
 
+import json
 import os
 from dataclasses import dataclass
 from pathlib import Path
 
-RUN_VARIABLE = "FLOUT_RUN"
+RUN_VARIABLE, VOUCHED_VARIABLE = "FLOUT_RUN", "FLOUT_VOUCHED"
 
 
 def current_run() -> str | None:
     """The id that all the jobs of one run share."""
     return os.getenv(RUN_VARIABLE)
+
+
+def is_vouched_for(model: str) -> bool:
+    """Whether the command behind this run has named the model's weights with `--revision`."""
+    return model in json.loads(os.getenv(VOUCHED_VARIABLE, "[]"))
 
 
 @dataclass(frozen=True)

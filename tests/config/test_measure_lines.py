@@ -114,15 +114,15 @@ def test_each_system_prompt_of_a_model_has_a_row_of_its_own(measure):
     assert places == {("http://127.0.0.1:2/v1", "two")}
 
 
-def test_a_revision_vouches_for_its_own_line_alone(measure):
+def test_a_revision_from_a_line_is_checked_in_later_runs(measure, tmp_path):
     def checked(*line):
         return [(one.revision, hides_its_weights(one)) for one in measure(*line).selected_models]
 
-    assert checked(MODEL) == [(None, True)]
-    assert checked(MODEL, "--revision", "r1") == [("r1", False)]
-    assert checked(MODEL) == [("r1", True)]
-    assert checked(MODEL, "--system", "Be brief.", "--revision", "r2") == [("r2", False)] * 2
-    assert checked("my.py:answer") == [("r2", True)] * 2
+    assert checked(MODEL, "--revision", "r1") == checked(MODEL) == [("r1", True)]
+    assert checked(MODEL, "--system", "Be brief.", "--revision", "r2") == [("r2", True)] * 2
+    path = tmp_path / "flout-study/config.yaml"
+    path.write_text(path.read_text().replace("check_weights: true", "check_weights: false"))
+    assert checked(MODEL, "--revision", "r3") == checked(MODEL) == [("r3", False)] * 2
 
 
 def test_a_revision_in_the_users_own_entry_is_trusted(measure, tmp_path):

@@ -14,6 +14,7 @@ from flout.models import weights_check
 from flout.models.ask import ask
 from flout.models.model import Model
 from flout.models.types import Pin, Reply, Request
+from flout.storage.fingerprints import write_json
 from flout.storage.hashing import file_digest, number
 from flout.workspace import RUN_VARIABLE
 
@@ -144,6 +145,16 @@ def test_a_model_that_merely_samples_leaves_no_doubt(served):
     for _ in range(2):
         weights_check.verify(model := served(noisy), {})
     assert not weights_check.doubt(model)
+
+
+def test_the_replies_under_another_system_prompt_are_checked_too(served, tmp_path):
+    ask(model := served(lambda _: "Yes."), REQUESTS[:300])
+    rows = {"vlm": REQUESTS[:150], "vlm+system": REQUESTS[150:300]}
+    replies = {name: dict.fromkeys(map(model.store.key, some)) for name, some in rows.items()}
+    write_json({"replies": replies}, tmp_path / "results/usage/answer/vlm/0.json")
+    broken = {one.prompt for one in rows["vlm+system"]}
+    with pytest.raises(ModelError, match="new weights"):
+        weights_check.verify(served(lambda prompt: "No." if prompt in broken else "Yes."), {})
 
 
 def test_a_change_in_long_replies_alone_is_caught(served):

@@ -27,6 +27,9 @@ def answer(prompt, image):
         calls.write("call\\n")
     is_flipped = Path(__file__).with_name("weights.txt").read_text() == "new"
     return flip("no" if "running" in prompt else "yes", is_flipped)
+
+def other(prompt, image):
+    return "no" if "running" in prompt else "yes"
 """
 HELPER = (
     "def flip(word, really):\n    return {'yes': 'no', 'no': 'yes'}[word] if really else word\n"
@@ -45,9 +48,13 @@ RUN = ["run", "results/headline.csv", "-d", "study", "--configfile", "mine.yaml"
 RUN += ["--config", "seed=3"]
 
 
-def run(folder, *more):
-    done = subprocess.run([*FLOUT, *RUN, *more], cwd=folder, capture_output=True, text=True)
+def flout_in(folder, *line):
+    done = subprocess.run([*FLOUT, *line], cwd=folder, capture_output=True, text=True)
     return done.returncode, done.stdout + done.stderr
+
+
+def run(folder, *more):
+    return flout_in(folder, *RUN, *more)
 
 
 def gate(folder):
@@ -71,13 +78,17 @@ def replace_in(path, old, new):
     path.write_text(text.replace(old, new))
 
 
+def write_project(folder):
+    write_gqa(folder / "gqa", images=40, questions=QUESTIONS)
+    (folder / "helpers").mkdir()
+    for name, text in {"m.py": MODEL, "helpers/net.py": HELPER, "weights.txt": "old"}.items():
+        (folder / name).write_text(text)
+    return folder
+
+
 @pytest.fixture(scope="module")
 def _once(tmp_path_factory):
-    live = tmp_path_factory.mktemp("trust") / "live"
-    write_gqa(live / "gqa", images=40, questions=QUESTIONS)
-    (live / "helpers").mkdir()
-    for name, text in {"m.py": MODEL, "helpers/net.py": HELPER, "weights.txt": "old"}.items():
-        (live / name).write_text(text)
+    live = write_project(tmp_path_factory.mktemp("trust") / "live")
     configure(live)
     assert (done := run(live))[0] == 0, done
     assert take_calls(live) == 160
@@ -230,3 +241,19 @@ def test_ctrl_c_ends_in_one_sentence_and_loses_no_reply(tmp_path, server):
     assert (process.returncode, "The run was interrupted" in said) == (1, True)
     stored = [one.read_text() for one in tmp_path.glob("study/cache/replies/*/*.jsonl")]
     assert "".join(stored).count("\n") == server.calls.total() < 400
+
+
+def test_a_revision_vouches_for_one_line_and_a_gate_checks_every_model(tmp_path):
+    def measure(name, *more):
+        line = ["measure", f"python:m.py:{name}", "--data", "gqa", "--perturbation", "courtesy"]
+        return flout_in(folder, *line, "-d", "study", *more)
+
+    folder, refusal = write_project(tmp_path), "m.py:answer seems to have new weights"
+    assert measure("answer", "--revision", "r1", "--size", "40")[0] == 0
+    take_calls(folder)
+    assert (measure("answer", "--revision", "r1")[0], take_calls(folder)) == (0, 0)
+    (folder / "weights.txt").write_text("new")
+    assert refusal in flout_in(folder, "run", "-d", "study")[1]
+    assert refusal in measure("answer", "--revision", "r1")[1]
+    assert refusal in measure("other", "--max-drop", "50")[1]
+    assert gate(folder)[0] == 1

@@ -20,9 +20,10 @@ from flout.config.models import HostedModel, LocalModel
 from flout.config.named_models import Keys, Named, entry_of, models_named
 from flout.config.schema import Config
 from flout.config.setups import relatives, under_setup
-from flout.config.weights import hides_its_weights, setting_for_line
+from flout.config.weights import hides_its_weights, with_revision
 from flout.data.readers.grid import header_key
 from flout.english import listed
+from flout.errors import DataError
 from flout.runner import checks, last_run
 from flout.study.design import Study
 
@@ -121,9 +122,11 @@ def measure(
         keys |= {"sample": keys.get("sample", {}) | {"size": size}} if size else {}
         keys = _with_limit(keys, max_drop)
         keys |= {} if budget is None else {"budget_usd": budget}
-        for label in labels:
-            if setting := setting_for_line(entry_of(label, _catalogue(keys)), revision):
-                keys = _with_setting(keys, [label, *relatives(label, _catalogue(keys))], setting)
+        labelled = []
+        if revision is not None:
+            labelled = [*labels, *relatives(labels[0], catalogue := _catalogue(keys))]
+            entries = {one: with_revision(entry_of(one, catalogue), revision) for one in labelled}
+            keys |= {"models": (keys.get("models") or {}) | entries}
         if tiling is not None:
             keys = _with_setting(
                 keys, _to_tile(keys, earlier, labels, directory), {"tiling": tiling}
@@ -136,7 +139,7 @@ def measure(
         if keys != earlier:
             config_file.write(keys, path)
         click.echo(f"The study is in {directory}, and its settings in config.yaml there.")
-        _run(study, labels, directory, ask=not yes and budget is None)
+        _run(study, labels, labelled, directory, ask=not yes and budget is None)
     if max_drop is not None:
         click.get_current_context().exit(_gated(directory, max_drop))
 
@@ -197,13 +200,27 @@ def _made(directory: Path) -> Iterator[None]:
         raise
 
 
-def _run(study: Study, labels: list[str], directory: Path, *, ask: bool) -> None:
+def _vouched_for(config: Config, labelled: list[str], directory: Path) -> list[str]:
+    """Those that this line gave a revision, unless its last check found other weights."""
+    from flout.runner import currency
+
+    try:
+        return [] if currency.doubts_on_weights(directory, config, labelled) else labelled
+    except DataError:
+        return []
+
+
+def _run(
+    study: Study, labels: list[str], labelled: list[str], directory: Path, *, ask: bool
+) -> None:
     from flout.cli.terminal import run_quietly
 
     config, arguments = study.config, ["--directory", str(directory)]
+    vouched = _vouched_for(config, labelled, directory)
     for label in labels:
         if (model := config.models[label]).revision and not isinstance(model, LocalModel):
-            how = "checked against" if hides_its_weights(model) else "taken to have"
+            is_checked = hides_its_weights(model) and label not in vouched
+            how = "checked against" if is_checked else "taken to have"
             click.echo(f"{label} is {how} the weights of revision {model.revision}.")
     for label in config.evaluate:
         if system := config.models[label].answer.system:
@@ -222,9 +239,12 @@ def _run(study: Study, labels: list[str], directory: Path, *, ask: bool) -> None
         run_quietly([SAMPLE, *arguments], directory, checks.environment([]), announce=False)
         if is_local:
             show_expected_time(config, directory)
-    show_price(config, directory, labels, ask=ask)
     # The study's other models may be served no longer. Any job that asks one checks it first.
-    run_quietly(arguments, directory, checks.environment(labels), is_whole=True)
+    # A gate covers them all, and so has to check them all.
+    named = labels if config.sample.max_drop is None else config.evaluate
+    checked = [one for one in named if one not in vouched]
+    show_price(config, directory, checked, ask=ask)
+    run_quietly(arguments, directory, checks.environment(checked, vouched), is_whole=True)
 
 
 def _hosted(study: Study) -> list[HostedModel]:

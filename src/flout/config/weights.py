@@ -16,10 +16,7 @@ def hides_its_weights(model: ModelConfig) -> bool:
     return not model.revision if model.check_weights is None else model.check_weights
 
 
-def setting_for_line(entry: Mapping[str, Any], revision: str | None) -> dict[str, Any]:
-    """What a line of `flout measure` sets. Its `--revision` vouches for that line alone."""
-    if revision is not None:
-        is_unversioned = entry.get("backend") in UNVERSIONED
-        return {"revision": revision} | ({"check_weights": False} if is_unversioned else {})
-    was_vouched_for = entry.get("revision") and entry.get("check_weights") is False
-    return {"check_weights": True} if was_vouched_for else {}
+def with_revision(entry: Mapping[str, Any], revision: str) -> dict[str, Any]:
+    """For `--revision`, which vouches for its own line alone. Later runs have to check."""
+    check = {"check_weights": True} if entry.get("backend") in UNVERSIONED else {}
+    return {**entry, "revision": revision} | ({} if "check_weights" in entry else check)

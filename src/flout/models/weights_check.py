@@ -6,7 +6,6 @@ either. New weights side with the new reply.
 """
 
 import logging
-import shlex
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -27,7 +26,7 @@ from flout.storage import locks
 from flout.storage.fingerprints import read_json
 from flout.storage.hashing import digest
 from flout.storage.journal import Journal, Record
-from flout.workspace import current_run
+from flout.workspace import current_run, is_vouched_for
 
 log = logging.getLogger(__name__)
 
@@ -92,7 +91,11 @@ def verify(model: Model, wanted: Mapping[str, Request]) -> Record | None:
 
     `wanted` has the requests of the job that is about to ask it, by key.
     """
-    if not (run := current_run()) or not hides_its_weights(model.config):
+    if (
+        not (run := current_run())
+        or not hides_its_weights(model.config)
+        or is_vouched_for(model.name)
+    ):
         return None
     folder = _journal(model).folder
     if (folder, run) not in _passed:
@@ -132,12 +135,8 @@ def doubt(model: Model) -> str | None:
         f"{model.name} now answers {count} of its stored requests differently, twice in a row. "
         "That can be rounding, or new weights that fail under one way of asking. So its findings "
         "may be out of date, it passes no gate, and no reply is added to the stored ones. "
-        f"{_what_to_do('LABEL')} If you know that the weights are the same, "
-        + (
-            f"say so with `--revision {shlex.quote(model.config.revision)}`."
-            if model.config.revision
-            else "set `check_weights: false` in its entry."
-        )
+        f"{_what_to_do('LABEL')} If you know that the weights are the same, set "
+        "`check_weights: false` in its entry."
     )
 
 
@@ -225,12 +224,14 @@ def _candidates(
     """
     directory, answers = model.workspace.directory, set[str]()
     for used in directory.glob("results/usage/answer/**/*.json"):
-        answers.update((read_json(used) or {}).get("replies", {}).get(model.name, ()))
+        # Under another system prompt the model has another name, but the same store and check.
+        answers.update(*(read_json(used) or {}).get("replies", {}).values())
+    answers &= (stored := model.store.requests()).keys()
     paths = {image.sha256: image.path for one in wanted.values() for image in one.images}
     for listed in directory.glob("results/samples/*.images.json"):
         paths = {sha256: path for path, sha256 in (read_json(listed) or {}).items()} | paths
     seen, ranked = Counter[object](), []
-    for key, request in sorted(model.store.requests().items(), key=lambda one: digest(run, one[0])):
+    for key, request in sorted(stored.items(), key=lambda one: digest(run, one[0])):
         if (only is None or key in only) and (reply := model.store.get(key)):
             comes_later = key not in (answers or wanted)
             seen[kind := (comes_later, request.image and request.image.sha256)] += 1

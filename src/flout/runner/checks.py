@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from flout.errors import FloutError
 from flout.storage.fingerprints import read_json
 from flout.study import path_safe
+from flout.workspace import VOUCHED_VARIABLE
 
 if TYPE_CHECKING:
     from flout.runner.plan import Plan
@@ -19,9 +20,15 @@ if TYPE_CHECKING:
 VARIABLE = "FLOUT_CHECK"
 
 
-def environment(models: Iterable[str] | None = None) -> dict[str, str]:
-    """In which a run checks these models, or else all, even if it has nothing to ask them."""
-    return {VARIABLE: json.dumps(None if models is None else list(models))}
+def environment(models: Iterable[str] | None = None, vouched: Iterable[str] = ()) -> dict[str, str]:
+    """In which a run checks these models, or else all, even if it has nothing to ask them.
+
+    No job checks those that the command has `vouched` for.
+    """
+    return {
+        VARIABLE: json.dumps(None if models is None else list(models)),
+        VOUCHED_VARIABLE: json.dumps(list(vouched)),
+    }
 
 
 def wanted(plan: "Plan") -> dict[str, str]:
