@@ -216,7 +216,7 @@ def _run(
     from flout.cli.terminal import run_quietly
 
     config, arguments = study.config, ["--directory", str(directory)]
-    vouched = _vouched_for(config, labelled, directory)
+    vouched = _vouched_for(config, labelled, directory) if labelled else []
     for label in labels:
         if (model := config.models[label]).revision and not isinstance(model, LocalModel):
             is_checked = hides_its_weights(model) and label not in vouched
