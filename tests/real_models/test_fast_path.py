@@ -101,9 +101,8 @@ def test_the_fast_path_gives_the_text_of_plain_generate(name, monkeypatch, caplo
 def test_the_fast_path_is_right_with_tiling():
     engine = engine_of("smolvlm-256m", tiling=True)
     request = Request.single("Describe the picture in detail.", photographs()["coffee"], 12)
-    assert (
-        engine.decoder.prepare(engine.decoder.asked(request).start).layers[0][0].shape[2] > 3 * 64
-    )
+    shown = engine.decoder.read(engine.decoder.asked(request).start)
+    assert engine.decoder.prepare_together([shown])[0].layers[0][0].shape[2] > 3 * 64
     assert texts(engine, [request]) == expected_texts("smolvlm-256m", [request], tiling=True)
 
 

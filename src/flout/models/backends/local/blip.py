@@ -50,9 +50,6 @@ class Blip:
     def asked(self, request: Request) -> Asked:
         return _asked(request)
 
-    def prepare(self, start: Start) -> list[KeysValues]:
-        return self.prepare_together([self.read(start)])[0]
-
     def read(self, start: Start) -> Shown:
         if not start.images:
             return Shown(start, inputs=self._pixels([_blank()]))

@@ -35,7 +35,7 @@ class Wording:
     """One prompt, and the tokens generated for it so far."""
 
     prepared: Any
-    """Its start, from `Decoder.prepare`."""
+    """Its start, as its decoder has prepared it."""
     prompt: str
     max_tokens: int
     tokens: list[int] = field(default_factory=list)
@@ -58,11 +58,8 @@ class Wording:
         return not self.ended and len(self.tokens) < self.max_tokens
 
 
-class Decoder(Protocol):
+class _Decoding(Protocol):
     def asked(self, request: Request) -> Asked: ...
-
-    def prepare(self, start: Start) -> Any:
-        """Do the work that all wordings with this start share."""
 
     def decode(self, wordings: Sequence[Wording]) -> Iterator[int]:
         """Fill in the wordings greedily, and yield the position of each once it is finished."""
@@ -70,8 +67,13 @@ class Decoder(Protocol):
     def text(self, wording: Wording) -> str: ...
 
 
+class PlainDecoder(_Decoding, Protocol):
+    def prepare(self, start: Start) -> Any:
+        """Do the work that all wordings with this start share."""
+
+
 @runtime_checkable
-class FastDecoder(Decoder, Protocol):
+class FastDecoder(_Decoding, Protocol):
     """One that splits `prepare` into the processor's part and the model's."""
 
     def read(self, start: Start) -> Shown: ...
@@ -83,6 +85,9 @@ class FastDecoder(Decoder, Protocol):
 
     def size(self, prepared: Any) -> int:
         """In bytes."""
+
+
+Decoder = PlainDecoder | FastDecoder
 
 
 def by_start(wordings: Sequence[Wording]) -> Iterator[tuple[Any, list[int]]]:

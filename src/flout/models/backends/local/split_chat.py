@@ -52,12 +52,6 @@ class SplitChat:
         inputs = shown.inputs.get("input_ids")
         return 0 if inputs is None or not shown.start.images else int(inputs.shape[1])
 
-    def prepare(self, start: Start) -> Any:
-        return self.prepare_together([self.read(start)])[0]
-
-    def prepare_together(self, shown: Sequence[Shown]) -> list[Any]:
-        raise NotImplementedError
-
     def text(self, wording: Wording) -> str:
         return self.chat.text(wording)
 
